@@ -1,0 +1,35 @@
+# Binary/ is a library of its own because the runtime uses it without LLVM.
+set(Generated ${CMAKE_CURRENT_BINARY_DIR}/Binary/Enums.inc
+              ${CMAKE_CURRENT_BINARY_DIR}/Binary/Tables.inc)
+add_custom_command(OUTPUT ${Generated}
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/Binary/generate.py
+          ${SPIRV_GRAMMAR_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/Binary/overlay.json
+          ${CMAKE_CURRENT_BINARY_DIR}/Binary
+  DEPENDS Binary/generate.py Binary/overlay.json
+          ${SPIRV_GRAMMAR_DIR}/spirv.core.grammar.json
+  COMMENT "Generating the SPIR-V grammar tables")
+
+file(GLOB BinarySources CONFIGURE_DEPENDS Binary/*.cpp)
+add_library(SPIRVBridgeBinary STATIC ${BinarySources} ${Generated})
+target_include_directories(SPIRVBridgeBinary PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
+
+file(GLOB_RECURSE Sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM Sources ${BinarySources})
+add_library(SPIRVBridge STATIC ${Sources})
+target_include_directories(SPIRVBridge SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_link_libraries(SPIRVBridge PUBLIC SPIRVBridgeBinary
+  LLVMAnalysis LLVMCore LLVMDemangle LLVMScalarOpts LLVMSupport
+  LLVMTargetParser LLVMTransformUtils)
+target_precompile_headers(SPIRVBridge PRIVATE
+  <llvm/ADT/SetVector.h> <llvm/ADT/StringExtras.h> <llvm/ADT/StringSwitch.h>
+  <llvm/IR/DebugInfoMetadata.h> <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h>
+  <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>
+  <llvm/IR/TypedPointerType.h> <llvm/Support/Error.h> <map> <span>)
+# Without this flag ccache cannot reuse what was built on a precompiled header.
+target_compile_options(SPIRVBridge PRIVATE
+  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+set_target_properties(SPIRVBridge SPIRVBridgeBinary PROPERTIES
+  POSITION_INDEPENDENT_CODE ON)

@@ -1,0 +1,27 @@
+// The entry to the reader.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPIRV_BRIDGE_READER_READ_H
+#define SPIRV_BRIDGE_READER_READ_H
+
+#include "Binary/BinaryModule.h"
+#include "spirv-bridge/Options.h"
+
+#include <memory>
+
+namespace llvm {
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace spirv_bridge {
+
+/// Returns verified SPIR-V friendly IR.
+std::unique_ptr<llvm::Module> readModule(const spv::BinaryModule &Binary,
+                                         llvm::LLVMContext &Context,
+                                         const ReadOptions &Opts);
+
+} // namespace spirv_bridge
+
+#endif // SPIRV_BRIDGE_READER_READ_H

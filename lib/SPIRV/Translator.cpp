@@ -1,0 +1,94 @@
+// The stages of a translation, in each direction.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "spirv-bridge/Translator.h"
+#include "Aspects/Aspects.h"
+#include "Builtins/Builtins.h"
+#include "Legalize/Legalize.h"
+#include "Metadata/MetadataWriter.h"
+#include "Reader/Read.h"
+#include "Restore/Restore.h"
+#include "Support/Failure.h"
+#include "Writer/Writer.h"
+
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+
+using namespace llvm;
+
+namespace spirv_bridge {
+namespace {
+
+void checkInput(Module &M, const WriteOptions &Opts) {
+  const Triple &Target = M.getTargetTriple();
+  if (Target.isSPIRVLogical() || Target.isVulkanOS())
+    fail("the module is a Vulkan shader; only kernels can be translated");
+  if (!Target.empty() && !Target.isSPIROrSPIRV())
+    fail("invalid target triple '" + Target.str() +
+         "': expected spir, spir64, spirv32 or spirv64");
+
+  std::string Report;
+  raw_string_ostream OS(Report);
+  bool BrokenDebugInfo = false;
+  bool Broken = verifyModule(M, &OS, &BrokenDebugInfo);
+  StringRef Cause = StringRef(Report).split('\n').first;
+  if (Broken) {
+    for (const Function &F : M)
+      if (!F.isDeclaration() && verifyFunction(F))
+        fail(F, "invalid LLVM IR: " + Cause);
+    fail("invalid LLVM IR: " + Cause);
+  }
+  if (BrokenDebugInfo) {
+    Opts.warn(("dropping invalid debug info: " + Cause).str());
+    StripDebugInfo(M);
+  }
+}
+
+/// Returns the requirements record.
+std::vector<std::string> prepare(Module &M, const WriteOptions &Opts) {
+  checkInput(M, Opts);
+  if (Opts.HWThreads == HWThreadQueries::Portable)
+    lowerHWThreadQueries(M);
+  // Requirements follow from the program as written, not from our lowerings.
+  std::vector<std::string> Record;
+  if (Opts.RecordRequirements)
+    Record = recordRequirements(M, Opts);
+  prepareMetadata(M, Opts);
+  // Builtins first, because their expansions may need legalizing.
+  lowerBuiltins(M, Opts);
+  legalize(M, Opts);
+  prepareLoops(M, Opts);
+  return Record;
+}
+
+} // namespace
+
+Expected<std::vector<uint32_t>> writeSPIRV(Module &M,
+                                           const WriteOptions &Opts) {
+  return catchFailure([&]() -> Expected<std::vector<uint32_t>> {
+    std::vector<std::string> Record = prepare(M, Opts);
+    return writeModule(M, Opts, Record);
+  });
+}
+
+Error regularize(Module &M, const WriteOptions &Opts) {
+  return catchFailure([&]() -> Error {
+    prepare(M, Opts);
+    return Error::success();
+  });
+}
+
+Expected<std::unique_ptr<Module>>
+readSPIRV(StringRef Binary, LLVMContext &Context, const ReadOptions &Opts) {
+  return catchFailure([&]() -> Expected<std::unique_ptr<Module>> {
+    spv::BinaryModule Input(Binary);
+    std::unique_ptr<Module> M = readModule(Input, Context, Opts);
+    restoreBuiltins(*M, Opts);
+    restoreRequirements(*M, Input);
+    return M;
+  });
+}
+
+} // namespace spirv_bridge
