@@ -29,7 +29,8 @@ struct SPIRVBuiltin {
   /// From the postfixes _rte, _rtz, _rtp, _rtn and _sat.
   std::optional<spv::FPRoundingMode> Rounding = {};
   bool Saturates = false;
-  /// From a postfix _R<type>, such as _Ruint4.
+  /// From a postfix _R<type>, such as _Ruint4. For ImageWrite, which has no
+  /// result, declareBuiltin takes it to mean an unsigned texel.
   bool HasUnsignedResult = false;
 };
 
@@ -38,6 +39,7 @@ std::optional<SPIRVBuiltin> classifyBuiltin(llvm::StringRef Symbol);
 
 /// The declaration that stands for Builtin, with its postfixes, mangling and
 /// attributes. Pointers in Result and Params may be TypedPointerTypes.
+/// printf is variadic after its format.
 llvm::Function *declareBuiltin(llvm::Module &M, const SPIRVBuiltin &Builtin,
                                llvm::Type *Result,
                                llvm::ArrayRef<llvm::Type *> Params);

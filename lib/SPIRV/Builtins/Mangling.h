@@ -14,7 +14,9 @@
 namespace llvm {
 class CallInst;
 class Function;
+class FunctionType;
 class IRBuilderBase;
+class Module;
 class Type;
 class Value;
 } // namespace llvm
@@ -43,6 +45,18 @@ llvm::SmallVector<ParamType, 4> demangleParams(const llvm::Function &F);
 
 std::string mangle(llvm::StringRef Name, llvm::ArrayRef<ParamType> Params,
                    bool IsVariadic = false);
+
+/// Ty, or the opaque pointer for a TypedPointerType.
+llvm::Type *irType(llvm::Type *Ty);
+
+/// Finds or adds a spir_func declaration. If Symbol is taken by something
+/// else, the declaration's name gets a suffix.
+llvm::Function *declareFunction(llvm::Module &M, llvm::StringRef Symbol,
+                                llvm::FunctionType *Ty);
+
+/// A call with the callee's convention and attributes.
+llvm::CallInst *callFunction(llvm::IRBuilderBase &B, llvm::Function *Callee,
+                             llvm::ArrayRef<llvm::Value *> Args);
 
 /// Calls the spir_func builtin Name, declaring it on first use. Without
 /// Params, it is mangled from the arguments' IR types.
