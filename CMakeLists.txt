@@ -20,6 +20,8 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_path(SPIRV_GRAMMAR_DIR spirv.core.grammar.json
   PATH_SUFFIXES spirv/unified1 REQUIRED)
+find_path(SPIRV_TOOLS_DIR spirv-val PATH_SUFFIXES bin
+  DOC "The folder of spirv-as, spirv-dis and spirv-val")
 
 foreach(Folder lib/SPIRV lib/Runtime tools/llvm-spirv tools/spirv-device
     tools/opt-plugin test test/Runtime test/Fuzz)

@@ -1,0 +1,62 @@
+"""The lit suite. Run it with `./dev test`, or `lit -sv build/test/<folder>`.
+
+PoCL and DPC++ are looked for in the folder that `./dev` installs them in. With
+`--param quick`, tests that need DPC++ or build the project again are skipped.
+"""
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+import os
+import shutil
+from pathlib import Path
+
+import lit.formats
+
+config.name = "spirv-bridge"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".ll", ".cl", ".cpp", ".hip", ".spt", ".spvasm", ".test"]
+config.excludes = ["Inputs", "Fuzz"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(config.build_dir, "test")
+
+bin_dir = os.path.join(config.build_dir, "bin")
+path = os.pathsep.join([bin_dir, config.spirv_tools_bin, config.llvm_bin, os.environ["PATH"]])
+config.environment["PATH"] = path
+for name in ["HOME", "CCACHE_DIR"]:
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+cache = Path(os.environ.get("SPIRV_BRIDGE_CACHE") or
+             Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "spirv-bridge")
+dpcpp = cache / "dpcpp"
+pocl_vendors = cache / "pocl/etc/OpenCL/vendors"
+intel_vendors = dpcpp / "etc/OpenCL/vendors"
+everything = "quick" not in lit_config.params
+
+for feature, present in {
+    "all": everything,
+    "pocl": any(pocl_vendors.glob("*.icd")),
+    "intel-cpu": everything and any(intel_vendors.glob("*.icd")),
+    "dpcpp": everything and (dpcpp / "bin/icpx").exists(),
+    "ocloc": shutil.which("ocloc", path=path),
+    "llvm-spirv-15": shutil.which("llvm-spirv-15", path=path),
+}.items():
+    if present:
+        config.available_features.add(feature)
+
+# A name that starts with another must come before it.
+config.substitutions += [
+    ("%pocl_vendors", str(pocl_vendors)),
+    ("%intel_vendors", str(intel_vendors)),
+    ("%pocl", f"env OCL_ICD_VENDORS={pocl_vendors}"),
+    ("%intel_cpu", f"env OCL_ICD_VENDORS={intel_vendors}"),
+    ("%icpx", str(dpcpp / "bin/icpx")),
+    ("%dpcpp", str(dpcpp)),
+    ("%bin", bin_dir),
+    ("%build", config.build_dir),
+    ("%lib", os.path.join(config.build_dir, "lib")),
+    ("%root", os.path.dirname(config.test_source_root)),
+    ("%grammar", config.grammar_dir),
+    ("%python", config.python),
+    ("%cmake", config.cmake),
+    ("%cxx", config.cxx),
+]
