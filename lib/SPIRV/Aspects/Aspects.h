@@ -22,6 +22,9 @@ void lowerHWThreadQueries(llvm::Module &M);
 std::vector<std::string> recordRequirements(llvm::Module &M,
                                             const WriteOptions &Opts);
 
+/// Gives every function its complete `!sycl_used_aspects` list.
+void annotateAspects(llvm::Module &M, const CommonOptions &Opts);
+
 /// Restores the metadata that the record in Binary came from.
 void restoreRequirements(llvm::Module &M, const spv::BinaryModule &Binary);
 

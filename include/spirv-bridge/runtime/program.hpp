@@ -1,0 +1,140 @@
+// SPIR-V modules, what their kernels require, and building them for a device.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPIRV_BRIDGE_RUNTIME_PROGRAM_HPP
+#define SPIRV_BRIDGE_RUNTIME_PROGRAM_HPP
+
+#include "spirv-bridge/runtime/device.hpp"
+#include "spirv-bridge/runtime/range.hpp"
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#pragma GCC visibility push(default)
+namespace spirv_bridge::runtime {
+
+namespace detail {
+class ModuleInfo;
+struct KernelState;
+struct ProgramState;
+} // namespace detail
+
+struct kernel_requirements {
+  /// In ascending order.
+  std::vector<aspect> aspects;
+  /// x, y, z.
+  std::optional<std::array<std::size_t, 3>> work_group_size;
+  std::optional<std::size_t> sub_group_size;
+};
+
+/// Why a device cannot run a kernel, if it cannot.
+struct kernel_support {
+  std::vector<aspect> missing_aspects;
+  /// One phrase for each limit of the device that the kernel goes beyond.
+  std::vector<std::string> exceeded_limits;
+
+  bool ok() const { return missing_aspects.empty() && exceeded_limits.empty(); }
+};
+
+/// "ok", or every reason on one line, with the remedy where there is one.
+std::string to_string(const kernel_support &Support);
+
+/// A SPIR-V binary from any producer. No driver sees it until a program does.
+class spirv_module {
+public:
+  /// Copies the bytes; errc::invalid unless they are a module of kernels.
+  spirv_module(const void *Bytes, std::size_t Size);
+  static spirv_module from_file(const std::string &Path);
+
+  std::vector<std::string> get_kernel_names() const;
+  kernel_requirements get_requirements(const std::string &Kernel) const;
+  kernel_support check(const std::string &Kernel, const device &Device) const;
+
+private:
+  friend detail::Access;
+  std::shared_ptr<const detail::ModuleInfo> State;
+};
+
+/// The argument for a pointer to work-group memory.
+struct local_memory {
+  std::size_t bytes;
+};
+
+/// A built kernel and its arguments. Copies share the arguments; each
+/// program::get_kernel gives a set of its own.
+class kernel {
+public:
+  /// Sets a pointer, a local_memory, or any trivially copyable value.
+  /// errc::kernel_argument when the parameter has another kind or size.
+  template <class T> void set_arg(std::size_t Index, const T &Value) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>)
+      set_pointer(Index, Value);
+    else
+      set_arg_bytes(Index, &Value, sizeof(T));
+  }
+  void set_arg(std::size_t Index, local_memory Memory);
+  void set_arg_bytes(std::size_t Index, const void *Bytes, std::size_t Size);
+  template <class... Ts> void set_args(const Ts &...Values) {
+    std::size_t Index = 0;
+    (set_arg(Index++, Values), ...);
+  }
+
+  std::string get_name() const;
+  std::size_t get_num_args() const;
+  device get_device() const;
+  /// Those of the build that the program chose.
+  kernel_requirements get_requirements() const;
+
+  /// How many slots scratch memory needs so that every global hardware-thread
+  /// id of this launch indexes it.
+  std::size_t get_hw_thread_slots(const launch_shape &Shape) const;
+
+private:
+  friend detail::Access;
+  explicit kernel(std::shared_ptr<detail::KernelState> State)
+      : State(std::move(State)) {}
+  void set_pointer(std::size_t Index, const void *Pointer);
+
+  std::shared_ptr<detail::KernelState> State;
+};
+
+/// One source on one device. It is built when a kernel is first asked for.
+class program {
+public:
+  program(const device &Device, const spirv_module &Module,
+          const std::string &BuildOptions = {});
+  /// Takes alternative builds of one source. Each kernel comes from one that
+  /// the device can run: with native hardware-thread queries if possible, and
+  /// otherwise the first.
+  program(const device &Device, const std::vector<spirv_module> &Builds,
+          const std::string &BuildOptions = {});
+
+  /// Applies to the kernels asked for afterwards. errc::invalid when no module
+  /// has the id, or its constant has another size.
+  template <class T>
+  void set_specialization_constant(std::uint32_t SpecId, const T &Value) {
+    static_assert(std::is_arithmetic_v<T>);
+    set_specialization_constant(SpecId, &Value, sizeof(T));
+  }
+  void set_specialization_constant(std::uint32_t SpecId, const void *Bytes,
+                                   std::size_t Size);
+
+  /// errc::kernel_not_supported, before the driver sees the kernel, when the
+  /// device cannot run it; errc::build, with the log, when the driver refuses.
+  kernel get_kernel(const std::string &Name) const;
+
+private:
+  std::shared_ptr<detail::ProgramState> State;
+};
+
+} // namespace spirv_bridge::runtime
+#pragma GCC visibility pop
+
+#endif
