@@ -29,6 +29,9 @@ void checkInput(Module &M, const WriteOptions &Opts) {
     fail("invalid target triple '" + Target.str() +
          "': expected spir, spir64, spirv32 or spirv64");
 
+  if (M.getDataLayoutStr().empty() && !Target.empty())
+    M.setDataLayout(Target.computeDataLayout());
+
   std::string Report;
   raw_string_ostream OS(Report);
   bool BrokenDebugInfo = false;
@@ -44,6 +47,19 @@ void checkInput(Module &M, const WriteOptions &Opts) {
     Opts.warn(("dropping invalid debug info: " + Cause).str());
     StripDebugInfo(M);
   }
+}
+
+/// A triple such as spirv64v1.2 fixes the version.
+WriteOptions applyTriple(const Triple &Target, WriteOptions Opts) {
+  if (!Target.isSPIRV() || Target.getSubArch() == Triple::NoSubArch)
+    return Opts;
+  unsigned Minor = Target.getSubArch() - Triple::SPIRVSubArch_v10;
+  auto Wanted = Version(Word(Version::V1_0) | Minor << 8);
+  if (!Opts.allows(Wanted))
+    fail("the target triple '" + Target.str() +
+         "' asks for a version above --spirv-max-version");
+  Opts.MaxVersion = Wanted;
+  return Opts;
 }
 
 /// Returns the requirements record.
@@ -68,14 +84,15 @@ std::vector<std::string> prepare(Module &M, const WriteOptions &Opts) {
 Expected<std::vector<uint32_t>> writeSPIRV(Module &M,
                                            const WriteOptions &Opts) {
   return catchFailure([&]() -> Expected<std::vector<uint32_t>> {
-    std::vector<std::string> Record = prepare(M, Opts);
-    return writeModule(M, Opts, Record);
+    WriteOptions Final = applyTriple(M.getTargetTriple(), Opts);
+    std::vector<std::string> Record = prepare(M, Final);
+    return writeModule(M, Final, Record);
   });
 }
 
 Error regularize(Module &M, const WriteOptions &Opts) {
   return catchFailure([&]() -> Error {
-    prepare(M, Opts);
+    prepare(M, applyTriple(M.getTargetTriple(), Opts));
     return Error::success();
   });
 }

@@ -1,0 +1,63 @@
+// Entry points, which come last because they depend on the whole module.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Support/AddressSpaces.h"
+#include "Writer/ModuleWriter.h"
+#include "Writer/ReferenceGraph.h"
+
+using namespace llvm;
+
+namespace spirv_bridge {
+
+/// An entry point may be neither called nor exported, and a kernel may be both.
+/// So the entry point is a nameless function that calls the kernel; drivers
+/// know this shape from the Khronos translator.
+Id ModuleWriter::writeWrapper(const Function &Kernel) {
+  Id Wrapper = B.newId();
+  Words Params = writeHeader(Kernel, Wrapper, Section::Body);
+  B.emit(Section::Body, Op::Label, B.newId());
+  temporary(Op::FunctionCall, Kernel.getReturnType(), calleeId(Kernel), Params);
+  B.emit(Section::Body, Op::Return);
+  B.emit(Section::Body, Op::FunctionEnd);
+  B.move(Section::Body, Section::Definitions);
+  return Wrapper;
+}
+
+void ModuleWriter::writeEntryPoints() {
+  ReferenceGraph Graph(M, Uncontracted);
+  SmallVector<std::pair<const Function *, Id>> Kernels;
+  for (const Function &F : M) {
+    if (F.getCallingConv() != CallingConv::SPIR_KERNEL || F.isDeclaration())
+      continue;
+    Current = &F;
+    Id Wrapper = Kernels.emplace_back(&F, writeWrapper(F)).second;
+    Metadata->describeKernel(
+        F, Wrapper,
+        Opts.Contraction == FPContraction::Off ||
+            (Opts.Contraction == FPContraction::AsInSource &&
+             Graph.reachesMark(F)));
+  }
+  Current = nullptr;
+  if (Kernels.empty())
+    B.require(spv::Capability::Linkage);
+  if (Debug)
+    Debug->finish();
+  Metadata->finish();
+
+  // The version is now final, and it decides what an interface lists.
+  for (auto [Kernel, Wrapper] : Kernels) {
+    Current = Kernel;
+    Words Interface;
+    for (const GlobalVariable *GV : Graph.variablesOf(*Kernel))
+      if (Id Variable = Globals.lookup(GV);
+          Variable && (B.version() >= Version::V1_4 ||
+                       GV->getAddressSpace() == addrspace::Input ||
+                       GV->getAddressSpace() == addrspace::Output))
+        Interface.push_back(Variable);
+    B.emit(Section::EntryPoints, Op::EntryPoint, spv::ExecutionModel::Kernel,
+           Wrapper, Kernel->getName(), Interface);
+  }
+}
+
+} // namespace spirv_bridge

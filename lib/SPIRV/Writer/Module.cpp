@@ -1,0 +1,178 @@
+// The order in which a module is written, and its global variables.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Support/AddressSpaces.h"
+#include "Writer/ModuleWriter.h"
+
+#include "llvm/IR/Constants.h"
+
+using namespace llvm;
+
+namespace spirv_bridge {
+
+using spv::Capability;
+using spv::Decoration;
+
+ModuleWriter::ModuleWriter(Module &M, const WriteOptions &Opts)
+    : Writer(M, Opts),
+      UntypedPointers(Opts.allows(spv::Extension::SPV_KHR_untyped_pointers)),
+      AllowsNoWrap(B.allows(Decoration::NoSignedWrap)),
+      SizeType(M.getDataLayout().getIntPtrType(M.getContext())), Known(M),
+      Pointees(M, Known, UntypedPointers) {}
+
+std::vector<Word> ModuleWriter::write(ArrayRef<std::string> Strings) {
+  try {
+    writeMemoryModel();
+    Metadata = MetadataWriter::create(*this);
+    Debug = DebugWriter::create(*this);
+    writeGlobals();
+    for (bool Declarations : {true, false})
+      for (Function &F : M)
+        if (F.isDeclaration() == Declarations && isWritten(F))
+          writeFunction(F);
+    writeEntryPoints();
+  } catch (const LocatedFailure &) {
+    throw;
+  } catch (const Failure &Caught) {
+    if (!Current)
+      throw;
+    fail(*Current, Caught.what());
+  }
+  for (const std::string &Text : Strings)
+    B.string(Text);
+  return B.finish();
+}
+
+void ModuleWriter::writeMemoryModel() {
+  B.require(Capability::Addresses);
+  B.require(Capability::Kernel);
+  // A version in the triple is the version wanted, not only a limit.
+  if (M.getTargetTriple().isSPIRV() && M.getTargetTriple().getSubArch())
+    B.require(Opts.MaxVersion, "the target triple");
+  OpenCLStd = B.import("OpenCL.std");
+  B.emit(Section::MemoryModel, Op::MemoryModel,
+         SizeType->getBitWidth() == 32 ? spv::AddressingModel::Physical32
+                                       : spv::AddressingModel::Physical64,
+         spv::MemoryModel::OpenCL);
+}
+
+/// A variable must follow those that its initialiser names. Such chains can be
+/// as long as the module, hence the explicit stack.
+void ModuleWriter::writeGlobals() {
+  DenseSet<const Constant *> Seen;
+  SmallVector<std::pair<const Constant *, unsigned>> Stack;
+  auto Push = [&](const Constant *C) {
+    if (isa<GlobalVariable, ConstantAggregate, ConstantExpr>(C) &&
+        Seen.insert(C).second)
+      Stack.emplace_back(C, 0);
+  };
+  for (const GlobalVariable &Root : M.globals()) {
+    // Annotation strings are written only if something else uses them.
+    if (Root.getName().starts_with("llvm.") ||
+        Root.getSection() == "llvm.metadata")
+      continue;
+    for (Push(&Root); !Stack.empty();) {
+      auto &[C, Next] = Stack.back();
+      if (Next < C->getNumOperands())
+        Push(cast<Constant>(C->getOperand(Next++)));
+      else if (auto *GV = dyn_cast<GlobalVariable>(Stack.pop_back_val().first))
+        id(GV);
+    }
+  }
+}
+
+void ModuleWriter::writeGlobal(const GlobalVariable &GV) {
+  const Value *Outer = std::exchange(Current, &GV);
+  if (Globals.contains(&GV))
+    fail("its initialiser refers to itself");
+  Globals[&GV] = 0;
+
+  Type *Pointer = typeOf(&GV);
+  Type *Held = UntypedPointers ? GV.getValueType() : pointeeOf(Pointer);
+  type(Held);
+  type(Pointer);
+  Id Initializer = 0;
+  if (GV.hasInitializer() && !isa<UndefValue>(GV.getInitializer()))
+    Initializer = constant(GV.getInitializer(), Held);
+  else if (GV.hasInitializer() && GV.getAddressSpace() == addrspace::Constant)
+    Initializer = B.unique(Section::Values, Op::ConstantNull, type(Held));
+
+  Id Result = Globals[&GV] = B.newId();
+  writeVariable(Section::Values, Result, Pointer, Held, Initializer);
+  B.name(Result, GV.getName());
+  writeLinkage(GV, Result);
+  std::optional<spv::BuiltIn> BuiltIn = builtinVariable(GV.getName());
+  if (GV.isConstant() || BuiltIn)
+    B.decorate(Result, Decoration::Constant);
+  if (BuiltIn)
+    B.decorate(Result, Decoration::BuiltIn, *BuiltIn);
+  if (MaybeAlign Alignment = GV.getAlign())
+    B.decorate(Result, Decoration::Alignment, Alignment->value());
+  Metadata->decorateGlobal(GV, Result);
+  Current = Outer;
+}
+
+void ModuleWriter::writeVariable(Section Where, Id Result, Type *Pointer,
+                                 Type *Held, Id Initializer) {
+  Words Operands;
+  if (!pointeeOf(Pointer))
+    Operands.push_back(type(Held));
+  if (Initializer)
+    Operands.push_back(Initializer);
+  B.emit(Where, pointeeOf(Pointer) ? Op::Variable : Op::UntypedVariableKHR,
+         type(Pointer), Result, storageClass(Pointer), Operands);
+}
+
+void ModuleWriter::writeLinkage(const GlobalValue &GV, Id Target) {
+  // A body that is also available elsewhere serves as a private copy.
+  if (GV.hasLocalLinkage() || GV.hasAvailableExternallyLinkage() ||
+      (!GV.hasName() && !GV.isDeclaration()))
+    return;
+  auto Linkage = spv::LinkageType::Export;
+  if (GV.isDeclaration())
+    Linkage = spv::LinkageType::Import;
+  else if (GV.hasLinkOnceODRLinkage() &&
+           B.allows(spv::LinkageType::LinkOnceODR))
+    Linkage = spv::LinkageType::LinkOnceODR;
+  B.decorate(Target, Decoration::LinkageAttributes, GV.getName(), Linkage);
+}
+
+Id ModuleWriter::id(const Value *V) {
+  if (!isa<Constant>(V)) {
+    Id &Local = Locals[V];
+    return Local ? Local : Local = B.newId();
+  }
+  if (const auto *F = dyn_cast<Function>(V))
+    return calleeId(*F);
+  if (const auto *GV = dyn_cast<GlobalVariable>(V)) {
+    if (!Globals.lookup(GV))
+      writeGlobal(*GV);
+    return Globals[GV];
+  }
+  return constant(cast<Constant>(V), typeOf(V));
+}
+
+Type *ModuleWriter::typeOf(const Value *V) {
+  Type *Ty = V->getType();
+  return Ty->isPtrOrPtrVectorTy() ? Pointees.typeOf(V) : Ty;
+}
+
+Id ModuleWriter::operand(const Value *V, Type *Wanted) {
+  if (!V->getType()->isPtrOrPtrVectorTy())
+    return id(V);
+  if (isa<ConstantData, ConstantVector>(V))
+    return constant(cast<Constant>(V), Wanted);
+  Type *Actual = typeOf(V);
+  Id Own = isa<Function>(V) ? constant(cast<Function>(V), Actual) : id(V);
+  if (Actual == Wanted || type(Actual) == type(Wanted))
+    return Own;
+  return temporary(Op::Bitcast, Wanted, Own);
+}
+
+std::vector<Word> writeModule(Module &M, const WriteOptions &Opts,
+                              ArrayRef<std::string> Strings) {
+  return ModuleWriter(M, Opts).write(Strings);
+}
+
+} // namespace spirv_bridge

@@ -1,0 +1,91 @@
+// Finds a pointee type for each of LLVM's opaque pointers.
+//
+// Each pointer value has a node that stands for what it points to: unknown, a
+// type, or a pointer with a node of its own. Allocations, attributes and
+// mangled names fix nodes first. Then one walk unifies nodes as each
+// instruction would like them, and the first wish wins. What stays unknown is
+// i8.
+//
+// Any answer is correct, because the writer casts wherever an operand's type is
+// not the one it needs; good answers spare casts and keep signatures
+// meaningful. So chains are simply cut at a fixed depth, and pointers inside
+// aggregates always point to i8.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPIRV_BRIDGE_WRITER_POINTEETYPES_H
+#define SPIRV_BRIDGE_WRITER_POINTEETYPES_H
+
+#include "Writer/Callees.h"
+
+#include "llvm/IR/Attributes.h"
+
+#include <vector>
+
+namespace llvm {
+class FunctionType;
+class Instruction;
+class PHINode;
+} // namespace llvm
+
+namespace spirv_bridge {
+
+class PointeeTypes {
+public:
+  /// A phi cannot cast its own operands, so this adds bitcasts for it to M.
+  /// If Untyped, only pointers that SPV_KHR_untyped_pointers cannot replace
+  /// get a pointee.
+  PointeeTypes(llvm::Module &M, const Callees &Known, bool Untyped);
+
+  /// V's type, with TypedPointerTypes for pointers.
+  llvm::Type *typeOf(const llvm::Value *V);
+  llvm::FunctionType *signature(const llvm::Function &F);
+  /// The signature of a function that is called through a pointer, which
+  /// caller and callee can each work out alone.
+  llvm::FunctionType *portableSignature(llvm::FunctionType *Ty,
+                                        llvm::AttributeList Attrs);
+  /// Ty in the form that typeOf gives, so that equal types compare equal.
+  llvm::Type *canonical(llvm::Type *Ty);
+
+private:
+  using NodeRef = uint32_t;
+  struct Node {
+    NodeRef Parent;
+    /// If Ty is a pointer or a vector of them, what that points to.
+    NodeRef Inner = 0;
+    /// Null while unknown.
+    llvm::Type *Ty = nullptr;
+  };
+
+  NodeRef makeNode(llvm::Type *Ty = nullptr, NodeRef Inner = 0);
+  NodeRef nodeOf(const llvm::Value *Pointer);
+  NodeRef nodeOfReturn(const llvm::Function &F);
+  NodeRef nodeHolding(const llvm::Value *V);
+  NodeRef find(NodeRef N);
+  void unify(NodeRef A, NodeRef B);
+  void wish(const llvm::Value *Pointer, llvm::Type *Pointee);
+  void wishSame(const llvm::Value *A, const llvm::Value *B);
+  llvm::Type *resolve(llvm::Type *Pointer, NodeRef Pointee, unsigned Depth = 0);
+  llvm::Type *fixedPointee(const llvm::Value *Pointer);
+
+  void seed(const llvm::Function &F);
+  void visit(const llvm::Instruction &I);
+  void visitCall(const llvm::CallInst &Call);
+  void castIncoming(llvm::PHINode &Phi);
+
+  const Callees &Known;
+  bool Untyped;
+  /// Node 0 stands for no node.
+  std::vector<Node> Nodes = {{0}};
+  llvm::DenseMap<const llvm::Value *, NodeRef> ValueNodes, ReturnNodes;
+  llvm::DenseMap<const llvm::Function *, llvm::FunctionType *> Signatures;
+};
+
+/// Pointer, which may be a vector of pointers or already typed, to Pointee.
+llvm::Type *pointingTo(llvm::Type *Pointer, llvm::Type *Pointee);
+/// Null unless Ty is a TypedPointerType or a vector of them.
+llvm::Type *pointeeOf(llvm::Type *Ty);
+
+} // namespace spirv_bridge
+
+#endif // SPIRV_BRIDGE_WRITER_POINTEETYPES_H
