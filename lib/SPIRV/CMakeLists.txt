@@ -17,7 +17,8 @@ target_include_directories(SPIRVBridgeBinary PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
 
 file(GLOB_RECURSE Sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM Sources ${BinarySources})
+list(REMOVE_ITEM Sources ${BinarySources}
+  ${CMAKE_CURRENT_SOURCE_DIR}/Compat/LLVMSPIRVLib.cpp)
 add_library(SPIRVBridge STATIC ${Sources})
 target_include_directories(SPIRVBridge SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_link_libraries(SPIRVBridge PUBLIC SPIRVBridgeBinary
