@@ -111,8 +111,7 @@ public:
   program(const device &Device, const spirv_module &Module,
           const std::string &BuildOptions = {});
   /// Takes alternative builds of one source. Each kernel comes from one that
-  /// the device can run: with native hardware-thread queries if possible, and
-  /// otherwise the first.
+  /// the device can run: with native hardware-thread queries if possible.
   program(const device &Device, const std::vector<spirv_module> &Builds,
           const std::string &BuildOptions = {});
 

@@ -1,0 +1,236 @@
+// Cuts a module into units and links them. This is no validator: it checks only
+// what it needs in order to stay within the module's words.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Module/ModuleIndex.h"
+
+#include "Binary/Failure.h"
+
+namespace spirv_bridge::runtime::detail {
+using spv::Instruction;
+using spv::Op;
+
+static bool continuesPrevious(Op Opcode) {
+  return Opcode == Op::TypeStructContinuedINTEL ||
+         Opcode == Op::ConstantCompositeContinuedINTEL ||
+         Opcode == Op::SpecConstantCompositeContinuedINTEL;
+}
+
+ModuleIndex::ModuleIndex(std::string_view Bytes) : Binary(Bytes) {
+  bool InFunction = false;
+  for (Instruction Inst : Binary) {
+    try {
+      place(Inst, InFunction);
+    } catch (const Failure &Cause) {
+      Binary.fail(Inst, Cause.what());
+    }
+    if (Inst.opcode() == Op::Function || Inst.opcode() == Op::FunctionEnd)
+      InFunction = Inst.opcode() == Op::Function;
+  }
+  if (InFunction)
+    Binary.fail(Units.back().First, "the module ends inside this function");
+  link();
+  propagate();
+}
+
+void ModuleIndex::place(Instruction Inst, bool InFunction) {
+  const Op Opcode = Inst.opcode();
+  const spv::Token *Known = spv::lookup(Opcode);
+  const spv::Id Result = Known ? Inst.result() : 0;
+  const bool InPreamble = Opcode == Op::String || Opcode == Op::ExtInstImport ||
+                          Opcode == Op::DecorationGroup || (Known && !Result);
+  std::optional<uint32_t> Home;
+  if (InFunction || (continuesPrevious(Opcode) && !Units.empty() &&
+                     Units.back().End == Inst)) {
+    Units.back().End = Inst.next();
+    Home = Units.size() - 1;
+  } else if (InPreamble) {
+    readPreamble(Inst);
+  } else {
+    Home = Units.size();
+    Units.push_back({Inst, Inst.next()});
+    // There is no telling what an unknown instruction defines.
+    if (!Known)
+      Pinned.push_back(*Home);
+  }
+  if (Result && !Definitions.try_emplace(Result, Definition{Inst, Home}).second)
+    throw Failure("id " + std::to_string(Result) + " is defined twice");
+  if (InFunction || !Home || !Known)
+    return;
+  const Instruction Head = Units.back().First;
+  if (Head.opcode() == Op::TypeStruct)
+    Types[Head[1]] = describeStruct(Units.back());
+  else if (Result && Known->name().starts_with("Type"))
+    Types[Result] = describeType(Inst);
+}
+
+void ModuleIndex::readPreamble(Instruction Inst) {
+  Preamble.push_back(Inst);
+  switch (Inst.opcode()) {
+  case Op::MemoryModel:
+    AddressBits =
+        spv::AddressingModel(Inst[1]) == spv::AddressingModel::Physical32 ? 32
+                                                                          : 64;
+    break;
+  case Op::Name:
+  case Op::Decorate:
+    readDecoration(Inst);
+    break;
+  case Op::GroupDecorate:
+    for (const spv::Id Target : Inst.from(2)) {
+      const Decorations Group = decorations(Inst[1]);
+      Decorations &Own = Decorated[Target];
+      Own.BuiltIn = Own.BuiltIn ? Own.BuiltIn : Group.BuiltIn;
+      Own.Packed |= Group.Packed;
+      Own.Constant |= Group.Constant;
+    }
+    break;
+  case Op::TypeForwardPointer:
+    Types[Inst[1]] = {.Size = AddressBits / 8, .Alignment = AddressBits / 8};
+    break;
+  default:
+    break;
+  }
+}
+
+void ModuleIndex::readDecoration(Instruction Inst) {
+  // Revision 1's local id and revision 2's global id differ in name alone.
+  const auto NoteName = [&](unsigned Index) {
+    if (Inst.string(Index) == "__spirv_BuiltInHWThreadIDINTEL")
+      Decorated[Inst[1]].NamedLocalThreadId = true;
+  };
+  if (Inst.opcode() == Op::Name)
+    return NoteName(2);
+  switch (spv::Decoration(Inst[2])) {
+  case spv::Decoration::LinkageAttributes:
+    return NoteName(3);
+  case spv::Decoration::BuiltIn:
+    Decorated[Inst[1]].BuiltIn = spv::BuiltIn(Inst[3]);
+    return;
+  case spv::Decoration::SpecId:
+    Decorated[Inst[1]].SpecId = Inst[3];
+    return;
+  case spv::Decoration::CPacked:
+    Decorated[Inst[1]].Packed = true;
+    return;
+  case spv::Decoration::Constant:
+    Decorated[Inst[1]].Constant = true;
+    return;
+  default:
+    return;
+  }
+}
+
+std::optional<uint32_t> ModuleIndex::unitOf(spv::Id Id) const {
+  const auto Found = Definitions.find(Id);
+  return Found == Definitions.end() ? std::nullopt : Found->second.Unit;
+}
+
+Instruction ModuleIndex::definition(spv::Id Id) const {
+  const auto Found = Definitions.find(Id);
+  return Found == Definitions.end() ? Instruction() : Found->second.Inst;
+}
+
+const Decorations &ModuleIndex::decorations(spv::Id Id) const {
+  static constexpr Decorations None;
+  const auto Found = Decorated.find(Id);
+  return Found == Decorated.end() ? None : Found->second;
+}
+
+std::optional<uint64_t> ModuleIndex::constant(spv::Id Id) const {
+  const Instruction Inst = definition(Id);
+  if (!Inst || Inst.opcode() != Op::Constant)
+    return std::nullopt;
+  return Inst[3] | (Inst.size() > 4 ? uint64_t(Inst[4]) << 32 : 0);
+}
+
+bool ModuleIndex::isNonSemantic(Instruction Inst) const {
+  if (Inst.opcode() == Op::ExtInst ||
+      Inst.opcode() == Op::ExtInstWithForwardRefsKHR)
+    Inst = definition(Inst[3]);
+  if (!Inst || Inst.opcode() != Op::ExtInstImport)
+    return false;
+  const std::string_view Set = Inst.string(2);
+  return Set.starts_with("NonSemantic.") || Set == "OpenCL.DebugInfo.100" ||
+         Set == "SPIRV.debug" || Set == "DebugInfo";
+}
+
+std::vector<spv::Id> ModuleIndex::idOperands(Instruction Inst) const {
+  if (!spv::lookup(Inst.opcode()))
+    return {Inst.from(1).begin(), Inst.from(1).end()};
+  // Its labels are local, and the width of its literals is not in the grammar.
+  if (Inst.opcode() == Op::Switch)
+    return {Inst[1]};
+  std::vector<spv::Id> Ids;
+  spv::forEachOperand(Inst, [&](spv::OperandKind Kind, auto Words) {
+    if (spv::categoryOf(Kind) == spv::Category::Id &&
+        Kind != spv::OperandKind::IdResult)
+      Ids.push_back(Words[0]);
+  });
+  // The core grammar takes the literal that ends vloadn and its kin for an id.
+  if (Inst.opcode() == Op::ExtInst)
+    if (const spv::Token *Called = spv::lookup(spv::OpenCLStd(Inst[4]));
+        Called && !Called->operands().empty() &&
+        spv::categoryOf(Called->operands().back().Kind) != spv::Category::Id)
+      Ids.pop_back();
+  return Ids;
+}
+
+void ModuleIndex::link() {
+  // A last unit stands for the targets of calls through pointers.
+  const auto AddressTaken = static_cast<uint32_t>(Units.size());
+  Units.emplace_back();
+  const auto Scan = [&](uint32_t From, Instruction Inst) {
+    if (isNonSemantic(Inst))
+      return;
+    const std::vector<spv::Id> Operands = idOperands(Inst);
+    for (const spv::Id Operand : Operands)
+      if (const auto To = unitOf(Operand); To && To != From)
+        Units[From].References.push_back(*To);
+    Units[From].Own |= featuresOf(Inst, Operands);
+    if (Inst.opcode() == Op::FunctionPointerCallINTEL)
+      Units[From].References.push_back(AddressTaken);
+    if (Inst.opcode() == Op::ConstantFunctionPointerINTEL)
+      Units[AddressTaken].References.push_back(From);
+  };
+  Instruction Current;
+  try {
+    for (uint32_t From = 0; From < AddressTaken; ++From)
+      for (Current = Units[From].First; Current != Units[From].End;
+           Current = Current.next())
+        Scan(From, Current);
+    for (Instruction Inst : Preamble) {
+      Current = Inst;
+      if (Inst.opcode() == Op::DecorateId ||
+          Inst.opcode() == Op::ExecutionModeId)
+        if (const auto Target = unitOf(Inst[1]))
+          Scan(*Target, Inst);
+    }
+  } catch (const Failure &Cause) {
+    Binary.fail(Current, Cause.what());
+  }
+}
+
+/// A unit returns to the list only when it gains a feature, so this is linear.
+void ModuleIndex::propagate() {
+  std::vector<std::vector<uint32_t>> Users(Units.size());
+  std::vector<uint32_t> Changed;
+  for (uint32_t From = 0; From < Units.size(); ++From) {
+    for (const uint32_t To : Units[From].References)
+      Users[To].push_back(From);
+    Units[From].Reached = Units[From].Own;
+    Changed.push_back(From);
+  }
+  while (!Changed.empty()) {
+    const uint32_t To = Changed.back();
+    Changed.pop_back();
+    for (const uint32_t From : Users[To])
+      if (Units[To].Reached & ~Units[From].Reached) {
+        Units[From].Reached |= Units[To].Reached;
+        Changed.push_back(From);
+      }
+  }
+}
+
+} // namespace spirv_bridge::runtime::detail

@@ -1,0 +1,109 @@
+// The OpenCL back end: the ICD loader's entry points and a device.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPIRV_BRIDGE_RUNTIME_OPENCL_OPENCL_H
+#define SPIRV_BRIDGE_RUNTIME_OPENCL_OPENCL_H
+
+#include "Backend.h"
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl_ext.h>
+
+#include <mutex>
+
+namespace spirv_bridge::runtime::detail::opencl {
+
+#define SPIRV_BRIDGE_CL_FUNCTIONS(X)                                           \
+  X(GetPlatformIDs)                                                            \
+  X(GetPlatformInfo) X(GetDeviceIDs) X(GetDeviceInfo)                          \
+      X(GetExtensionFunctionAddressForPlatform) X(CreateSubDevices)            \
+          X(ReleaseDevice) X(CreateContext) X(ReleaseContext) X(               \
+              CreateCommandQueue) X(CreateCommandQueueWithProperties)          \
+              X(ReleaseCommandQueue) X(Flush) X(Finish) X(CreateProgramWithIL) \
+                  X(SetProgramSpecializationConstant) X(BuildProgram)          \
+                      X(GetProgramBuildInfo) X(ReleaseProgram) X(CreateKernel) \
+                          X(ReleaseKernel) X(SetKernelArg)                     \
+                              X(SetKernelExecInfo) X(GetKernelSubGroupInfo)    \
+                                  X(EnqueueNDRangeKernel) X(SVMAlloc)          \
+                                      X(SVMFree) X(SetKernelArgSVMPointer)     \
+                                          X(EnqueueSVMMemcpy)                  \
+                                              X(EnqueueSVMMemFill)
+
+#define SPIRV_BRIDGE_CL_USM_FUNCTIONS(X)                                       \
+  X(HostMemAlloc)                                                              \
+  X(DeviceMemAlloc) X(SharedMemAlloc) X(MemBlockingFree)                       \
+      X(SetKernelArgMemPointer) X(EnqueueMemcpy) X(EnqueueMemFill)
+
+struct Api {
+#define X(Name) decltype(&cl##Name) Name = nullptr;
+  SPIRV_BRIDGE_CL_FUNCTIONS(X)
+#undef X
+};
+
+/// cl_intel_unified_shared_memory, which each platform supplies itself.
+struct UsmApi {
+#define X(Name) decltype(&cl##Name##INTEL) Name = nullptr;
+  SPIRV_BRIDGE_CL_USM_FUNCTIONS(X)
+#undef X
+};
+
+/// Throws unless the call succeeded.
+void check(cl_int Status, const char *Call, errc Code = errc::runtime);
+
+struct Platform {
+  Api CL;
+  cl_platform_id Id = nullptr;
+  /// 210 for OpenCL 2.1.
+  unsigned Version = 0;
+  bool PriorityHints = false;
+  std::optional<UsmApi> Usm;
+};
+
+class Device final : public NativeDevice {
+public:
+  Device(std::shared_ptr<const Platform> Owner, cl_device_id Id);
+  ~Device() override;
+
+  void *handle() const override { return Id; }
+  bool listsSPIRVExtension(std::string_view Name) const override;
+  std::vector<std::unique_ptr<NativeDevice>>
+  partition(const Partition &How) override;
+  std::unique_ptr<NativeQueue> createQueue(queue_priority Hint) override;
+  std::shared_ptr<NativeProgram> build(std::span<const uint32_t> Words,
+                                       const SpecConstants &Constants,
+                                       const std::string &Options) override;
+  void *allocate(usm::alloc Kind, size_t Size) override;
+  void release(void *Pointer) override;
+
+  /// Lets a kernel follow pointers that are not among its arguments.
+  void allowIndirectAccess(cl_kernel Kernel);
+
+  const Api &CL;
+  cl_device_id Id;
+  /// Null when device memory is shared virtual memory instead.
+  const UsmApi *Usm = nullptr;
+
+private:
+  template <class T> std::vector<T> queryArray(cl_device_info What) const;
+  template <class T> std::optional<T> query(cl_device_info What) const;
+  std::string queryText(cl_device_info What) const;
+  bool hasExtension(std::string_view Name) const;
+  void readLimits();
+  void readAspects();
+  void readMemoryAspects();
+  void readIntelAspects();
+  cl_context context();
+
+  std::shared_ptr<const Platform> Owner;
+  std::string Extensions;
+  bool IsSubDevice = false;
+  std::mutex Lock;
+  cl_context Context = nullptr;
+  std::set<void *> SharedVirtual;
+};
+
+} // namespace spirv_bridge::runtime::detail::opencl
+
+#endif

@@ -1,0 +1,111 @@
+// Finds out whether a driver has the hardware-thread queries, by having it
+// build a kernel that stores one.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Binary/BinaryModule.h"
+#include "State.h"
+
+namespace spirv_bridge::runtime::detail {
+namespace {
+
+using spv::Op;
+using spv::Word;
+
+constexpr std::string_view ExtensionName = "SPV_INTEL_hw_thread_queries";
+constexpr const char *KernelName = "probe";
+
+struct Assembler {
+  std::vector<Word> Words;
+
+  void append(std::string_view Text) { spv::appendString(Words, Text); }
+  template <class T>
+    requires std::is_enum_v<T> || std::is_integral_v<T>
+  void append(T Value) {
+    Words.push_back(Word(Value));
+  }
+  void operator()(Op Opcode, const auto &...Operands) {
+    const size_t Start = Words.size();
+    append(Opcode);
+    (append(Operands), ...);
+    Words[Start] |= Word(Words.size() - Start) << 16;
+  }
+};
+
+std::vector<Word> probeModule(spv::BuiltIn Query, unsigned AddressBits) {
+  enum : Word {
+    Void = 1,
+    Int,
+    InputPointer,
+    GlobalPointer,
+    Signature,
+    Variable,
+    Kernel,
+    Out,
+    Block,
+    Value,
+    Bound
+  };
+  using spv::StorageClass;
+  Assembler Emit{{spv::MagicNumber, 0x10000, 0, Bound, 0}};
+  for (const auto Needed :
+       {spv::Capability::Addresses, spv::Capability::Linkage,
+        spv::Capability::Kernel, spv::Capability::HWThreadQueryINTEL})
+    Emit(Op::Capability, Needed);
+  Emit(Op::Extension, ExtensionName);
+  Emit(Op::MemoryModel,
+       AddressBits == 32 ? spv::AddressingModel::Physical32
+                         : spv::AddressingModel::Physical64,
+       spv::MemoryModel::OpenCL);
+  Emit(Op::EntryPoint, spv::ExecutionModel::Kernel, Kernel, KernelName,
+       Variable);
+  Emit(Op::Decorate, Variable, spv::Decoration::BuiltIn, Query);
+  Emit(Op::Decorate, Variable, spv::Decoration::Constant);
+  Emit(Op::Decorate, Variable, spv::Decoration::LinkageAttributes,
+       "__spirv_BuiltIn" + spv::nameOf(Query), spv::LinkageType::Import);
+  Emit(Op::TypeVoid, Void);
+  Emit(Op::TypeInt, Int, 32, 0);
+  Emit(Op::TypePointer, InputPointer, StorageClass::Input, Int);
+  Emit(Op::TypePointer, GlobalPointer, StorageClass::CrossWorkgroup, Int);
+  Emit(Op::TypeFunction, Signature, Void, GlobalPointer);
+  Emit(Op::Variable, InputPointer, Variable, StorageClass::Input);
+  Emit(Op::Function, Void, Kernel, 0, Signature);
+  Emit(Op::FunctionParameter, GlobalPointer, Out);
+  Emit(Op::Label, Block);
+  Emit(Op::Load, Int, Value, Variable);
+  Emit(Op::Store, Out, Value);
+  Emit(Op::Return);
+  Emit(Op::FunctionEnd);
+  return Emit.Words;
+}
+
+bool builds(NativeDevice &Device, spv::BuiltIn Query) {
+  try {
+    // Level Zero reports an unresolved import only when a kernel is made.
+    Device.build(probeModule(Query, Device.facts().AddressBits), {}, "")
+        ->createKernel(KernelName);
+    return true;
+  } catch (const exception &) {
+    return false;
+  }
+}
+
+} // namespace
+
+std::set<aspect> probeHWThreadQueries(NativeDevice &Device) {
+  // Some drivers end the process on an extension that they do not know, so only
+  // those that may have it are tried.
+  const DeviceFacts &Facts = Device.facts();
+  const bool Likely = (Facts.Type == info::device_type::gpu &&
+                       Facts.VendorId == IntelVendorId) ||
+                      Device.listsSPIRVExtension(ExtensionName);
+  if (!Likely || !Facts.TakesSPIRV ||
+      !builds(Device, spv::BuiltIn::GlobalHWThreadIDINTEL))
+    return {};
+  if (!builds(Device, spv::BuiltIn::MaxHWThreadIDPerSubDeviceINTEL))
+    return {aspect::ext_spirv_bridge_hw_thread_queries};
+  return {aspect::ext_spirv_bridge_hw_thread_queries,
+          aspect::ext_spirv_bridge_hw_thread_max_query};
+}
+
+} // namespace spirv_bridge::runtime::detail

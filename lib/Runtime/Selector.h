@@ -1,0 +1,79 @@
+// ONEAPI_DEVICE_SELECTOR: its grammar and its meaning, apart from any driver.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPIRV_BRIDGE_RUNTIME_SELECTOR_H
+#define SPIRV_BRIDGE_RUNTIME_SELECTOR_H
+
+#include "spirv-bridge/runtime/info.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spirv_bridge::runtime::detail {
+
+struct RootDevice {
+  backend Backend;
+  /// Counted across all the platforms of the back end.
+  uint32_t Index;
+  info::device_type Type;
+};
+
+/// A root device, by its position in the list of them, or a part of one.
+struct DevicePath {
+  size_t Root = 0;
+  /// Empty, a sub-device, or a sub-device and a sub-sub-device.
+  std::vector<uint32_t> Parts;
+
+  bool operator==(const DevicePath &) const = default;
+};
+
+struct Selection {
+  /// By root device, then in the order written. No device appears twice.
+  std::vector<DevicePath> Devices;
+  /// The accepting terms that matched nothing.
+  std::vector<std::string> UnmatchedTerms;
+};
+
+class Selector {
+public:
+  /// Throws errc::invalid, with the term and the reason.
+  explicit Selector(std::string_view Value);
+
+  /// False when no device of the back end can be selected.
+  bool mayAccept(backend Backend) const;
+
+  using PartCounter = std::function<uint32_t(const DevicePath &)>;
+  Selection select(std::span<const RootDevice> Roots,
+                   const PartCounter &CountParts) const;
+
+  struct Pattern {
+    std::optional<info::device_type> Type;
+    /// The root's index, then one for each dot; empty stands for `*`.
+    std::vector<std::optional<uint32_t>> Levels;
+  };
+  struct Term {
+    /// Empty for the term that a value without accepting terms implies.
+    std::string Text;
+    bool OpenCL = false, LevelZero = false;
+    std::vector<Pattern> Patterns;
+
+    bool covers(backend Backend) const {
+      return Backend == backend::opencl ? OpenCL : LevelZero;
+    }
+  };
+
+private:
+  bool discards(const RootDevice &Root, const DevicePath &Path) const;
+
+  std::vector<Term> Accepting, Discarding;
+};
+
+} // namespace spirv_bridge::runtime::detail
+
+#endif

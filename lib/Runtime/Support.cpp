@@ -1,0 +1,133 @@
+// spirv_module, and the check of a kernel's requirements against a device.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Module/ModuleInfo.h"
+#include "State.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+
+namespace spirv_bridge::runtime {
+using namespace detail;
+
+std::string detail::toText(const Size3 &Sizes) {
+  return std::to_string(Sizes[0]) + "x" + std::to_string(Sizes[1]) + "x" +
+         std::to_string(Sizes[2]);
+}
+
+std::optional<std::string>
+detail::exceedsGroupLimits(const Size3 &Size, const DeviceFacts &Facts) {
+  const auto Total = multiply(Size);
+  if (Facts.MaxWorkGroupSize != 0 &&
+      (!Total || *Total > Facts.MaxWorkGroupSize))
+    return "work-group size " + toText(Size) + " exceeds the device's " +
+           std::to_string(Facts.MaxWorkGroupSize) + " work-items";
+  for (size_t I = 0; I < Size.size(); ++I)
+    if (Facts.MaxWorkItemSizes[I] != 0 && Size[I] > Facts.MaxWorkItemSizes[I])
+      return "work-group size " + toText(Size) + " exceeds the device's " +
+             toText(Facts.MaxWorkItemSizes);
+  return std::nullopt;
+}
+
+kernel_support detail::checkSupport(const ModuleInfo &Module,
+                                    const KernelInfo &Kernel,
+                                    const device &Device) {
+  const DeviceFacts &Facts = Access::state(Device)->facts();
+  const kernel_requirements &Requires = Kernel.Requires;
+  kernel_support Support;
+  for (const aspect Aspect : Requires.aspects)
+    if (!Device.has(Aspect))
+      Support.missing_aspects.push_back(Aspect);
+
+  std::vector<std::string> &Limits = Support.exceeded_limits;
+  if (Requires.work_group_size)
+    if (const auto Reason =
+            exceedsGroupLimits(*Requires.work_group_size, Facts))
+      Limits.push_back("required " + *Reason);
+  if (Requires.sub_group_size && !Facts.SubGroupSizes.empty() &&
+      std::ranges::count(Facts.SubGroupSizes, *Requires.sub_group_size) == 0)
+    Limits.push_back("required sub-group size " +
+                     std::to_string(*Requires.sub_group_size) +
+                     " is not one of the device's");
+  if (!Facts.TakesSPIRV)
+    Limits.emplace_back("the device does not take SPIR-V");
+  else if (Facts.AddressBits != 0 && Module.addressBits() != Facts.AddressBits)
+    Limits.push_back("the module has " + std::to_string(Module.addressBits()) +
+                     "-bit addresses and the device " +
+                     std::to_string(Facts.AddressBits) + "-bit ones");
+  return Support;
+}
+
+void detail::failNoSuchKernel(const std::string &Name,
+                              const ModuleInfo &Module) {
+  std::string Known;
+  for (const KernelInfo &Kernel : Module.kernels())
+    Known += (Known.empty() ? "" : ", ") + Kernel.Name;
+  throw exception(errc::invalid, "the module has no kernel named '" + Name +
+                                     "'; it has " +
+                                     (Known.empty() ? "none" : Known));
+}
+
+std::string to_string(const kernel_support &Support) {
+  if (Support.ok())
+    return "ok";
+  std::string Text;
+  for (const aspect Aspect : Support.missing_aspects)
+    Text += (Text.empty() ? "missing " : ", ") + to_string(Aspect);
+  if (std::ranges::any_of(Support.missing_aspects, [](aspect Aspect) {
+        return Aspect == aspect::ext_spirv_bridge_hw_thread_queries ||
+               Aspect == aspect::ext_spirv_bridge_hw_thread_max_query;
+      }))
+    Text += " (translate with --spirv-hw-threads=portable)";
+  for (const std::string &Limit : Support.exceeded_limits)
+    Text += (Text.empty() ? "" : "; ") + Limit;
+  return Text;
+}
+
+spirv_module::spirv_module(const void *Bytes, size_t Size)
+    : State(std::make_shared<const ModuleInfo>(
+          std::string_view(static_cast<const char *>(Bytes), Size))) {}
+
+spirv_module spirv_module::from_file(const std::string &Path) {
+  std::ifstream File(Path, std::ios::binary);
+  std::string Contents;
+  for (std::array<char, 1 << 14> Chunk;
+       File.read(Chunk.data(), Chunk.size()).gcount() > 0;)
+    Contents.append(Chunk.data(), File.gcount());
+  if (!File.eof())
+    throw exception(errc::invalid, "cannot read '" + Path + "': " +
+                                       std::generic_category().message(errno));
+  try {
+    return {Contents.data(), Contents.size()};
+  } catch (const exception &Cause) {
+    throw exception(Cause.code(), Path + ": " + Cause.what());
+  }
+}
+
+std::vector<std::string> spirv_module::get_kernel_names() const {
+  std::vector<std::string> Names;
+  for (const KernelInfo &Kernel : State->kernels())
+    Names.push_back(Kernel.Name);
+  return Names;
+}
+
+static const KernelInfo &named(const ModuleInfo &Module,
+                               const std::string &Name) {
+  if (const KernelInfo *Kernel = Module.find(Name))
+    return *Kernel;
+  failNoSuchKernel(Name, Module);
+}
+
+kernel_requirements
+spirv_module::get_requirements(const std::string &Kernel) const {
+  return named(*State, Kernel).Requires;
+}
+
+kernel_support spirv_module::check(const std::string &Kernel,
+                                   const device &Device) const {
+  return checkSupport(*State, named(*State, Kernel), Device);
+}
+
+} // namespace spirv_bridge::runtime

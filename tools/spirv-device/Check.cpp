@@ -1,0 +1,66 @@
+// spirv-device check: each kernel of a module against each selected device.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Commands.h"
+
+using namespace llvm;
+using namespace spirv_bridge::runtime;
+
+namespace spirv_bridge::device_tool {
+
+std::vector<device> requireDevices() {
+  std::vector<device> Devices = device::get_devices();
+  if (Devices.empty())
+    fail("no device is available; check the installed drivers and "
+         "ONEAPI_DEVICE_SELECTOR");
+  return Devices;
+}
+
+static json::Object describe(const std::string &Kernel,
+                             const kernel_requirements &Requires) {
+  json::Object Result{{"name", asUTF8(Kernel)},
+                      {"aspects", namesOf(Requires.aspects)},
+                      {"devices", json::Array()}};
+  if (Requires.work_group_size)
+    Result["work_group_size"] = json::Array(*Requires.work_group_size);
+  if (Requires.sub_group_size)
+    Result["sub_group_size"] = *Requires.sub_group_size;
+  return Result;
+}
+
+int check(raw_ostream &OS, const std::string &File, bool AsJSON) {
+  spirv_module Module = spirv_module::from_file(File);
+  std::vector<device> Devices = requireDevices();
+  std::vector<std::string> Names = Module.get_kernel_names();
+  if (Names.empty())
+    errs() << "spirv-device: " << File << " has no kernels\n";
+
+  bool AllOk = true;
+  json::Array Kernels;
+  for (const std::string &Name : Names) {
+    json::Object Kernel = describe(Name, Module.get_requirements(Name));
+    for (const device &Device : Devices) {
+      kernel_support Support = Module.check(Name, Device);
+      AllOk &= Support.ok();
+      if (!AsJSON)
+        OS << Name << " [" << Device.selector_name()
+           << "]: " << to_string(Support) << '\n';
+      Kernel.getArray("devices")->push_back(
+          json::Object{{"selector", Device.selector_name()},
+                       {"name", asUTF8(Device.get_info<info::device::name>())},
+                       {"ok", Support.ok()},
+                       {"missing_aspects", namesOf(Support.missing_aspects)},
+                       {"exceeded_limits", Support.exceeded_limits}});
+    }
+    Kernels.push_back(std::move(Kernel));
+  }
+  if (AsJSON) {
+    json::OStream(OS, 2).value(
+        json::Object{{"ok", AllOk}, {"kernels", std::move(Kernels)}});
+    OS << '\n';
+  }
+  return AllOk ? 0 : ExitUnsupported;
+}
+
+} // namespace spirv_bridge::device_tool
