@@ -137,14 +137,12 @@ void ModuleWriter::writeBlock(const BasicBlock &BB) {
     if (Debug)
       Debug->beforeInstruction(I);
     writeInstruction(I);
-
-    Type *Ty = I.getType();
-    if (Ty->getScalarType()->isHalfTy())
-      B.require(spv::Capability::Float16);
     if (I.hasName())
       B.name(id(&I), I.getName());
     if (I.hasMetadataOtherThanDebugLoc() || isa<CallInst>(I))
       Metadata->decorateInstruction(I, Locals.lookup(&I));
+    if (I.getType()->isFPOrFPVectorTy())
+      requireForResult(I);
   }
 }
 

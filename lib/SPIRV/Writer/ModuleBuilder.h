@@ -97,6 +97,11 @@ public:
     decorateWords(All);
   }
 
+  /// For the kinds that may stand only once.
+  bool isDecorated(Id Target, spv::Decoration Kind) const {
+    return Decorations.contains(llvm::ArrayRef<Word>({Target, Word(Kind)}));
+  }
+
   void name(Id Target, llvm::StringRef Name);
   /// The OpString with this text, which must fit one instruction.
   Id string(llvm::StringRef Text);

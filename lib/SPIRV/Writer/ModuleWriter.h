@@ -148,6 +148,7 @@ private:
   // Requirements.cpp
   void requireForAtomic(Op Opcode, llvm::Type *Value);
   void requireForArithmetic(llvm::Type *Ty);
+  void requireForResult(const llvm::Instruction &I);
   void requireForOpaqueType(llvm::TargetExtType *Ty, Op Opcode);
   void requireForBuiltin(const llvm::CallInst &Call,
                          const BuiltinCallee &Builtin);

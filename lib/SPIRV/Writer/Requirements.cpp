@@ -126,6 +126,22 @@ void ModuleWriter::requireForArithmetic(Type *Ty) {
   }
 }
 
+/// For an instruction that gives floating-point values.
+void ModuleWriter::requireForResult(const Instruction &I) {
+  if (I.getType()->getScalarType()->isHalfTy())
+    B.require(Capability::Float16);
+  if (!Opts.allows(Extension::SPV_INTEL_rounded_divide_sqrt))
+    return;
+  const auto *Call = dyn_cast<CallInst>(&I);
+  const BuiltinCallee *Builtin =
+      Call ? Known.builtin(Call->getCalledFunction()) : nullptr;
+  bool Rounds = Builtin ? Builtin->Opcode == Op::FDiv ||
+                              Builtin->ExtOpcode == spv::OpenCLStd::Sqrt
+                        : I.getOpcode() == Instruction::FDiv;
+  if (Rounds && B.isDecorated(id(&I), spv::Decoration::FPRoundingMode))
+    B.require(Capability::RoundedDivideSqrtINTEL);
+}
+
 void ModuleWriter::requireForOpaqueType(TargetExtType *Ty, Op Opcode) {
   ArrayRef<unsigned> Params = Ty->int_params();
   if (Opcode == Op::TypeImage) {

@@ -24,7 +24,8 @@ public:
   virtual Id type(llvm::Type *Ty) = 0;
 
   /// The id of a constant, global, argument, block or instruction, given on
-  /// first mention. For a function it is that of its OpFunction.
+  /// first mention. For a function it is that of its OpFunction. What is local
+  /// to a function is known only while that function is being written.
   virtual Id id(const llvm::Value *V) = 0;
 
   /// The type that V has in SPIR-V, with its inferred pointee.
