@@ -29,8 +29,12 @@ void checkInput(Module &M, const WriteOptions &Opts) {
     fail("invalid target triple '" + Target.str() +
          "': expected spir, spir64, spirv32 or spirv64");
 
-  if (M.getDataLayoutStr().empty() && !Target.empty())
-    M.setDataLayout(Target.computeDataLayout());
+  // The device lays memory out for the triple, whatever else the module says.
+  bool IsNarrow = Target.isArch32Bit();
+  if (M.getDataLayoutStr().empty() ||
+      (M.getDataLayout().getPointerSizeInBits() == 32) != IsNarrow)
+    M.setDataLayout(
+        Triple(IsNarrow ? "spirv32" : "spirv64").computeDataLayout());
 
   std::string Report;
   raw_string_ostream OS(Report);
