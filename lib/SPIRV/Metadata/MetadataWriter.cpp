@@ -3,10 +3,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Metadata/MetadataWriter.h"
-#include "Support/Failure.h"
-#include "Writer/Writer.h"
-
-#include "llvm/IR/Instructions.h"
+#include "Metadata/Annotations.h"
+#include "Metadata/Loops.h"
+#include "Metadata/Topics.h"
 
 using namespace llvm;
 
@@ -15,35 +14,117 @@ namespace {
 
 class Router final : public MetadataWriter {
 public:
-  explicit Router(Writer &W) : W(W) {
-    W.B.emit(Section::Sources, Op::Source, spv::SourceLanguage::Unknown, 0);
+  explicit Router(Writer &W);
+
+  void decorateGlobal(const GlobalVariable &GV, Id Variable) override {
+    decorateObject(GV, Variable);
+    writeProperties(W, GV, Variable);
   }
-  void decorateGlobal(const GlobalVariable &, Id) override {}
-  void decorateFunction(const Function &, Id, ArrayRef<Id>) override {}
-  void describeKernel(const Function &, Id EntryPoint,
+
+  void decorateFunction(const Function &F, Id Function,
+                        ArrayRef<Id> Params) override {
+    decorateObject(F, Function);
+    writeProperties(W, F, Function, Params);
+    writeParameters(W, F, Params);
+    writeRegisterRequest(W, F, Function);
+  }
+
+  void describeKernel(const Function &F, Id EntryPoint,
                       bool ContractionOff) override {
-    if (ContractionOff)
-      W.B.emit(Section::ExecutionModes, Op::ExecutionMode, EntryPoint,
-               spv::ExecutionMode::ContractionOff);
+    writeExecutionModes(W, F, EntryPoint, ListedModes.lookup(&F),
+                        ContractionOff);
+    if (W.Opts.PreserveKernelArgTypes)
+      writeKernelArgTypes(W, F);
   }
-  void beginFunction(Function &) override {}
-  void beforeBranch(const BasicBlock &) override {}
-  void decorateInstruction(const Instruction &, Id) override {}
-  void addMemoryOperands(const Instruction &, spv::MemoryAccess &,
-                         Words &) override {}
+
+  void beginFunction(Function &F) override { Loops.beginFunction(F); }
+  void beforeBranch(const BasicBlock &BB) override { Loops.beforeBranch(BB); }
+  void decorateInstruction(const Instruction &I, Id Result) override;
+
+  void addMemoryOperands(const Instruction &I, spv::MemoryAccess &Mask,
+                         Words &Params) override {
+    if (AllowsAliasing)
+      Aliasing.addMemoryOperands(I, Mask, Params);
+  }
+
   void writeCall(const CallInst &Call) override {
-    fail(Call, "annotations and inline assembly are not supported");
+    if (Call.isInlineAsm())
+      Assembly.writeCall(Call);
+    else
+      writeAnnotationCall(W, Call);
   }
-  void finish() override {}
+
+  void finish() override { writeAuxData(W, Preserved.getArrayRef()); }
 
 private:
+  void decorateObject(const GlobalObject &Object, Id Target);
+
   Writer &W;
+  LoopWriter Loops{W};
+  AliasScopeWriter Aliasing{W.B};
+  AssemblyWriter Assembly{W};
+
+  const bool AllowsAliasing = W.B.allows(spv::Decoration::AliasScopeINTEL);
+  const bool AllowsMaxError =
+      W.B.allows(spv::Decoration::FPMaxErrorDecorationINTEL);
+  const unsigned DecorationsKindId = W.M.getMDKindID(DecorationsKind);
+  const unsigned MaxErrorKindId = W.M.getMDKindID(MaxErrorName);
+
+  DenseMap<const Function *, SmallVector<const MDNode *, 2>> ListedModes;
+  /// Those that get auxiliary data.
+  SetVector<const GlobalObject *> Preserved;
 };
+
+Router::Router(Writer &W) : W(W) {
+  writeSource(W);
+  if (const NamedMDNode *List = W.M.getNamedMetadata(ExecutionModesName))
+    for (const MDNode *Node : List->operands())
+      if (Node->getNumOperands())
+        if (auto *Kernel =
+                mdconst::dyn_extract_or_null<Function>(Node->getOperand(0)))
+          ListedModes[Kernel].push_back(Node);
+}
+
+void Router::decorateObject(const GlobalObject &Object, Id Target) {
+  if (W.Opts.PreserveAuxData && !Object.getName().starts_with("llvm."))
+    Preserved.insert(&Object);
+  if (!Object.hasMetadata())
+    return;
+  if (const MDNode *List = Object.getMetadata(DecorationsKindId))
+    writeDecorationList(W, *List, Object, Target);
+  writeAnnotations(W, Object, Target);
+}
+
+void Router::decorateInstruction(const Instruction &I, Id Result) {
+  if (!Result)
+    return;
+  if (const MDNode *List = I.getMetadata(DecorationsKindId))
+    writeDecorationList(W, *List, I, Result);
+  if (AllowsAliasing && I.hasMetadataOtherThanDebugLoc())
+    Aliasing.decorate(I, Result);
+  if (AllowsMaxError && I.getType()->isFPOrFPVectorTy())
+    writeMaxError(W, I, I.getMetadata(MaxErrorKindId), Result);
+  if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->isIndirectCall())
+    writeArgumentAttributes(W, *Call, Result);
+}
 
 } // namespace
 
-void prepareMetadata(Module &, const WriteOptions &) {}
-void prepareLoops(Module &, const WriteOptions &) {}
+void prepareMetadata(Module &M, const WriteOptions &Opts) {
+  for (Function &F : make_early_inc_range(M)) {
+    if (!F.isIntrinsic())
+      continue;
+    if (is_contained({Intrinsic::annotation, Intrinsic::ptr_annotation,
+                      Intrinsic::var_annotation},
+                     F.getIntrinsicID()))
+      prepareAnnotationCalls(F, Opts);
+    else if (F.getName().starts_with(FPBuiltinPrefix))
+      lowerFPBuiltin(F, Opts);
+  }
+  prepareGlobalAnnotations(M);
+  prepareCacheControls(M, Opts);
+  prepareInitializers(M);
+}
 
 std::unique_ptr<MetadataWriter> MetadataWriter::create(Writer &W) {
   return std::make_unique<Router>(W);

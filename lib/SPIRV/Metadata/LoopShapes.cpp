@@ -1,0 +1,139 @@
+// Gives each loop that has controls the shape that OpLoopMerge describes: a
+// header that ends in a branch, one back edge, and an exit block of its own.
+// Other loops stay as they are, and irreducible ones lose their hints.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Metadata/Loops.h"
+#include "Metadata/MetadataWriter.h"
+
+#include "llvm/IR/Dominators.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace spirv_bridge {
+namespace {
+
+class LoopShaper {
+public:
+  LoopShaper(Function &F, const ModuleBuilder &B)
+      : B(B), Dominators(F), Loops(Dominators) {}
+
+  void run();
+
+private:
+  struct Shape {
+    MDNode *Hints;
+    BasicBlock *Header, *Continue = nullptr, *Merge = nullptr;
+  };
+
+  MDNode *hintsOf(const Loop &L) const;
+  BasicBlock *singleLatch(Loop &L);
+  BasicBlock *ownExit(Loop &L, BasicBlock &Exiting);
+  void shape(Loop &L, MDNode &Hints);
+
+  const ModuleBuilder &B;
+  DominatorTree Dominators;
+  LoopInfo Loops;
+  SmallVector<Shape> Shapes;
+  SmallPtrSet<BasicBlock *, 8> Taken;
+};
+
+MDNode *hintsOn(const BasicBlock &BB, const ModuleBuilder &B) {
+  MDNode *Hints = BB.getTerminator()->getMetadata(LLVMContext::MD_loop);
+  return Hints && hasLoopControls(*Hints, B) ? Hints : nullptr;
+}
+
+MDNode *LoopShaper::hintsOf(const Loop &L) const {
+  for (BasicBlock *Latch : predecessors(L.getHeader())) {
+    if (!L.contains(Latch))
+      continue;
+    // A branch that closes two loops speaks of the inner one.
+    const Loop *Inner = Loops.getLoopFor(Latch);
+    if (Inner != &L && Inner->isLoopLatch(Latch))
+      continue;
+    if (MDNode *Hints = hintsOn(*Latch, B))
+      return Hints;
+  }
+  return nullptr;
+}
+
+BasicBlock *LoopShaper::singleLatch(Loop &L) {
+  BasicBlock *Latch = L.getLoopLatch();
+  if (Latch && Loops.getLoopFor(Latch) == &L)
+    return Latch;
+  SmallSetVector<BasicBlock *, 4> Latches;
+  for (BasicBlock *Each : predecessors(L.getHeader()))
+    if (L.contains(Each))
+      Latches.insert(Each);
+  Latch = SplitBlockPredecessors(L.getHeader(), Latches.getArrayRef(),
+                                 ".backedge", &Dominators, &Loops);
+  if (Latch)
+    Latch->moveAfter(Latches.front());
+  return Latch;
+}
+
+BasicBlock *LoopShaper::ownExit(Loop &L, BasicBlock &Exiting) {
+  BasicBlock *Exit = *find_if(successors(&Exiting), [&](BasicBlock *Successor) {
+    return !L.contains(Successor);
+  });
+  if (!Taken.contains(Exit) && all_of(predecessors(Exit), [&](BasicBlock *BB) {
+        return L.contains(BB);
+      }))
+    return Exit;
+  return SplitBlockPredecessors(Exit, &Exiting, ".merge", &Dominators, &Loops);
+}
+
+void LoopShaper::shape(Loop &L, MDNode &Hints) {
+  BasicBlock *Header = L.getHeader();
+  if (!isa<BranchInst>(Header->getTerminator()))
+    SplitBlock(Header, Header->getTerminator(), &Dominators, &Loops);
+
+  BasicBlock *Exiting = L.isLoopExiting(Header) ? Header : L.getLoopLatch();
+  if (!Exiting || !L.isLoopExiting(Exiting)) {
+    if (B.allows(Op::LoopControlINTEL))
+      return Shapes.push_back({&Hints, Header});
+    const auto *Found = find_if(
+        L.blocks(), [&](BasicBlock *BB) { return L.isLoopExiting(BB); });
+    if (Found == L.block_end())
+      return;
+    Exiting = *Found;
+  }
+  BasicBlock *Continue = singleLatch(L);
+  BasicBlock *Merge = Continue ? ownExit(L, *Exiting) : nullptr;
+  if (!Merge)
+    return;
+  Taken.insert({Continue, Merge});
+  Shapes.push_back({&Hints, Header, Continue, Merge});
+}
+
+void LoopShaper::run() {
+  // Splitting moves hints about, so they are all found first.
+  SmallVector<std::pair<Loop *, MDNode *>> Hinted;
+  for (Loop *L : Loops.getLoopsInPreorder())
+    if (MDNode *Hints = hintsOf(*L))
+      Hinted.push_back({L, Hints});
+  for (auto [L, Hints] : Hinted)
+    shape(*L, *Hints);
+
+  for (const Shape &Each : Shapes) {
+    MDNode *Mark = MDNode::getDistinct(Each.Hints->getContext(), {Each.Hints});
+    Each.Header->getTerminator()->setMetadata(LoopHeaderKind, Mark);
+    if (Each.Merge) {
+      Each.Continue->getTerminator()->setMetadata(LoopContinueKind, Mark);
+      Each.Merge->getTerminator()->setMetadata(LoopMergeKind, Mark);
+    }
+  }
+}
+
+} // namespace
+
+void prepareLoops(Module &M, const WriteOptions &Opts) {
+  const ModuleBuilder B(Opts);
+  for (Function &F : M)
+    if (any_of(F, [&](const BasicBlock &BB) { return hintsOn(BB, B); }))
+      LoopShaper(F, B).run();
+}
+
+} // namespace spirv_bridge
