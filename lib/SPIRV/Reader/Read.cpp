@@ -1,20 +1,156 @@
-// The entry to the reader.
+// The order in which a module is read, and the limits on the work.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Reader/Read.h"
-#include "Reader/Reader.h"
-#include "Support/Failure.h"
+#include "Reader/ModuleReader.h"
 
-#include "llvm/IR/Module.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Verifier.h"
 
 using namespace llvm;
 
 namespace spirv_bridge {
 
-std::unique_ptr<Module> readModule(const spv::BinaryModule &, LLVMContext &,
-                                   const ReadOptions &) {
-  fail("reading SPIR-V is not implemented yet");
+ModuleReader::ModuleReader(const spv::BinaryModule &Binary, Module &M,
+                           const ReadOptions &Opts)
+    : Reader(Binary, M, Opts), Context(M.getContext()),
+      Allowance(limit::Expansion +
+                limit::ExpansionPerWord * Binary.words().size()) {}
+
+ModuleReader::~ModuleReader() {
+  // Only a failure leaves placeholders behind, and the module does not own
+  // them.
+  for (Id Local : Body.Locals)
+    if (Slot &S = slot(Local); S.State == Holds::Placeholder) {
+      S.V->replaceAllUsesWith(PoisonValue::get(S.V->getType()));
+      S.V->deleteValue();
+      S.State = Holds::Nothing;
+    }
+}
+
+ModuleReader::Descent::Descent(ModuleReader &R, spv::Instruction Inst)
+    : R(R), Outer(R.Current) {
+  R.blame(Inst);
+  if (R.Recursion == limit::Nesting)
+    fail("the definition depends on itself, or on a chain of more than " +
+         Twine(limit::Nesting) + " others");
+  ++R.Recursion;
+}
+
+ModuleReader::Descent::~Descent() {
+  --R.Recursion;
+  if (!std::uncaught_exceptions())
+    R.blame(Outer);
+}
+
+void ModuleReader::spend(uint64_t Items) {
+  if (Items > Allowance)
+    fail("the module expands out of all proportion to its size");
+  Allowance -= Items;
+}
+
+void ModuleReader::setDepth(Id Name, unsigned Depth) {
+  if (Depth > limit::Nesting)
+    fail("the nesting is deeper than the limit of " + Twine(limit::Nesting));
+  Slot &S = slot(Name);
+  S.Depth = std::max<unsigned>(S.Depth, Depth);
+}
+
+void ModuleReader::translate() {
+  index();
+  findKernels();
+
+  // In the module's order nothing is used ahead of its place, so nothing
+  // recurses. Initializers come last because they may form cycles.
+  std::vector<spv::Instruction> Variables;
+  for (Id Name : Declarations) {
+    spv::Instruction Inst = definition(Name);
+    if (isType(Inst)) {
+      type(Name);
+      continue;
+    }
+    readModuleValue(Name);
+    if (!isConstant(Inst.opcode()))
+      Variables.push_back(Inst);
+  }
+  if (Scratch)
+    Scratch->eraseFromParent();
+  B.ClearInsertionPoint();
+  for (const auto &[Name, Info] : Functions)
+    readModuleValue(Name);
+  for (spv::Instruction Variable : Variables)
+    initializeGlobal(Variable);
+  describeKernels();
+  describeMemoryModel();
+
+  Debug = DebugReader::create(*this);
+  Metadata = MetadataReader::create(*this);
+  for (spv::Instruction Variable : Variables) {
+    blame(Variable);
+    Metadata->decorateGlobal(*cast<GlobalVariable>(value(Variable[2])),
+                             Variable[2]);
+  }
+  for (const auto &[Name, Info] : Functions) {
+    blame(Info.Begin);
+    if (!Info.Wraps)
+      Metadata->decorateFunction(*Info.F, Name, Info.Params);
+  }
+  for (const auto &[Name, Info] : Functions)
+    if (Info.Body && !Info.Wraps)
+      readBody(Info);
+  if (Debug)
+    Debug->finish();
+  Metadata->finish();
+  describeSource();
+}
+
+/// What is left to the verifier is mostly dominance and the use of attributes.
+void ModuleReader::verify() {
+  bool BrokenDebugInfo = false;
+  bool Broken = verifyModule(M, nullptr, &BrokenDebugInfo);
+  if (!Broken && !BrokenDebugInfo)
+    return;
+
+  std::string Report;
+  raw_string_ostream OS(Report);
+  auto Cause = [&] { return StringRef(Report).split('\n').first; };
+  if (BrokenDebugInfo) {
+    verifyModule(M, &OS);
+    Opts.warn(("dropping invalid debug info: " + Cause()).str());
+    StripDebugInfo(M);
+    Report.clear();
+  }
+  if (!Broken)
+    return;
+  for (const auto &[Name, Info] : Functions)
+    if (!Info.Wraps && verifyFunction(*Info.F, &OS))
+      Binary.fail(
+          Info.Begin,
+          ("in function '" + Info.F->getName() + "': " + Cause()).str());
+  verifyModule(M, &OS);
+  fail("invalid SPIR-V: " + Cause());
+}
+
+void ModuleReader::read() {
+  checkEnvironment();
+  try {
+    translate();
+  } catch (const LocatedFailure &) {
+    throw;
+  } catch (const Failure &Caught) {
+    Binary.fail(Current, Caught.what());
+  }
+  verify();
+}
+
+std::unique_ptr<Module> readModule(const spv::BinaryModule &Binary,
+                                   LLVMContext &Context,
+                                   const ReadOptions &Opts) {
+  auto M = std::make_unique<Module>("", Context);
+  ModuleReader(Binary, *M, Opts).read();
+  restoreIntrinsics(*M);
+  return M;
 }
 
 } // namespace spirv_bridge

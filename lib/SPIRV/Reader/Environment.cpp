@@ -1,0 +1,184 @@
+// What a module asks of its consumer, and the metadata that describes it.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Reader/ModuleReader.h"
+
+#include "llvm/TargetParser/Triple.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace spirv_bridge {
+namespace {
+
+/// The SPIR layout after its pointer size.
+constexpr StringLiteral CommonLayout =
+    "-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-f32:32:32-f64:64:64"
+    "-v16:16:16-v24:32:32-v32:32:32-v48:64:64-v64:64:64-v96:128:128"
+    "-v128:128:128-v192:256:256-v256:256:256-v512:512:512-v1024:1024:1024-G1";
+
+/// The OpenCL extensions and optional features that capabilities stand for.
+constexpr std::pair<spv::Capability, StringLiteral> OpenCLFeatures[] = {
+    {spv::Capability::Float64, "cl_doubles"},
+    {spv::Capability::ImageBasic, "cl_images"},
+    {spv::Capability::Float16, "cl_khr_fp16"},
+    {spv::Capability::Int64Atomics, "cl_khr_int64_base_atomics"},
+    {spv::Capability::Int64Atomics, "cl_khr_int64_extended_atomics"},
+    {spv::Capability::ImageMipmap, "cl_khr_mipmap_image"},
+    {spv::Capability::Groups, "cl_khr_subgroups"},
+};
+
+void addIntegers(Module &M, StringRef Name, unsigned Bits,
+                 ArrayRef<Word> Values) {
+  SmallVector<llvm::Metadata *, 2> Operands;
+  for (Word Value : Values)
+    Operands.push_back(ConstantAsMetadata::get(
+        ConstantInt::get(M.getContext(), {Bits, Value})));
+  M.getOrInsertNamedMetadata(Name)->addOperand(
+      MDNode::get(M.getContext(), Operands));
+}
+
+void addStrings(Module &M, StringRef Name, const std::set<StringRef> &Strings) {
+  SmallVector<llvm::Metadata *> Operands;
+  for (StringRef String : Strings)
+    Operands.push_back(MDString::get(M.getContext(), String));
+  M.getOrInsertNamedMetadata(Name)->addOperand(
+      MDNode::get(M.getContext(), Operands));
+}
+
+spv::Extension checkExtension(StringRef Name, const ReadOptions &Opts) {
+  std::optional<spv::Extension> Ext = spv::parseExtension(Name);
+  if (!Ext || !spv::isSupported(*Ext)) {
+    std::string Printable;
+    raw_string_ostream(Printable).write_escaped(Name);
+    fail("input SPIR-V module uses " + Twine(Ext ? "unsupported" : "unknown") +
+         " extension '" + Printable + "'");
+  }
+  if (!Opts.Extensions.contains(*Ext))
+    fail("input SPIR-V module uses extension '" + Name +
+         "', which is disabled; allow it with --spirv-ext=+" + Name);
+  return *Ext;
+}
+
+} // namespace
+
+bool ModuleReader::declares(spv::Capability Cap) const {
+  return Capabilities.contains(Word(Cap));
+}
+
+bool ModuleReader::declares(spv::Extension Ext) const {
+  return Extensions[unsigned(Ext)];
+}
+
+void ModuleReader::checkEnvironment() {
+  SmallVector<StringRef> ExtensionNames;
+  spv::Instruction UnknownCapability;
+  bool IsShader = false;
+  try {
+    for (spv::Instruction Inst : Binary) {
+      blame(Inst);
+      switch (Inst.opcode()) {
+      case Op::Capability:
+        if (spv::lookup(spv::Capability(Inst[1])))
+          Capabilities.insert(Inst[1]);
+        else
+          UnknownCapability = Inst;
+        break;
+      case Op::Extension:
+        ExtensionNames.push_back(Inst.string(1));
+        break;
+      case Op::MemoryModel:
+        MemoryModel = Inst;
+        IsShader |= spv::MemoryModel(Inst[2]) != spv::MemoryModel::OpenCL &&
+                    declares(spv::Capability::Shader) &&
+                    !declares(spv::Capability::Kernel);
+        break;
+      case Op::EntryPoint:
+        IsShader |= spv::ExecutionModel(Inst[1]) != spv::ExecutionModel::Kernel;
+        break;
+      default:
+        break;
+      }
+    }
+  } catch (const Failure &Caught) {
+    Binary.fail(Current, Caught.what());
+  }
+
+  // The most telling cause first: a shader has foreign extensions as well.
+  if (IsShader)
+    fail("the module is a Vulkan or OpenGL shader; only kernels can be "
+         "translated");
+  if (Binary.version() > Word(Opts.MaxVersion))
+    fail("the module has SPIR-V version " + spv::versionName(Binary.version()) +
+         ", above the limit of " + spv::versionName(Word(Opts.MaxVersion)) +
+         "; raise --spirv-max-version");
+  for (StringRef Name : ExtensionNames)
+    Extensions.set(unsigned(checkExtension(Name, Opts)));
+  if (UnknownCapability)
+    Binary.fail(UnknownCapability,
+                "unknown capability " + std::to_string(UnknownCapability[1]));
+  if (!MemoryModel)
+    fail("invalid SPIR-V at word " + Twine(Binary.words().size()) +
+         ": the module ends without an OpMemoryModel");
+
+  auto Addressing = spv::AddressingModel(MemoryModel[1]);
+  if (Addressing > spv::AddressingModel::Physical64)
+    Binary.fail(MemoryModel, "kernels cannot have the addressing model " +
+                                 spv::nameOf(Addressing));
+  bool Is32Bit = Addressing == spv::AddressingModel::Physical32;
+  M.setTargetTriple(
+      Triple(Is32Bit ? "spir-unknown-unknown" : "spir64-unknown-unknown"));
+  M.setDataLayout(
+      (Twine(Is32Bit ? "e-p:32:32:32" : "e-p:64:64:64") + CommonLayout).str());
+}
+
+void ModuleReader::describeMemoryModel() {
+  addIntegers(M, "spirv.MemoryModel", 32, {MemoryModel[1], MemoryModel[2]});
+}
+
+void ModuleReader::describeSource() {
+  Word Language = Word(spv::SourceLanguage::Unknown), Version = 0;
+  std::set<StringRef> Used, Features;
+  auto Use = [&](StringRef Name) {
+    (Name == "cl_doubles" || Name == "cl_images" ? Features : Used)
+        .insert(Name);
+  };
+  for (spv::Instruction Inst : Notes) {
+    blame(Inst);
+    if (Inst.opcode() == Op::Source) {
+      Language = Inst[1];
+      Version = Inst[2];
+    } else if (Inst.opcode() == Op::SourceExtension) {
+      Use(Inst.string(1));
+    }
+  }
+  for (auto [Cap, Name] : OpenCLFeatures)
+    if (declares(Cap))
+      Use(Name);
+
+  addIntegers(M, "spirv.Source", 32, {Language, Version});
+  // OpenCL versions are written as 100000 * major + 1000 * minor + revision.
+  Word Major = Version / 100000, Minor = Version / 1000 % 100;
+  bool IsCxx = Language == Word(spv::SourceLanguage::CPP_for_OpenCL);
+  bool IsSPIR12 = !IsCxx && Version <= 102000;
+  addIntegers(M, "opencl.spir.version", 32,
+              {IsSPIR12 ? 1u : 2u, IsSPIR12 ? 2u : 0u});
+  if (IsCxx) {
+    // C++ for OpenCL 1.0 builds on OpenCL 2.0, and 2021 on 3.0.
+    bool IsYear = Version >= 202100;
+    addIntegers(
+        M, "opencl.cxx.version", 32,
+        {IsYear && Major < 2021 ? Version / 100 : Major, IsYear ? 0 : Minor});
+    Major = IsYear ? 3 : 2;
+    Minor = 0;
+  }
+  addIntegers(M, "opencl.ocl.version", 32, {Major, Minor});
+  addStrings(M, "opencl.used.extensions", Used);
+  addStrings(M, "opencl.used.optional.core.features", Features);
+  addIntegers(M, "spirv.Generator", 16,
+              {Binary.generator() >> 16, Binary.generator() & 0xFFFF});
+}
+
+} // namespace spirv_bridge

@@ -1,0 +1,152 @@
+// The declarations of functions, with their linkage and attributes.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Reader/ModuleReader.h"
+#include "Support/AddressSpaces.h"
+
+#include "llvm/IR/AttributeMask.h"
+
+using namespace llvm;
+
+namespace spirv_bridge {
+
+void ModuleReader::addParameterAttribute(AttrBuilder &Attrs, Word Kind,
+                                         Id Type) {
+  using enum spv::FunctionParameterAttribute;
+  auto Pointee = [&] {
+    Id Known = pointeeOf(Type);
+    if (!Known)
+      fail("a parameter that is ByVal or Sret must be a typed pointer");
+    return sizedType(Known);
+  };
+  switch (spv::FunctionParameterAttribute(Kind)) {
+  case Zext:
+    Attrs.addAttribute(Attribute::ZExt);
+    break;
+  case Sext:
+    Attrs.addAttribute(Attribute::SExt);
+    break;
+  case ByVal:
+    Attrs.addByValAttr(Pointee());
+    break;
+  case Sret:
+    Attrs.addStructRetAttr(Pointee());
+    break;
+  case NoAlias:
+    Attrs.addAttribute(Attribute::NoAlias);
+    break;
+  case NoCapture:
+    Attrs.addCapturesAttr(CaptureInfo::none());
+    break;
+  case NoWrite:
+    if (!Attrs.contains(Attribute::ReadNone))
+      Attrs.addAttribute(Attribute::ReadOnly);
+    break;
+  case NoReadWrite:
+    Attrs.removeAttribute(Attribute::ReadOnly);
+    Attrs.addAttribute(Attribute::ReadNone);
+    break;
+  default:
+    break;
+  }
+}
+
+/// Name is a parameter, or a function for the attributes of its result.
+AttributeSet ModuleReader::parameterAttributes(Id Name, Id Type) {
+  ArrayRef<Decoration> All = decorations(Name);
+  if (All.empty())
+    return {};
+  AttrBuilder Attrs(Context);
+  for (const Decoration &D : All) {
+    if (D.Kind == spv::Decoration::FuncParamAttr)
+      addParameterAttribute(Attrs, D[0], Type);
+    else if (D.Kind == spv::Decoration::MaxByteOffset)
+      Attrs.addDereferenceableAttr(D[0]);
+    else if (D.Kind == spv::Decoration::MaxByteOffsetId)
+      Attrs.addDereferenceableAttr(integer(D[0]));
+  }
+  if (!Attrs.hasAttributes() && definition(Name).opcode() == Op::Function)
+    return {};
+  Attrs.addAlignmentAttr(alignmentOf(Name));
+  // SPIR-V allows more, such as NoAlias on an image.
+  Attrs.remove(AttributeFuncs::typeIncompatible(type(Type), {}));
+  return AttributeSet::get(Context, Attrs);
+}
+
+void ModuleReader::addFunctionControl(Function &F, spv::Instruction Inst) {
+  using enum spv::FunctionControl;
+  auto Control = spv::FunctionControl(Inst[3]);
+  AttrBuilder Attrs(Context);
+  Attrs.addAttribute(Attribute::NoUnwind);
+  if (hasAny(Control, OptNoneEXT))
+    Attrs.addAttribute(Attribute::OptimizeNone);
+  if (hasAny(Control, OptNoneEXT | DontInline))
+    Attrs.addAttribute(Attribute::NoInline);
+  else if (hasAny(Control, Inline))
+    Attrs.addAttribute(Attribute::AlwaysInline);
+  if (hasAny(Control, Const))
+    Attrs.addMemoryAttr(MemoryEffects::none());
+  else if (hasAny(Control, Pure))
+    Attrs.addMemoryAttr(MemoryEffects::readOnly());
+  if (decoration(Inst[2], spv::Decoration::ReferencedIndirectlyINTEL))
+    Attrs.addAttribute("referenced-indirectly");
+  F.addFnAttrs(Attrs);
+}
+
+Function *ModuleReader::declareFunction(FunctionInfo &Info) {
+  spv::Instruction Inst = Info.Begin;
+  if (Info.Wraps)
+    return Info.F = cast<Function>(constant(Info.Wraps));
+
+  auto *Ty = dyn_cast<FunctionType>(type(Inst[4]));
+  if (!Ty || Ty->getReturnType() != type(Inst[1]) ||
+      Ty->getNumParams() != Info.Params.size())
+    fail("the function does not match its type");
+  SmallVector<AttributeSet> ParamAttrs;
+  for (auto [Param, Expected] : zip(Info.Params, Ty->params())) {
+    if (type(typeIdOf(Param)) != Expected)
+      fail("parameter " + Twine(Param) + " does not match the function's type");
+    ParamAttrs.push_back(parameterAttributes(Param, typeIdOf(Param)));
+  }
+
+  auto [Symbol, Kind] = linkageOf(Inst[2]);
+  if (Info.KernelName)
+    Symbol = *Info.KernelName;
+  bool IsExternal =
+      Info.KernelName || !Info.Body || (Kind && !KernelNames.contains(Symbol));
+  unsigned Space = Opts.FunctionPointerAddressSpace ? addrspace::CodeSection
+                                                    : addrspace::Private;
+  Function *F = nullptr;
+  if (IsExternal && !Symbol.empty())
+    F = cast_or_null<Function>(earlierSymbol(Symbol, Ty, Space));
+  if (F && !Info.Body)
+    return Info.F = F;
+  if (!F) {
+    F = Function::Create(Ty,
+                         IsExternal ? GlobalValue::ExternalLinkage
+                                    : GlobalValue::InternalLinkage,
+                         Space, "", &M);
+    nameSymbol(*F, Symbol);
+  }
+  if (IsExternal && Info.Body && !Info.KernelName) {
+    if (Kind == spv::LinkageType::LinkOnceODR)
+      F->setLinkage(GlobalValue::LinkOnceODRLinkage);
+    else if (Kind == spv::LinkageType::Import)
+      F->setLinkage(GlobalValue::AvailableExternallyLinkage);
+  }
+
+  F->setAttributes(AttributeList::get(
+      Context, {}, parameterAttributes(Inst[2], Inst[1]), ParamAttrs));
+  if (!F->isIntrinsic()) {
+    F->setCallingConv(Info.KernelName ? CallingConv::SPIR_KERNEL
+                                      : CallingConv::SPIR_FUNC);
+    addFunctionControl(*F, Inst);
+  }
+  if (Info.Body)
+    for (auto [Param, Arg] : zip(Info.Params, F->args()))
+      Arg.setName(name(Param));
+  return Info.F = F;
+}
+
+} // namespace spirv_bridge

@@ -1,0 +1,306 @@
+// Entry points, and the metadata by which OpenCL runtimes set arguments.
+//
+// SPIR-V forbids calling an entry point, so producers write a kernel as a plain
+// function and add an entry point that only calls it. Such a pair is folded
+// back into one kernel.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Reader/ModuleReader.h"
+#include "Support/AddressSpaces.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/TypedPointerType.h"
+
+using namespace llvm;
+
+namespace spirv_bridge {
+namespace {
+
+/// The parameters of target("spirv.Image") that matter here.
+enum ImageParameter { Dim = 0, Depth = 1, Arrayed = 2, Multisampled = 3 };
+
+std::string imageTypeName(const TargetExtType &Image) {
+  std::string Name = "image";
+  switch (spv::Dim(Image.getIntParameter(Dim))) {
+  case spv::Dim::Dim1D:
+    Name += "1d";
+    break;
+  case spv::Dim::Dim3D:
+    Name += "3d";
+    break;
+  case spv::Dim::Buffer:
+    Name += "1d_buffer";
+    break;
+  default:
+    Name += "2d";
+  }
+  if (Image.getIntParameter(Arrayed))
+    Name += "_array";
+  if (Image.getIntParameter(Multisampled))
+    Name += "_msaa";
+  if (Image.getIntParameter(Depth) == 1)
+    Name += "_depth";
+  return Name + "_t";
+}
+
+std::string opaqueTypeName(const TargetExtType &Ty) {
+  StringRef Name = Ty.getName();
+  if (Name == "spirv.Image" && Ty.getNumIntParameters() > Multisampled)
+    return imageTypeName(Ty);
+  return StringSwitch<StringRef>(Name)
+      .Case("spirv.Sampler", "sampler_t")
+      .Case("spirv.Pipe", "pipe")
+      .Case("spirv.Queue", "queue_t")
+      .Case("spirv.Event", "event_t")
+      .Case("spirv.DeviceEvent", "clk_event_t")
+      .Case("spirv.ReserveId", "reserve_id_t")
+      .Default(Name)
+      .str();
+}
+
+/// Ty as OpenCL C spells it.
+std::string typeName(Type *Ty, bool IsUnsigned) {
+  if (auto *Pointer = dyn_cast<TypedPointerType>(Ty))
+    return typeName(Pointer->getElementType(), IsUnsigned) + '*';
+  if (auto *Vector = dyn_cast<FixedVectorType>(Ty))
+    return typeName(Vector->getElementType(), IsUnsigned) +
+           std::to_string(Vector->getNumElements());
+  if (auto *Opaque = dyn_cast<TargetExtType>(Ty))
+    return opaqueTypeName(*Opaque);
+  if (auto *Struct = dyn_cast<StructType>(Ty)) {
+    auto [Keyword, Tag] = Struct->getName().split('.');
+    if (Keyword == "struct" || Keyword == "union")
+      return (Keyword + " " + Tag).str();
+    return Struct->getName().str();
+  }
+  if (Ty->isArrayTy())
+    return "array";
+  if (Ty->isPointerTy())
+    return "char*";
+  if (Ty->isFunctionTy())
+    return "function";
+  if (!Ty->isIntegerTy())
+    return toString(*Ty);
+  std::string Sign = IsUnsigned ? "u" : "";
+  switch (unsigned Width = Ty->getIntegerBitWidth()) {
+  case 1:
+    return "bool";
+  case 8:
+    return Sign + "char";
+  case 16:
+    return Sign + "short";
+  case 32:
+    return Sign + "int";
+  case 64:
+    return Sign + "long";
+  default:
+    return Sign + "int" + std::to_string(Width) + "_t";
+  }
+}
+
+StringRef accessName(const TargetExtType &ImageOrPipe) {
+  switch (spv::AccessQualifier(ImageOrPipe.int_params().back())) {
+  case spv::AccessQualifier::WriteOnly:
+    return "write_only";
+  case spv::AccessQualifier::ReadWrite:
+    return "read_write";
+  default:
+    return "read_only";
+  }
+}
+
+/// Each item ends with a comma, but a template's arguments have commas too.
+SmallVector<llvm::Metadata *> splitTypes(StringRef List, LLVMContext &Context) {
+  SmallVector<llvm::Metadata *> Items;
+  int Open = 0;
+  size_t Start = 0;
+  for (auto [Index, Char] : enumerate(List)) {
+    Open += (Char == '<' || Char == '(') - (Char == '>' || Char == ')');
+    if (Char == ',' && Open == 0) {
+      Items.push_back(MDString::get(Context, List.slice(Start, Index)));
+      Start = Index + 1;
+    }
+  }
+  return Items;
+}
+
+/// A second name for a kernel.
+Function *forwardTo(Function &Kernel) {
+  Function *F =
+      Function::Create(Kernel.getFunctionType(), GlobalValue::ExternalLinkage,
+                       Kernel.getAddressSpace(), "", Kernel.getParent());
+  F->copyAttributesFrom(&Kernel);
+  IRBuilder<> B(BasicBlock::Create(F->getContext(), "", F));
+  CallInst *Call = B.CreateCall(
+      &Kernel, SmallVector<Value *>(make_pointer_range(F->args())));
+  Call->setCallingConv(Kernel.getCallingConv());
+  Call->setAttributes(Kernel.getAttributes());
+  B.CreateRetVoid();
+  return F;
+}
+
+} // namespace
+
+/// The function called Name to which Wrapper just passes its parameters, or 0.
+Id ModuleReader::wrappedBy(const FunctionInfo &Wrapper, StringRef Name) {
+  spv::Instruction Call;
+  for (spv::Instruction Inst = Wrapper.Body.next(); Inst != Wrapper.End;
+       Inst = Inst.next()) {
+    Op Opcode = Inst.opcode();
+    if (Opcode == Op::FunctionCall && !Call)
+      Call = Inst;
+    else if (!is_contained({Op::Line, Op::NoLine, Op::Return}, Opcode) &&
+             (Opcode != Op::ExtInst ||
+              extInstSet(Inst[3]) == ExtInstSet::OpenCLStd))
+      return 0;
+  }
+  if (!Call || definition(Call[3]).opcode() != Op::Function ||
+      !equal(Call.from(4), Wrapper.Params))
+    return 0;
+  const FunctionInfo &Callee = Functions.find(Call[3])->second;
+  bool Matches = &Callee != &Wrapper && Callee.Body && !Callee.KernelName &&
+                 Callee.Params.size() == Wrapper.Params.size() &&
+                 linkageOf(Call[3]).Name == Name;
+  return Matches ? Call[3] : 0;
+}
+
+void ModuleReader::inheritDecorations(Id From, Id To,
+                                      std::vector<Decoration> &Added) {
+  ArrayRef<Decoration> Own = decorations(To);
+  for (const Decoration &D : decorations(From)) {
+    spend(Own.size());
+    if (D.Kind != spv::Decoration::LinkageAttributes &&
+        none_of(Own, [&](const Decoration &Other) {
+          return Other.Kind == D.Kind && equal(Other.Operands, D.Operands);
+        }))
+      Added.push_back({To, D.Member, D.Kind, D.Operands});
+  }
+}
+
+void ModuleReader::findKernels() {
+  std::vector<Decoration> Inherited;
+  DenseMap<Id, SmallVector<EntryPoint *, 1>> EntriesOf;
+  for (EntryPoint &Entry : EntryPoints) {
+    blame(Entry.Inst);
+    Id Name = Entry.Inst[2];
+    if (definition(Name).opcode() != Op::Function)
+      fail("id " + Twine(Name) + " is not a function");
+    FunctionInfo &Info = Functions.find(Name)->second;
+    if (!Info.Body || definition(Info.Begin[1]).opcode() != Op::TypeVoid)
+      fail("an entry point must have a body and return void");
+    if (Entry.Name.empty() || !KernelNames.insert(Entry.Name).second)
+      fail("an entry point needs a name of its own");
+    EntriesOf[Name].push_back(&Entry);
+    if (Info.KernelName)
+      continue;
+    Info.KernelName = Entry.Name;
+    if (!(Info.Wraps = wrappedBy(Info, Entry.Name)))
+      continue;
+    FunctionInfo &Kernel = Functions.find(Info.Wraps)->second;
+    Kernel.KernelName = Entry.Name;
+    inheritDecorations(Name, Info.Wraps, Inherited);
+    for (auto [From, To] : zip(Info.Params, Kernel.Params))
+      inheritDecorations(From, To, Inherited);
+  }
+  if (!Inherited.empty()) {
+    append_range(Decorations, Inherited);
+    sortDecorations();
+  }
+
+  for (spv::Instruction Mode : ExecutionModes) {
+    blame(Mode);
+    definition(Mode[1]);
+    auto Found = EntriesOf.find(Mode[1]);
+    if (Found == EntriesOf.end())
+      continue;
+    spend(Found->second.size());
+    for (EntryPoint *Entry : Found->second)
+      Entry->Modes.push_back(Mode);
+  }
+}
+
+void ModuleReader::describeArguments(Function &F, const FunctionInfo &Info) {
+  SmallVector<llvm::Metadata *> Spaces, Accesses, Types, Qualifiers, Names;
+  spend(Info.Params.size());
+  for (auto [Param, Arg] : zip(Info.Params, F.args())) {
+    Op Kind = definition(typeIdOf(Param)).opcode();
+    bool IsMemoryObject = Kind == Op::TypeImage || Kind == Op::TypePipe;
+    Type *Ty = Arg.hasByValAttr() ? Arg.getParamByValType()
+                                  : typedType(typeIdOf(Param));
+    unsigned Space = IsMemoryObject ? addrspace::Global : addrspace::Private;
+    if (Arg.getType()->isPointerTy())
+      Space = Arg.getType()->getPointerAddressSpace();
+
+    SmallVector<StringRef, 3> Keywords;
+    if (decoration(Param, spv::Decoration::Volatile))
+      Keywords.push_back("volatile");
+    if (Arg.hasNoAliasAttr())
+      Keywords.push_back("restrict");
+    if (Kind == Op::TypePipe)
+      Keywords.push_back("pipe");
+
+    Spaces.push_back(ConstantAsMetadata::get(B.getInt32(Space)));
+    Accesses.push_back(MDString::get(
+        Context, IsMemoryObject
+                     ? accessName(*cast<TargetExtType>(Arg.getType()))
+                     : "none"));
+    Types.push_back(MDString::get(Context, typeName(Ty, Arg.hasZExtAttr())));
+    Qualifiers.push_back(MDString::get(Context, join(Keywords, " ")));
+    if (Opts.KernelArgNames)
+      Names.push_back(MDString::get(Context, name(Param)));
+  }
+  F.setMetadata("kernel_arg_addr_space", MDNode::get(Context, Spaces));
+  F.setMetadata("kernel_arg_access_qual", MDNode::get(Context, Accesses));
+  F.setMetadata("kernel_arg_type", MDNode::get(Context, Types));
+  F.setMetadata("kernel_arg_type_qual", MDNode::get(Context, Qualifiers));
+  F.setMetadata("kernel_arg_base_type", MDNode::get(Context, Types));
+  if (Opts.KernelArgNames)
+    F.setMetadata("kernel_arg_name", MDNode::get(Context, Names));
+}
+
+/// From strings of the form "kernel_arg_type.KERNEL.TYPE,TYPE,".
+void ModuleReader::restoreArgumentTypes() {
+  // Both the kernel's name and the types may have dots.
+  constexpr unsigned MaxDotsInName = 16;
+  for (spv::Instruction Inst : Notes) {
+    if (Inst.opcode() != Op::String)
+      continue;
+    blame(Inst);
+    auto [Kind, Rest] = StringRef(Inst.string(2)).split('.');
+    if (Kind != "kernel_arg_type" && Kind != "kernel_arg_type_qual")
+      continue;
+    size_t Dot = Rest.find('.');
+    for (unsigned Tries = 0; Tries <= MaxDotsInName && Dot != StringRef::npos;
+         ++Tries, Dot = Rest.find('.', Dot + 1)) {
+      Function *F = M.getFunction(Rest.take_front(Dot));
+      if (!F || F->getCallingConv() != CallingConv::SPIR_KERNEL)
+        continue;
+      auto Items = splitTypes(Rest.drop_front(Dot + 1), Context);
+      if (Items.size() == F->arg_size())
+        F->setMetadata(Kind, MDNode::get(Context, Items));
+    }
+  }
+}
+
+void ModuleReader::describeKernels() {
+  for (EntryPoint &Entry : EntryPoints) {
+    blame(Entry.Inst);
+    const FunctionInfo *Info = &Functions.find(Entry.Inst[2])->second;
+    while (Info->Wraps)
+      Info = &Functions.find(Info->Wraps)->second;
+    Entry.Kernel = Info->F;
+    if (!Entry.Kernel->getReturnType()->isVoidTy())
+      fail("an entry point must return void");
+    if (Info->KernelName != Entry.Name) {
+      Entry.Kernel = forwardTo(*Info->F);
+      nameSymbol(*Entry.Kernel, Entry.Name);
+    }
+    describeArguments(*Entry.Kernel, *Info);
+  }
+  if (Opts.PreserveKernelArgTypes)
+    restoreArgumentTypes();
+}
+
+} // namespace spirv_bridge
