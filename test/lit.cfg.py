@@ -21,12 +21,11 @@ config.test_exec_root = os.path.join(config.build_dir, "test")
 bin_dir = os.path.join(config.build_dir, "bin")
 path = os.pathsep.join([bin_dir, config.spirv_tools_bin, config.llvm_bin, os.environ["PATH"]])
 config.environment["PATH"] = path
-for name in ["HOME", "CCACHE_DIR"]:
+for name in ["HOME", "SPIRV_BRIDGE_CACHE"]:
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
-cache = Path(os.environ.get("SPIRV_BRIDGE_CACHE") or
-             Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "spirv-bridge")
+cache = Path(os.environ.get("SPIRV_BRIDGE_CACHE") or Path.home() / ".cache/spirv-bridge")
 dpcpp = cache / "dpcpp"
 pocl_vendors = cache / "pocl/etc/OpenCL/vendors"
 intel_vendors = dpcpp / "etc/OpenCL/vendors"

@@ -14,16 +14,22 @@ add_library(SPIRVBridgeBinary STATIC ${BinarySources} ${Generated})
 target_include_directories(SPIRVBridgeBinary PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
-  $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
 file(GLOB_RECURSE Sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM Sources ${BinarySources}
   ${CMAKE_CURRENT_SOURCE_DIR}/Compat/LLVMSPIRVLib.cpp)
 add_library(SPIRVBridge STATIC ${Sources})
+add_library(SPIRVBridge::SPIRVBridge ALIAS SPIRVBridge)
 target_include_directories(SPIRVBridge SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-target_link_libraries(SPIRVBridge PUBLIC SPIRVBridgeBinary
+# LLVM's components rather than libLLVM, which is slow to load. A program that
+# links libLLVM itself takes nothing from them.
+set(LLVMComponents
   LLVMAnalysis LLVMCore LLVMDemangle LLVMScalarOpts LLVMSupport
   LLVMTargetParser LLVMTransformUtils)
+target_link_libraries(SPIRVBridge PUBLIC SPIRVBridgeBinary ${LLVMComponents})
+target_compile_features(SPIRVBridge INTERFACE cxx_std_17)
 target_precompile_headers(SPIRVBridge PRIVATE
   <llvm/ADT/SetVector.h> <llvm/ADT/StringExtras.h> <llvm/ADT/StringSwitch.h>
   <llvm/IR/DebugInfoMetadata.h> <llvm/IR/Dominators.h> <llvm/IR/IRBuilder.h>
@@ -34,3 +40,9 @@ target_compile_options(SPIRVBridge PRIVATE
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 set_target_properties(SPIRVBridge SPIRVBridgeBinary PROPERTIES
   POSITION_INDEPENDENT_CODE ON)
+
+install(TARGETS SPIRVBridge SPIRVBridgeBinary EXPORT SPIRVBridgeTargets)
+file(GLOB Headers ${PROJECT_SOURCE_DIR}/include/spirv-bridge/*.h)
+install(FILES ${Headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/spirv-bridge)
+
+add_subdirectory(Compat)

@@ -1,5 +1,6 @@
 add_executable(llvm-spirv CommandLine.cpp Diagnostics.cpp Flags.cpp
   InputFile.cpp OutputFile.cpp SPIRVTools.cpp SpecConstants.cpp main.cpp)
+add_executable(SPIRVBridge::llvm-spirv ALIAS llvm-spirv)
 target_compile_definitions(llvm-spirv PRIVATE
   SPIRV_BRIDGE_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(SPIRVTools.cpp PROPERTIES
@@ -9,7 +10,9 @@ target_link_libraries(llvm-spirv PRIVATE SPIRVBridge
 
 # A SYCL build runs the tool once per device image, and loading and relocating
 # shared libraries would take longer than translating a small one.
-if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+if(NOT SPIRV_BRIDGE_FUZZ AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_link_options(llvm-spirv PRIVATE -no-pie -static-libstdc++
     -static-libgcc LINKER:--gc-sections LINKER:--as-needed)
 endif()
+
+install(TARGETS llvm-spirv EXPORT SPIRVBridgeTargets)

@@ -183,6 +183,10 @@ Request parseCommandLine(int Argc, char **Argv) {
       Used.push_back(&F);
   }
   checkCombination(R, Used);
+  // Asking for these is asking for the extension that carries them.
+  if (R.Write.PreserveAuxData ||
+      R.Write.DebugInfo >= spirv_bridge::DebugInfoFormat::Shader100)
+    R.Write.Extensions.set("SPV_KHR_non_semantic_info");
   return R;
 }
 

@@ -1,0 +1,31 @@
+# Finds LLVM, Python, the SPIR-V grammar and the programs of SPIRV-Tools.
+
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+# What ./dev has installed comes after CMAKE_PREFIX_PATH and before the system.
+if(DEFINED ENV{SPIRV_BRIDGE_CACHE})
+  set(DevPrefix $ENV{SPIRV_BRIDGE_CACHE}/deps)
+else()
+  set(DevPrefix $ENV{HOME}/.cache/spirv-bridge/deps)
+endif()
+
+find_path(SPIRV_GRAMMAR_DIR spirv.core.grammar.json
+  HINTS ${DevPrefix}/include PATH_SUFFIXES spirv/unified1
+  DOC "The folder of the JSON grammars of SPIRV-Headers")
+if(SPIRV_GRAMMAR_DIR)
+  file(STRINGS ${SPIRV_GRAMMAR_DIR}/spirv.core.grammar.json IsRecent
+    REGEX "OpTypeVectorIdEXT" LIMIT_COUNT 1)
+endif()
+if(NOT IsRecent)
+  unset(SPIRV_GRAMMAR_DIR CACHE)
+  message(FATAL_ERROR "SPIRV-Headers 1.4.350 or newer was not found. Add its "
+    "prefix to CMAKE_PREFIX_PATH, or let ./dev build install it.")
+endif()
+
+# Without them the tool looks on PATH when it needs one.
+find_path(SPIRV_TOOLS_DIR spirv-val HINTS ${DevPrefix} PATH_SUFFIXES bin
+  DOC "The folder of spirv-as, spirv-dis and spirv-val")
+if(NOT SPIRV_TOOLS_DIR)
+  set(SPIRV_TOOLS_DIR ${CMAKE_INSTALL_FULL_BINDIR})
+endif()

@@ -1,0 +1,39 @@
+# The CMake package, the pkg-config file and the Debian package. Each target's
+# own folder says how it is installed.
+
+include(CMakePackageConfigHelpers)
+set(PackageDir ${CMAKE_INSTALL_LIBDIR}/cmake/SPIRVBridge)
+install(EXPORT SPIRVBridgeTargets NAMESPACE SPIRVBridge::
+  DESTINATION ${PackageDir})
+configure_file(cmake/SPIRVBridgeConfig.cmake.in
+  package/SPIRVBridgeConfig.cmake @ONLY)
+write_basic_package_version_file(package/SPIRVBridgeConfigVersion.cmake
+  COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/package/SPIRVBridgeConfig.cmake
+  ${PROJECT_BINARY_DIR}/package/SPIRVBridgeConfigVersion.cmake
+  DESTINATION ${PackageDir})
+
+# Relative paths let the installed tree be moved.
+file(RELATIVE_PATH PkgConfigToInclude ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+  ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/LLVMSPIRVLib.pc.in package/LLVMSPIRVLib.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/package/LLVMSPIRVLib.pc
+  DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(PROJECT_IS_TOP_LEVEL)
+  install(FILES LICENSE README.md TYPE DOC)
+  install(DIRECTORY docs TYPE DOC)
+
+  set(CPACK_GENERATOR DEB)
+  # Debian's own packages have /usr/bin/llvm-spirv and /usr/include/LLVMSPIRVLib.
+  set(CPACK_PACKAGING_INSTALL_PREFIX /opt/spirv-bridge)
+  set(CPACK_PACKAGE_CONTACT "The spirv-bridge project"
+    CACHE STRING "The maintainer that the Debian package names")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS spirv-tools)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+    "llvm-${LLVM_VERSION_MAJOR}-dev, ocl-icd-libopencl1, libze1")
+  include(CPack)
+endif()
