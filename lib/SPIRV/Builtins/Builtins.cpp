@@ -5,6 +5,7 @@
 #include "Builtins/Builtins.h"
 #include "Builtins/Mangling.h"
 #include "Builtins/OpaqueTypes.h"
+#include "Builtins/Table.h"
 #include "Support/AddressSpaces.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -19,16 +20,11 @@ namespace {
 using spv::Op;
 using spv::OpenCLStd;
 
-/// Indexed by FPRoundingMode.
-constexpr StringLiteral RoundingNames[] = {"rte", "rtz", "rtp", "rtn"};
-
 void readPostfixes(StringRef Postfixes, SPIRVBuiltin &Builtin) {
+  Builtin.Rounding = consumeRounding(Postfixes);
   for (StringRef Postfix : split(Postfixes, '_')) {
     Builtin.Saturates |= Postfix == "sat";
     Builtin.HasUnsignedResult |= Postfix.starts_with("Ru");
-    const auto *Mode = find(RoundingNames, Postfix);
-    if (Mode != std::end(RoundingNames))
-      Builtin.Rounding = spv::FPRoundingMode(Mode - RoundingNames);
   }
 }
 
@@ -37,9 +33,9 @@ std::optional<SPIRVBuiltin> classifyExtended(StringRef Name) {
   // until one is found.
   for (size_t End = Name.size(); End != StringRef::npos;
        End = Name.rfind('_', End)) {
-    StringRef Postfixes = Name.substr(End).ltrim('_');
-    if (!Postfixes.empty() && !Postfixes.starts_with("R") &&
-        !is_contained(RoundingNames, Postfixes))
+    StringRef Postfixes = Name.substr(End);
+    if (!Postfixes.empty() && !Postfixes.ltrim('_').starts_with("R") &&
+        !is_contained(RoundingPostfixes, Postfixes))
       continue;
     if (auto Opcode = spv::parse<OpenCLStd>(Name.take_front(End))) {
       SPIRVBuiltin Builtin{Op::ExtInst, *Opcode};
@@ -221,12 +217,12 @@ std::optional<SPIRVBuiltin> classifyBuiltin(StringRef Symbol) {
   Name = Name.split('.').first;
   if (Name.consume_front("ocl_"))
     return classifyExtended(Name);
-  auto [Stem, Postfixes] = Name.split('_');
+  StringRef Stem = Name.split('_').first;
   std::optional<Op> Opcode = spv::parse<Op>(Stem);
   if (!Opcode || *Opcode == Op::ExtInst)
     return std::nullopt;
   SPIRVBuiltin Builtin{*Opcode};
-  readPostfixes(Postfixes, Builtin);
+  readPostfixes(Name.substr(Stem.size()), Builtin);
   return Builtin;
 }
 
@@ -234,9 +230,10 @@ Function *declareBuiltin(Module &M, const SPIRVBuiltin &Builtin, Type *Result,
                          ArrayRef<Type *> Params) {
   Result = irType(Result);
   bool IsExtended = Builtin.Opcode == Op::ExtInst;
-  bool IsVariadic = IsExtended && Builtin.ExtOpcode == OpenCLStd::Printf;
-  if (IsVariadic)
-    Params = Params.take_front(1);
+  auto *InMemory = !IsExtended && Result->isVoidTy() && !Params.empty() &&
+                           spv::lookup(Builtin.Opcode)->HasResultType
+                       ? dyn_cast<TypedPointerType>(Params[0])
+                       : nullptr;
   Signature Sig = IsExtended ? signatureOf(Builtin.ExtOpcode, Result)
                              : signatureOf(Builtin.Opcode);
   if (Builtin.Opcode == Op::ImageWrite && Builtin.HasUnsignedResult)
@@ -251,9 +248,7 @@ Function *declareBuiltin(Module &M, const SPIRVBuiltin &Builtin, Type *Result,
         resultPostfix(Result, Sig.UnsignedResult || Builtin.HasUnsignedResult);
   if (Builtin.Saturates)
     Name += "_sat";
-  if (Builtin.Rounding &&
-      unsigned(*Builtin.Rounding) < std::size(RoundingNames))
-    Name += ("_" + RoundingNames[unsigned(*Builtin.Rounding)]).str();
+  Name += roundingPostfix(Builtin.Rounding);
 
   SmallVector<ParamType, 8> Mangled;
   SmallVector<Type *, 8> Types;
@@ -263,8 +258,12 @@ Function *declareBuiltin(Module &M, const SPIRVBuiltin &Builtin, Type *Result,
     Sig.Unsigned >>= 1;
     Sig.Const >>= 1;
   }
-  Function *F = declareFunction(M, mangle(Name, Mangled, IsVariadic),
-                                FunctionType::get(Result, Types, IsVariadic));
+  Function *F = declareFunction(
+      M, mangle(Name, ArrayRef(Mangled).drop_front(bool(InMemory))),
+      FunctionType::get(Result, Types, false));
+  if (InMemory)
+    F->addParamAttr(0, Attribute::getWithStructRetType(
+                           M.getContext(), InMemory->getElementType()));
   if (isConvergent(Builtin.Opcode))
     F->setConvergent();
   return F;

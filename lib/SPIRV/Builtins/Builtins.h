@@ -39,7 +39,8 @@ std::optional<SPIRVBuiltin> classifyBuiltin(llvm::StringRef Symbol);
 
 /// The declaration that stands for Builtin, with its postfixes, mangling and
 /// attributes. Pointers in Result and Params may be TypedPointerTypes.
-/// printf is variadic after its format.
+/// If Result is void although the instruction has one, and the first parameter
+/// is a TypedPointerType, that parameter is sret.
 llvm::Function *declareBuiltin(llvm::Module &M, const SPIRVBuiltin &Builtin,
                                llvm::Type *Result,
                                llvm::ArrayRef<llvm::Type *> Params);

@@ -1,11 +1,142 @@
-// Rewrites OpenCL C builtins as SPIR-V friendly IR.
+// Finds the OpenCL C builtins of a module and hands each to its family.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Builtins/Builtins.h"
+#include "Builtins/Lower.h"
+
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
 
 namespace spirv_bridge {
+namespace {
 
-void lowerBuiltins(llvm::Module &, const WriteOptions &) {}
+Value *lowerDirect(Lowering &L) {
+  Operands Args;
+  if (L.Row.Scope)
+    Args.push_back(L.word(*L.Row.Scope));
+  if (L.Row.Detail)
+    Args.push_back(L.word(*L.Row.Detail));
+  for (auto [Index, Arg] : enumerate(L.operands())) {
+    char Letter = L.Row.paramLetter(Index);
+    Args.push_back(Letter == 'b'   ? L.B.CreateIsNotNull(Arg.V)
+                   : Letter == 'v' ? Arg.pointingTo(L.B.getInt8Ty())
+                                   : Arg);
+  }
+  if (toLower(L.Row.resultLetter()) == 'b')
+    return L.fromBool(L.spirv(L.Row.Opcode, L.B.getInt1Ty(), Args));
+  return L.spirv(L.Row.Opcode, L.resultType(), Args);
+}
+
+Value *lowerExtended(Lowering &L, spv::OpenCLStd Opcode) {
+  return L.spirv({spv::Op::ExtInst, Opcode}, L.resultType(), L.operands());
+}
+
+Value *lowerCall(Lowering &L) {
+  switch (L.Row.Kind) {
+  case Family::Direct:
+    return lowerDirect(L);
+  case Family::Prefetch:
+    return lowerExtended(L, spv::OpenCLStd::Prefetch);
+  case Family::Printf:
+    return lowerExtended(L, spv::OpenCLStd::Printf);
+  case Family::Relation:
+    return lowerRelation(L);
+  case Family::AnyOrAll:
+    return lowerAnyOrAll(L);
+  case Family::Dot:
+    return lowerDot(L);
+  case Family::Conversion:
+    return lowerConversion(L);
+  case Family::BFloat16:
+    return lowerBFloat16(L);
+  case Family::VectorLoad:
+    return lowerVectorLoad(L);
+  case Family::VectorStore:
+    return lowerVectorStore(L);
+  case Family::AddressCast:
+    return L.spirv(
+        L.Row.Opcode, L.resultType(),
+        {L.operand(0).pointingTo(L.B.getInt8Ty()), L.word(*L.Row.Detail)});
+  case Family::PointerFence:
+    return L.B.CreateLShr(L.spirv(L.Row.Opcode, L.resultType(), L.operand(0)),
+                          FenceFlagsShift);
+  case Family::LegacyAtomic:
+    return lowerLegacyAtomic(L);
+  case Family::Atomic:
+    return lowerAtomic(L);
+  case Family::Barrier:
+    return lowerBarrier(L);
+  case Family::Fence:
+    return lowerFence(L);
+  case Family::AsyncCopy:
+    return lowerAsyncCopy(L);
+  case Family::Broadcast:
+    return lowerBroadcast(L);
+  case Family::Collective:
+    return lowerCollective(L);
+  case Family::BlockIO:
+    return lowerBlockIO(L);
+  case Family::Sampler:
+    return lowerSampler(L);
+  case Family::ImageRead:
+    return lowerImageRead(L);
+  case Family::ImageWrite:
+    return lowerImageWrite(L);
+  case Family::ImageSize:
+    return lowerImageSize(L);
+  case Family::ImageChannel:
+    return L.B.CreateAdd(L.spirv(L.Row.Opcode, L.resultType(), L.operand(0)),
+                         ConstantInt::get(L.resultType(), *L.Row.Detail));
+  case Family::NDRange:
+    return lowerNDRange(L);
+  case Family::Enqueue:
+    return lowerEnqueue(L);
+  case Family::KernelQuery:
+    return lowerKernelQuery(L);
+  case Family::MotionEstimation:
+    break;
+  }
+  return nullptr;
+}
+
+void lowerFunction(Function &F) {
+  StringRef Name = openCLName(F.getName());
+  if (Name.empty() || Name.starts_with("__spirv_"))
+    return;
+  const BuiltinRow *Row = findBuiltin(Name);
+  if (!Row)
+    return lowerMath(F, Name);
+  if (!Row->accepts(*F.getFunctionType()))
+    return;
+  Lowering L(F, *Row, Name);
+  if (Row->Kind == Family::MotionEstimation)
+    return lowerMotionEstimation(L);
+  L.run([&] { return lowerCall(L); });
+}
+
+} // namespace
+
+Value *Lowering::fromBool(Value *Condition) {
+  Type *Ty = resultType();
+  require(lanesOf(Ty) == lanesOf(Condition->getType()));
+  if (Ty == Condition->getType())
+    return Condition;
+  return B.CreateSelect(Condition,
+                        Ty->isVectorTy() ? Constant::getAllOnesValue(Ty)
+                                         : ConstantInt::get(Ty, 1),
+                        Constant::getNullValue(Ty));
+}
+
+void lowerBuiltins(Module &M, const WriteOptions &Opts) {
+  upgradeOpaqueTypes(M);
+  lowerVariables(M, Opts);
+  SmallVector<Function *, 32> Declarations;
+  for (Function &F : M)
+    if (F.isDeclaration() && !F.use_empty())
+      Declarations.push_back(&F);
+  for (Function *F : Declarations)
+    lowerFunction(*F);
+}
 
 } // namespace spirv_bridge

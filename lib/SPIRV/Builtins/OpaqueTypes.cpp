@@ -112,6 +112,12 @@ bool isOpaque(const Type *Ty, StringRef Kind) {
   return Opaque && kindOf(*Opaque) == Kind;
 }
 
+TargetExtType *withKind(const Type *Ty, StringRef Kind) {
+  const auto *Opaque = cast<TargetExtType>(Ty);
+  return getOpaque(Ty->getContext(), Kind, Opaque->type_params(),
+                   Opaque->int_params());
+}
+
 std::optional<ImageType> ImageType::of(const Type *Ty) {
   if (!isOpaque(Ty, "Image") && !isOpaque(Ty, "SampledImage") &&
       !isOpaque(Ty, "VmeImageINTEL"))

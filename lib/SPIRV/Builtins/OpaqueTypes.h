@@ -17,6 +17,9 @@ namespace spirv_bridge {
 /// Whether Ty is `target("spirv.<Kind>", ...)`.
 bool isOpaque(const llvm::Type *Ty, llvm::StringRef Kind);
 
+/// The type of another kind with the parameters of the opaque type Ty.
+llvm::TargetExtType *withKind(const llvm::Type *Ty, llvm::StringRef Kind);
+
 /// The parameters of an image or sampled image type.
 struct ImageType {
   spv::Dim Dim = spv::Dim::Dim1D;

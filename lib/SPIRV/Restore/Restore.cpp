@@ -1,11 +1,246 @@
-// Rewrites SPIR-V friendly IR for the target environment.
+// Finds the `__spirv_` functions of a module and hands each to its family.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Restore/Restore.h"
+#include "Restore/Families.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
 
 namespace spirv_bridge {
+namespace {
 
-void restoreBuiltins(llvm::Module &, const ReadOptions &) {}
+using spv::Op;
+
+/// Null if the call does not fit the row.
+Value *restoreDirect(Restoration &R, const BuiltinRow &Row) {
+  unsigned First = 0;
+  if (Row.Scope && R.constant(First++) != spv::Word(*Row.Scope))
+    return nullptr;
+  if (Row.Detail && R.constant(First++) != *Row.Detail)
+    return nullptr;
+  Operands Args = R.operands(First);
+  SmallVector<Type *, 8> Types;
+  for (const Operand &Arg : Args)
+    Types.push_back(Arg.V->getType());
+  if (!Row.accepts(*FunctionType::get(R.resultType(), Types, false)))
+    return nullptr;
+
+  for (auto [Index, Arg] : enumerate(Args)) {
+    char Letter = Row.paramLetter(Index);
+    Arg = Letter == 'v'   ? Arg.pointingTo(nullptr)
+          : Letter == 'k' ? Arg.asConst()
+                          : Arg.asUnsigned(toLower(Letter) == 'u');
+  }
+  if (R.Opcode == Op::GroupWaitEvents)
+    Args[1] = Operand(R.toGeneric(Args[1].V))
+                  .pointingTo(opaqueTypeFor(R.B.getContext(), 'E'));
+  if (Row.resultLetter() == 'B')
+    return R.call(Row.Name, R.resultType(), Args);
+  return R.callWithInts(Row.Name, Args);
+}
+
+Value *restoreDirect(Restoration &R) {
+  for (const BuiltinRow *Row : R.Rows)
+    if (Value *Result = restoreDirect(R, *Row))
+      return Result;
+  return nullptr;
+}
+
+Value *restoreAddressCast(Restoration &R) {
+  for (const BuiltinRow *Row : R.Rows)
+    if (R.constant(1) == *Row->Detail)
+      return R.call(Row->Name, R.resultType(), R.pointer(0));
+  return nullptr;
+}
+
+Value *restoreFamily(Restoration &R) {
+  const BuiltinRow &Row = *R.Rows.front();
+  auto Integer = [&](Operand Arg) {
+    R.require(R.resultType()->isIntegerTy());
+    return R.call(Row.Name, R.resultType(), Arg);
+  };
+  switch (Row.Kind) {
+  case Family::Direct:
+    return restoreDirect(R);
+  case Family::Dot:
+    return R.call(Row.Name, R.resultType(), R.operands());
+  case Family::Relation:
+    return restoreRelation(R);
+  case Family::AnyOrAll:
+    return restoreAnyOrAll(R);
+  case Family::BFloat16:
+    return restoreBFloat16(R);
+  case Family::AddressCast:
+    return restoreAddressCast(R);
+  case Family::PointerFence:
+    return R.B.CreateShl(Integer(R.pointer(0).pointingTo(nullptr).asConst()),
+                         FenceFlagsShift);
+  case Family::Atomic:
+    return restoreAtomic(R, nullptr);
+  case Family::Barrier:
+    return restoreBarrier(R);
+  case Family::Fence:
+    return restoreFence(R);
+  case Family::AsyncCopy:
+    return restoreAsyncCopy(R);
+  case Family::Broadcast:
+    return restoreBroadcast(R);
+  case Family::BlockIO:
+    return restoreBlockIO(R);
+  case Family::ImageRead:
+    return restoreImageRead(R);
+  case Family::ImageWrite:
+    return restoreImageWrite(R);
+  case Family::ImageChannel: {
+    Value *Channel = Integer(R.operand(0));
+    return R.B.CreateSub(Channel,
+                         ConstantInt::get(R.resultType(), *Row.Detail));
+  }
+  case Family::NDRange:
+    return restoreNDRange(R);
+  case Family::Enqueue:
+    return restoreEnqueue(R);
+  case Family::KernelQuery:
+    return restoreKernelQuery(R);
+  default:
+    return nullptr;
+  }
+}
+
+using FamilyFunction = Value *(*)(Restoration &);
+
+/// For the instructions that a family chooses, which no row names.
+FamilyFunction familyOf(Op Opcode) {
+  using enum Op;
+  switch (Opcode) {
+  case ExtInst:
+  case UntypedPrefetchKHR:
+    return restoreExtended;
+  case ConvertFToU:
+  case ConvertFToS:
+  case ConvertSToF:
+  case ConvertUToF:
+  case UConvert:
+  case SConvert:
+  case FConvert:
+  case SatConvertSToU:
+  case SatConvertUToS:
+    return restoreConversion;
+  case SDot:
+  case UDot:
+  case SUDot:
+  case SDotAccSat:
+  case UDotAccSat:
+  case SUDotAccSat:
+    return restoreIntegerDot;
+  case UntypedGroupAsyncCopyKHR:
+    return restoreAsyncCopy;
+  case SubgroupImageBlockReadINTEL:
+  case SubgroupImageBlockWriteINTEL:
+    return restoreBlockIO;
+  case Image:
+    return restoreImage;
+  case ImageSampleExplicitLod:
+    return restoreImageRead;
+  case ImageQuerySize:
+  case ImageQuerySizeLod:
+    return restoreImageSize;
+  default:
+    return nullptr;
+  }
+}
+
+void restoreOpenCL(Restoration &R) {
+  if (FamilyFunction Restore = familyOf(R.Opcode))
+    return R.run([&] { return Restore(R); });
+  if (std::string Name = motionEstimationName(R.Opcode); !Name.empty())
+    return R.run([&] { return restoreMotionEstimation(R, Name); });
+  if (!R.Rows.empty())
+    return R.run([&] { return restoreFamily(R); });
+  for (const OperationRow &Row : operationRows()) {
+    if (Row.Atomic.contains(R.Opcode))
+      return R.run([&] { return restoreAtomic(R, &Row); });
+    if (Row.Uniform.contains(R.Opcode) || Row.NonUniform.contains(R.Opcode))
+      return R.run([&] { return restoreCollective(R, Row); });
+  }
+}
+
+/// An image and its sampler have become arguments of the functions that used
+/// the pair.
+void eraseUnusedPairings(Function &F) {
+  for (User *U : make_early_inc_range(F.users()))
+    if (CallInst *Pairing = asPairing(U); Pairing && Pairing->use_empty())
+      Pairing->eraseFromParent();
+  if (F.use_empty())
+    F.eraseFromParent();
+}
+
+} // namespace
+
+Restoration::Restoration(Function &Callee, const SPIRVBuiltin &Builtin,
+                         TargetEnv Env)
+    : Rewriter(Callee), Builtin(Builtin), Opcode(Builtin.Opcode),
+      IsOpenCL12(Env == TargetEnv::OpenCL12) {
+  for (const BuiltinRow &Row : builtinRows())
+    if (Row.Opcode == Opcode)
+      Rows.push_back(&Row);
+}
+
+const BuiltinRow *Restoration::rowForScope() const {
+  for (const BuiltinRow *Row : Rows)
+    if (Row->Scope && constant(0) == spv::Word(*Row->Scope))
+      return Row;
+  return nullptr;
+}
+
+Operand Restoration::asMangled(unsigned Index) const {
+  Operand Result = operand(Index);
+  if (Index < Params.size())
+    Result.Param = Params[Index];
+  return Result;
+}
+
+Value *Restoration::callWithInts(const Twine &Name, Operands Args) {
+  for (Operand &Arg : Args)
+    if (Arg.V->getType()->isIntegerTy(1))
+      Arg = B.CreateZExt(Arg.V, B.getInt32Ty());
+  if (!resultType()->isIntegerTy(1))
+    return call(Name, resultType(), Args);
+  return B.CreateIsNotNull(call(Name, B.getInt32Ty(), Args));
+}
+
+void restoreBuiltins(Module &M, const ReadOptions &Opts) {
+  SmallVector<std::pair<Function *, SPIRVBuiltin>, 32> Builtins;
+  for (Function &F : M)
+    if (F.isDeclaration())
+      if (auto Builtin = classifyBuiltin(F.getName());
+          Builtin && Builtin->Opcode != Op::Nop)
+        Builtins.emplace_back(&F, *Builtin);
+
+  restoreVariables(M, Opts);
+  bool IsOpenCL = Opts.Env != TargetEnv::SPIRVFriendly;
+  SmallVector<Function *, 4> Pairings;
+  for (auto &[F, Builtin] : Builtins) {
+    Op Opcode = Builtin.Opcode;
+    bool TakesBooleans = Opcode >= Op::Any && Opcode <= Op::Unordered;
+    if (!IsOpenCL && !TakesBooleans)
+      continue;
+    Restoration R(*F, Builtin, Opts.Env);
+    if (!IsOpenCL)
+      R.run([&] { return widenBooleans(R); });
+    else if (Opcode == Op::SampledImage || Opcode == Op::VmeImageINTEL)
+      Pairings.push_back(F);
+    else
+      restoreOpenCL(R);
+  }
+  for (Function *F : Pairings)
+    eraseUnusedPairings(*F);
+  if (IsOpenCL)
+    restoreVectorCasts(M);
+}
 
 } // namespace spirv_bridge

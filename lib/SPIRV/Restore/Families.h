@@ -1,0 +1,69 @@
+// A function for each family of OpenCL C builtins. It returns the value that
+// replaces the current `__spirv_` call, or null if OpenCL C cannot say it.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPIRV_BRIDGE_RESTORE_FAMILIES_H
+#define SPIRV_BRIDGE_RESTORE_FAMILIES_H
+
+#include "Builtins/Rewriter.h"
+
+namespace spirv_bridge {
+
+struct Restoration : Rewriter {
+  Restoration(llvm::Function &Callee, const SPIRVBuiltin &Builtin,
+              TargetEnv Env);
+
+  /// The first row that has the scope in the call's first argument, if the
+  /// instruction has one.
+  const BuiltinRow *rowForScope() const;
+  /// The signs and qualifiers that the `__spirv_` name has for an argument.
+  Operand asMangled(unsigned Index) const;
+  /// Calls Name with booleans as int, for a result that may be boolean too.
+  llvm::Value *callWithInts(const llvm::Twine &Name, Operands Args);
+
+  const SPIRVBuiltin Builtin;
+  const spv::Op Opcode;
+  const bool IsOpenCL12;
+  /// The table's rows for the instruction.
+  llvm::SmallVector<const BuiltinRow *, 4> Rows;
+};
+
+llvm::Value *restoreExtended(Restoration &R);
+llvm::Value *restoreConversion(Restoration &R);
+llvm::Value *restoreBFloat16(Restoration &R);
+llvm::Value *restoreIntegerDot(Restoration &R);
+llvm::Value *restoreRelation(Restoration &R);
+llvm::Value *restoreAnyOrAll(Restoration &R);
+/// OpenCL C converts vectors with functions only.
+void restoreVectorCasts(llvm::Module &M);
+/// SPIR-V friendly IR passes vectors of booleans as vectors of bytes.
+llvm::Value *widenBooleans(Restoration &R);
+
+/// Operation is null for the atomics that have rows of their own.
+llvm::Value *restoreAtomic(Restoration &R, const OperationRow *Operation);
+llvm::Value *restoreBarrier(Restoration &R);
+llvm::Value *restoreFence(Restoration &R);
+
+llvm::Value *restoreAsyncCopy(Restoration &R);
+llvm::Value *restoreBroadcast(Restoration &R);
+llvm::Value *restoreCollective(Restoration &R, const OperationRow &Operation);
+llvm::Value *restoreBlockIO(Restoration &R);
+llvm::Value *restoreMotionEstimation(Restoration &R, llvm::StringRef Name);
+
+llvm::Value *restoreImage(Restoration &R);
+llvm::Value *restoreImageRead(Restoration &R);
+llvm::Value *restoreImageWrite(Restoration &R);
+llvm::Value *restoreImageSize(Restoration &R);
+/// The call that pairs an image with a sampler, if V is one.
+llvm::CallInst *asPairing(llvm::Value *V);
+
+llvm::Value *restoreNDRange(Restoration &R);
+llvm::Value *restoreEnqueue(Restoration &R);
+llvm::Value *restoreKernelQuery(Restoration &R);
+
+void restoreVariables(llvm::Module &M, const ReadOptions &Opts);
+
+} // namespace spirv_bridge
+
+#endif // SPIRV_BRIDGE_RESTORE_FAMILIES_H

@@ -1,0 +1,122 @@
+// Turns loads from builtin variables into calls, or the variables into globals
+// of the address space where compilers declare them.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Builtins/Variables.h"
+#include "Builtins/HWThreads.h"
+#include "Restore/Families.h"
+#include "Support/AddressSpaces.h"
+
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace spirv_bridge {
+namespace {
+
+bool takesDimension(const Type *Ty) { return lanesOf(Ty) == 3; }
+
+Function *declareGetter(GlobalVariable &Global, TargetEnv Env) {
+  spv::BuiltIn Variable = *builtinVariable(Global.getName());
+  const VariableRow *Row =
+      Env == TargetEnv::SPIRVFriendly ? nullptr : findVariable(Variable);
+  Type *Ty = Global.getValueType(), *Index = Type::getInt32Ty(Ty->getContext());
+  SmallVector<ParamType, 1> Params;
+  FunctionType *Signature = FunctionType::get(Ty, false);
+  if (takesDimension(Ty)) {
+    Params.push_back({Index, Row != nullptr});
+    Signature = FunctionType::get(Ty->getScalarType(), Index, false);
+  }
+  Function *F = declareFunction(
+      *Global.getParent(),
+      mangle(Row ? Row->Name.str() : variableName(Global.getName(), Variable),
+             Params),
+      Signature);
+  F->setWillReturn();
+  F->setDoesNotAccessMemory();
+  return F;
+}
+
+Value *callGetter(IRBuilderBase &B, Function *Getter, Type *Ty, Value *Lane) {
+  if (!takesDimension(Ty)) {
+    Value *Whole = callFunction(B, Getter, {});
+    return Lane ? B.CreateExtractElement(Whole, Lane) : Whole;
+  }
+  if (Lane)
+    return callFunction(B, Getter, B.CreateZExtOrTrunc(Lane, B.getInt32Ty()));
+  Value *Whole = PoisonValue::get(Ty);
+  for (unsigned Index = 0; Index < lanesOf(Ty); ++Index)
+    Whole = B.CreateInsertElement(
+        Whole, callFunction(B, Getter, B.getInt32(Index)), B.getInt32(Index));
+  return Whole;
+}
+
+/// A load for the sake of one element is one call.
+void restoreSingleElements(GlobalVariable &Global, Function *&Getter,
+                           TargetEnv Env) {
+  for (User *U : make_early_inc_range(Global.users())) {
+    auto *Load = dyn_cast<LoadInst>(U);
+    if (!Load || !Load->hasOneUse() || Load->getType() != Global.getValueType())
+      continue;
+    auto *Element = dyn_cast<ExtractElementInst>(Load->user_back());
+    if (!Element)
+      continue;
+    if (!Getter)
+      Getter = declareGetter(Global, Env);
+    IRBuilder<> B(Element);
+    Value *Call =
+        callGetter(B, Getter, Load->getType(), Element->getIndexOperand());
+    Call->takeName(Element);
+    Element->replaceAllUsesWith(Call);
+    Element->eraseFromParent();
+    Load->eraseFromParent();
+  }
+}
+
+GlobalVariable *declareGlobal(GlobalVariable &Input) {
+  Module &M = *Input.getParent();
+  auto *Global = new GlobalVariable(
+      M, Input.getValueType(), true, GlobalValue::ExternalLinkage, nullptr, "",
+      &Input, GlobalValue::NotThreadLocal, addrspace::Global);
+  Global->setAlignment(
+      M.getDataLayout().getPrefTypeAlign(Input.getValueType()));
+  Global->takeName(&Input);
+  return Global;
+}
+
+} // namespace
+
+void restoreVariables(Module &M, const ReadOptions &Opts) {
+  checkHWThreadQueries(M, Opts, /*IsAllowed=*/true);
+  SmallVector<GlobalVariable *, 8> Inputs;
+  for (GlobalVariable &Global : M.globals())
+    if (Global.isDeclaration() && builtinVariable(Global.getName()) &&
+        Global.getValueType()->isSized())
+      Inputs.push_back(&Global);
+
+  if (Opts.Env == TargetEnv::SPIRVFriendly &&
+      Opts.Builtins == BuiltinFormat::Global) {
+    SmallDenseMap<GlobalVariable *, GlobalVariable *> Globals;
+    for (GlobalVariable *Input : Inputs)
+      Globals[Input] = declareGlobal(*Input);
+    return replaceVariables(
+        Inputs, [&](IRBuilderBase &B, GlobalVariable &Input, Value *Lane) {
+          Value *Whole = B.CreateLoad(Input.getValueType(), Globals[&Input]);
+          return Lane ? B.CreateExtractElement(Whole, Lane) : Whole;
+        });
+  }
+
+  SmallDenseMap<GlobalVariable *, Function *> Getters;
+  for (GlobalVariable *Input : Inputs)
+    restoreSingleElements(*Input, Getters[Input], Opts.Env);
+  replaceVariables(Inputs,
+                   [&](IRBuilderBase &B, GlobalVariable &Input, Value *Lane) {
+                     Function *&Getter = Getters[&Input];
+                     if (!Getter)
+                       Getter = declareGetter(Input, Opts.Env);
+                     return callGetter(B, Getter, Input.getValueType(), Lane);
+                   });
+}
+
+} // namespace spirv_bridge
