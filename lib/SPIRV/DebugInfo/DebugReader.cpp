@@ -1,11 +1,261 @@
-// Reads debug info.
+// Reads the debug info within functions: scopes, lines and debug records.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "DebugInfo/DebugReader.h"
+#include "DebugInfo/NodeReader.h"
+
+#include "llvm/IR/DebugProgramInstruction.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
 
 namespace spirv_bridge {
+namespace {
 
-std::unique_ptr<DebugReader> DebugReader::create(Reader &) { return nullptr; }
+using debug::DebugInst;
+using debug::Opcode;
+using spv::Id;
+
+struct RecordDeleter {
+  void operator()(DbgRecord *Record) const { Record->deleteRecord(); }
+};
+using OwnedRecord = std::unique_ptr<DbgVariableRecord, RecordDeleter>;
+
+/// Null if the fragment that Expr names lies outside of Variable. A type may
+/// come back with another size than it had.
+DIExpression *fitFragment(DIExpression *Expr, const DILocalVariable &Variable) {
+  std::optional Fragment = Expr->getFragmentInfo();
+  std::optional Size = Fragment ? Variable.getSizeInBits() : std::nullopt;
+  if (!Size)
+    return Expr;
+  if (Fragment->endInBits() > *Size)
+    return nullptr;
+  constexpr unsigned FragmentElements = 3;
+  return Fragment->SizeInBits != *Size
+             ? Expr
+             : DIExpression::get(
+                   Expr->getContext(),
+                   Expr->getElements().drop_back(FragmentElements));
+}
+
+/// The number of values that Expr takes through DW_OP_LLVM_arg.
+uint64_t countArguments(const DIExpression &Expr) {
+  uint64_t Count = 0;
+  for (DIExpression::ExprOperand Operation : Expr.expr_ops())
+    if (Operation.getOp() == dwarf::DW_OP_LLVM_arg)
+      Count = std::max(Count, Operation.getArg(0) + 1);
+  return Count;
+}
+
+class BodyReader final : public DebugReader {
+public:
+  explicit BodyReader(Reader &R)
+      : R(R), Nodes(R), HasOnlyLines(!Nodes.hasUnits()) {}
+
+  bool isNeeded() const { return Nodes.hasUnits() || R.HasLines; }
+
+  void beginFunction(Function &F, Id, spv::Instruction Line) override;
+  void beginBlock() override;
+  void readInstruction(spv::Instruction Inst) override;
+  void finishFunction() override;
+  void finish() override;
+
+private:
+  void attach(DISubprogram *Subprogram);
+  void readLine(Id Source, unsigned NewLine, unsigned NewColumn);
+  void readScope(DebugInst Inst);
+  void updateLocation();
+  void readRecord(DebugInst Inst);
+  Value *recordedValue(Id Operand);
+
+  Reader &R;
+  debug::NodeReader Nodes;
+  /// Then each function with an OpLine gets a subprogram of our making.
+  const bool HasOnlyLines;
+  DenseSet<const DISubprogram *> Attached;
+
+  Function *Current = nullptr;
+  DILocalScope *Scope = nullptr;
+  /// The function that Scope is part of, which differs if it was inlined.
+  DISubprogram *ScopeFunction = nullptr;
+  DILocation *InlinedAt = nullptr;
+  DIFile *File = nullptr;
+  unsigned Line = 0, Column = 0;
+  /// Records at the head of a block, where a phi may yet come.
+  SmallVector<std::pair<BasicBlock *, OwnedRecord>> HeadRecords;
+};
+
+void BodyReader::attach(DISubprogram *Subprogram) {
+  if (Subprogram && !Current->getSubprogram() &&
+      Attached.insert(Subprogram).second)
+    Current->setSubprogram(Subprogram);
+}
+
+void BodyReader::beginFunction(Function &F, Id, spv::Instruction Line) {
+  Current = &F;
+  attach(Nodes.subprogramOf(F));
+  if (Line)
+    readInstruction(Line);
+}
+
+void BodyReader::beginBlock() {
+  Scope = nullptr;
+  readLine(0, 0, 0);
+}
+
+void BodyReader::readLine(Id Source, unsigned NewLine, unsigned NewColumn) {
+  File = Nodes.file(Source);
+  Line = NewLine;
+  Column = NewColumn;
+  if (HasOnlyLines) {
+    if (File && !Current->getSubprogram())
+      attach(Nodes.inventSubprogram(*Current, File, Line));
+    Scope = File ? Current->getSubprogram() : nullptr;
+  }
+  updateLocation();
+}
+
+void BodyReader::readScope(DebugInst Inst) {
+  debug::NodeReader::Entry Inner = Nodes.read(Inst[0]);
+  debug::NodeReader::Entry Call = Nodes.read(Inst.optional(1));
+  InlinedAt = dyn_cast_or_null<DILocation>(Call.Node);
+  ScopeFunction = Inner.Subprogram;
+  DISubprogram *Outermost = InlinedAt ? Call.Subprogram : ScopeFunction;
+  attach(Outermost);
+  Scope = ScopeFunction && Outermost == Current->getSubprogram()
+              ? dyn_cast<DILocalScope>(Inner.Node)
+              : nullptr;
+  updateLocation();
+}
+
+void BodyReader::updateLocation() {
+  if (!Scope)
+    return R.B.SetCurrentDebugLocation(DebugLoc());
+  // In LLVM only a scope has a file.
+  DILocalScope *InFile = Scope;
+  if (File && File != Scope->getFile() &&
+      (File->getFilename() != Scope->getFilename() ||
+       File->getDirectory() != Scope->getDirectory()))
+    InFile = DILexicalBlockFile::get(Nodes.Context, Scope, File, 0);
+  R.B.SetCurrentDebugLocation(
+      DILocation::get(Nodes.Context, Line, Column, InFile, InlinedAt));
+}
+
+void BodyReader::readInstruction(spv::Instruction Raw) {
+  if (Raw.opcode() == spv::Op::Line)
+    return readLine(Raw[1], Raw[2], Raw[3]);
+  if (Raw.opcode() == spv::Op::NoLine)
+    return readLine(0, 0, 0);
+  DebugInst Inst = Nodes.decode(Raw);
+  if (!Inst || HasOnlyLines)
+    return;
+  switch (Inst.opcode()) {
+  case Opcode::DebugLine:
+    return readLine(Inst[0], Nodes.number(Inst, 1), Nodes.number(Inst, 3));
+  case Opcode::DebugNoLine:
+    return readLine(0, 0, 0);
+  case Opcode::DebugScope:
+    return readScope(Inst);
+  case Opcode::DebugNoScope:
+    Scope = nullptr;
+    return updateLocation();
+  case Opcode::DebugFunctionDefinition:
+    if (auto Defined = Nodes.read(Inst[0]); Defined.Node == Defined.Subprogram)
+      attach(Defined.Subprogram);
+    return;
+  case Opcode::DebugDeclare:
+  case Opcode::DebugValue:
+    return readRecord(Inst);
+  default:
+    return;
+  }
+}
+
+/// Null if Operand is no value.
+Value *BodyReader::recordedValue(Id Operand) {
+  spv::Instruction Definition = R.find(Operand);
+  if (!Definition || !Definition.resultType() ||
+      (Definition.opcode() != spv::Op::Function &&
+       R.type(Definition.resultType())->isVoidTy()))
+    return nullptr;
+  return R.value(Operand);
+}
+
+void BodyReader::readRecord(DebugInst Inst) {
+  debug::NodeReader::Entry Named = Nodes.read(Inst[0]);
+  R.blame(Inst.Inst);
+  auto *Variable = dyn_cast_or_null<DILocalVariable>(Named.Node);
+  BasicBlock *Block = R.B.GetInsertBlock();
+  // Indexes select a member, which a record cannot do.
+  if (!Variable || !Block || Block->getTerminator() || Inst.size() > 3)
+    return;
+  const DILocation *Location = R.B.getCurrentDebugLocation();
+  if (!Location || Named.Subprogram != ScopeFunction) {
+    if (Named.Subprogram != Current->getSubprogram())
+      return;
+    Location = DILocation::get(Nodes.Context, Variable->getLine(), 0,
+                               Variable->getScope());
+  }
+
+  bool IsDeclare = Inst.is(Opcode::DebugDeclare);
+  Value *V = recordedValue(Inst[1]);
+  DIExpression *Expr = Nodes.expression(Inst[2]);
+  uint64_t NumArguments = Expr ? countArguments(*Expr) : 0;
+  if (!Expr || NumArguments > (IsDeclare ? 0 : Expr->getNumElements())) {
+    V = nullptr;
+    Expr = DIExpression::get(Nodes.Context, {});
+    NumArguments = 0;
+  }
+  Expr = fitFragment(Expr, *Variable);
+  if (!Expr)
+    return;
+  if (IsDeclare && (!V || !V->getType()->isIntOrPtrTy()))
+    V = ConstantPointerNull::get(R.B.getPtrTy());
+  else if (!V)
+    V = PoisonValue::get(R.B.getInt32Ty());
+
+  Metadata *Values = ValueAsMetadata::get(V);
+  if (NumArguments)
+    Values = DIArgList::get(
+        Nodes.Context,
+        SmallVector<ValueAsMetadata *>(NumArguments, ValueAsMetadata::get(V)));
+  OwnedRecord Record(new DbgVariableRecord(
+      Values, Variable, Expr, Location,
+      IsDeclare ? DbgVariableRecord::LocationType::Declare
+                : DbgVariableRecord::LocationType::Value));
+  if (Block->empty() || isa<PHINode>(Block->back()))
+    HeadRecords.emplace_back(Block, std::move(Record));
+  else
+    Block->insertDbgRecordBefore(Record.release(), Block->end());
+}
+
+void BodyReader::finishFunction() {
+  for (auto &[Block, Record] : reverse(HeadRecords))
+    if (auto First = Block->getFirstNonPHIIt(); First != Block->end())
+      Block->createMarker(First)->insertDbgRecord(Record.release(),
+                                                  /*InsertAtHead=*/true);
+  HeadRecords.clear();
+  R.B.SetCurrentDebugLocation(DebugLoc());
+}
+
+void BodyReader::finish() {
+  Nodes.finish();
+  // LLVM wants a location on each call that could be inlined.
+  for (Function &Callee : R.M)
+    if (Callee.getSubprogram())
+      for (User *U : Callee.users())
+        if (auto *Call = dyn_cast<CallBase>(U); Call && !Call->getDebugLoc())
+          if (DISubprogram *Caller = Call->getFunction()->getSubprogram())
+            Call->setDebugLoc(DILocation::get(Nodes.Context, 0, 0, Caller));
+}
+
+} // namespace
+
+std::unique_ptr<DebugReader> DebugReader::create(Reader &R) {
+  auto Result = std::make_unique<BodyReader>(R);
+  return Result->isNeeded() ? std::move(Result) : nullptr;
+}
 
 } // namespace spirv_bridge

@@ -28,9 +28,9 @@ public:
   virtual void beginFunction(const llvm::Function &F) = 0;
   /// After the block's OpLabel.
   virtual void beginBlock(const llvm::BasicBlock &BB) = 0;
-  /// Before each instruction, phis too, but not the allocas that become
-  /// OpVariables: those go to Section::Variables, which ends up right after the
-  /// first label. For a branch it comes before any merge instruction.
+  /// Before each instruction. An alloca's OpVariable goes to
+  /// Section::Variables, which ends up right after the first label. For a
+  /// branch this comes before any merge instruction.
   virtual void beforeInstruction(const llvm::Instruction &I) = 0;
   /// After all functions.
   virtual void finish() = 0;

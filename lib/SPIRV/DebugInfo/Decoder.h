@@ -1,0 +1,89 @@
+// Reads debug instructions in place, and the plain things that their operands
+// name: numbers, strings, files and expressions.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPIRV_BRIDGE_DEBUGINFO_DECODER_H
+#define SPIRV_BRIDGE_DEBUGINFO_DECODER_H
+
+#include "DebugInfo/Encoding.h"
+#include "Reader/Reader.h"
+
+namespace spirv_bridge::debug {
+
+/// An OpExtInst of a debug set, or a null one.
+struct DebugInst {
+  static constexpr unsigned FirstOperand = 5;
+
+  spv::Instruction Inst;
+  ExtInstSet Set = ExtInstSet::OpenCLStd;
+
+  explicit operator bool() const { return bool(Inst); }
+  Id id() const { return Inst[2]; }
+  Opcode opcode() const { return Opcode(Inst[4]); }
+  bool is(Opcode Wanted) const { return Inst && opcode() == Wanted; }
+  unsigned size() const { return Inst.size() - FirstOperand; }
+  /// Throws Failure past the end.
+  Word operator[](unsigned Index) const { return Inst[FirstOperand + Index]; }
+  /// 0 past the end.
+  Word optional(unsigned Index) const {
+    return Index < size() ? (*this)[Index] : 0;
+  }
+  std::span<const Word> from(unsigned Index) const {
+    return Inst.from(FirstOperand + Index);
+  }
+
+  bool isExtended() const { return Set == ExtInstSet::ShaderDebug200; }
+  bool isNonSemantic() const {
+    return Set == ExtInstSet::ShaderDebug100 || isExtended();
+  }
+};
+
+/// An id of the wrong kind reads as nothing: 0, "" or null.
+class Decoder {
+public:
+  explicit Decoder(Reader &R) : R(R), Context(R.M.getContext()) {}
+
+  DebugInst decode(spv::Instruction Inst) const;
+  DebugInst decode(Id Result) const { return decode(R.find(Result)); }
+
+  llvm::StringRef text(Id String) const;
+  /// A constant, a global or a function.
+  llvm::Constant *constant(Id Value);
+  llvm::ConstantInt *integer(Id Value);
+  uint64_t size(Id Value);
+  /// An operand that is a literal or, in a non-semantic set, a constant.
+  Word number(DebugInst Inst, unsigned Index);
+
+  /// Call this for each DebugSource and DebugSourceContinued, in order.
+  void noteSource(DebugInst Inst);
+  /// Takes a DebugSource or its OpString. Null for a file without a name.
+  llvm::DIFile *file(Id Source);
+
+  /// Null unless LLVM can hold the expression.
+  llvm::DIExpression *expression(Id Expression);
+
+  Reader &R;
+  llvm::LLVMContext &Context;
+
+private:
+  /// What all the DebugSources with one name say.
+  struct FileInfo {
+    std::optional<llvm::DIFile::ChecksumInfo<llvm::StringRef>> Checksum;
+    llvm::SmallVector<llvm::StringRef, 1> Text;
+    llvm::DIFile *File = nullptr;
+  };
+  void noteText(FileInfo &Info, llvm::StringRef Text);
+  llvm::DIExpression *readExpression(DebugInst Expression);
+
+  llvm::DenseMap<Id, FileInfo> Files;
+  /// The name of the file whose text a DebugSourceContinued goes on with.
+  Id ContinuedFile = 0;
+  /// The bytes of source text so far. Pieces may repeat without end.
+  size_t TextSize = 0;
+  llvm::DenseMap<Id, llvm::DIExpression *> Expressions;
+};
+
+} // namespace spirv_bridge::debug
+
+#endif // SPIRV_BRIDGE_DEBUGINFO_DECODER_H
