@@ -28,6 +28,15 @@ bool isOnlyForShaders(const spv::Token &Info) {
 
 } // namespace
 
+SmallVector<CallInst *> directCalls(Function &F) {
+  SmallVector<CallInst *> Calls;
+  for (Use &U : F.uses())
+    if (auto *Call = dyn_cast<CallInst>(U.getUser());
+        Call && Call->isCallee(&U) && Call->getCalledFunction())
+      Calls.push_back(Call);
+  return Calls;
+}
+
 Value *ModuleReader::readCall(spv::Instruction Inst) {
   auto *Callee = dyn_cast<Function>(value(Inst[3]));
   if (!Callee)

@@ -5,6 +5,7 @@
 #include "Reader/ModuleReader.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/ConstantFold.h"
 
 #include <numeric>
 
@@ -123,6 +124,14 @@ Value *ModuleReader::readInsert(spv::Instruction Inst) {
   Value *Composite = value(Inst[4]);
   Path To(Composite->getType(), Inst.from(5));
   Value *V = operand(Inst[3], To.Leaf);
+  // Folding copies the composite, so it is only for small ones.
+  constexpr unsigned MaxFolded = 16;
+  if (isa<ConstantData>(V) && isa<ConstantData, ConstantAggregate>(Composite) &&
+      To.Members.size() == 1 && !To.Component &&
+      sizeOf(Composite->getType()) <= MaxFolded)
+    if (Constant *Folded = ConstantFoldInsertValueInstruction(
+            cast<Constant>(Composite), cast<Constant>(V), To.Members))
+      return Folded;
   if (To.Component) {
     Value *Vector = To.Members.empty()
                         ? Composite

@@ -48,6 +48,31 @@ void addStrings(Module &M, StringRef Name, const std::set<StringRef> &Strings) {
       MDNode::get(M.getContext(), Operands));
 }
 
+/// Version is 100000 * major + 1000 * minor + revision, or 100 * year.
+void describeOpenCLVersion(Module &M, spv::SourceLanguage Language,
+                           Word Version) {
+  using enum spv::SourceLanguage;
+  if (!is_contained({OpenCL_C, OpenCL_CPP, CPP_for_OpenCL}, Language))
+    return;
+  auto Add = [&](StringRef Name, Word Major, Word Minor) {
+    addIntegers(M, Name, 32, {Major, Minor});
+  };
+  Word Major = Version / 100000, Minor = Version / 1000 % 100;
+  if (Language != CPP_for_OpenCL && Version <= 102000)
+    Add("opencl.spir.version", 1, 2);
+  else
+    Add("opencl.spir.version", 2, 0);
+  if (Language == OpenCL_C) {
+    Add("opencl.ocl.version", Major, Minor);
+  } else if (Language == CPP_for_OpenCL) {
+    // C++ for OpenCL 1.0 builds on OpenCL 2.0, and 2021 on 3.0.
+    bool IsYear = Version >= 202100;
+    Add("opencl.cxx.version", IsYear ? Version / 100 : Major,
+        IsYear ? 0 : Minor);
+    Add("opencl.ocl.version", IsYear ? 3 : 2, 0);
+  }
+}
+
 spv::Extension checkExtension(StringRef Name, const ReadOptions &Opts) {
   std::optional<spv::Extension> Ext = spv::parseExtension(Name);
   if (!Ext || !spv::isSupported(*Ext)) {
@@ -139,7 +164,8 @@ void ModuleReader::describeMemoryModel() {
 }
 
 void ModuleReader::describeSource() {
-  Word Language = Word(spv::SourceLanguage::Unknown), Version = 0;
+  auto Language = spv::SourceLanguage::OpenCL_C;
+  Word Version = 102000;
   std::set<StringRef> Used, Features;
   auto Use = [&](StringRef Name) {
     (Name == "cl_doubles" || Name == "cl_images" ? Features : Used)
@@ -148,7 +174,7 @@ void ModuleReader::describeSource() {
   for (spv::Instruction Inst : Notes) {
     blame(Inst);
     if (Inst.opcode() == Op::Source) {
-      Language = Inst[1];
+      Language = spv::SourceLanguage(Inst[1]);
       Version = Inst[2];
     } else if (Inst.opcode() == Op::SourceExtension) {
       Use(Inst.string(1));
@@ -158,23 +184,9 @@ void ModuleReader::describeSource() {
     if (declares(Cap))
       Use(Name);
 
-  addIntegers(M, "spirv.Source", 32, {Language, Version});
-  // OpenCL versions are written as 100000 * major + 1000 * minor + revision.
-  Word Major = Version / 100000, Minor = Version / 1000 % 100;
-  bool IsCxx = Language == Word(spv::SourceLanguage::CPP_for_OpenCL);
-  bool IsSPIR12 = !IsCxx && Version <= 102000;
-  addIntegers(M, "opencl.spir.version", 32,
-              {IsSPIR12 ? 1u : 2u, IsSPIR12 ? 2u : 0u});
-  if (IsCxx) {
-    // C++ for OpenCL 1.0 builds on OpenCL 2.0, and 2021 on 3.0.
-    bool IsYear = Version >= 202100;
-    addIntegers(
-        M, "opencl.cxx.version", 32,
-        {IsYear && Major < 2021 ? Version / 100 : Major, IsYear ? 0 : Minor});
-    Major = IsYear ? 3 : 2;
-    Minor = 0;
-  }
-  addIntegers(M, "opencl.ocl.version", 32, {Major, Minor});
+  if (Language != spv::SourceLanguage::Unknown)
+    addIntegers(M, "spirv.Source", 32, {Word(Language), Version});
+  describeOpenCLVersion(M, Language, Version);
   addStrings(M, "opencl.used.extensions", Used);
   addStrings(M, "opencl.used.optional.core.features", Features);
   addIntegers(M, "spirv.Generator", 16,

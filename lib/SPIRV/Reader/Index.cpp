@@ -43,16 +43,17 @@ spv::Instruction ModuleReader::instructionAt(uint32_t Offset) const {
 }
 
 ModuleReader::Slot &ModuleReader::addSlot(Id Name) {
-  if (Name == 0 || Name >= Binary.idBound())
-    fail("id " + Twine(Name) + " is not between 0 and the bound of " +
-         Twine(Binary.idBound()));
+  // Modules that were edited by hand often overstep their own bound.
+  if (Name == 0 || Name >= spv::BinaryModule::MaxIdBound)
+    fail("id " + Twine(Name) + " is not between 0 and the limit of " +
+         Twine(spv::BinaryModule::MaxIdBound));
   return Name < Slots.size() ? Slots[Name] : SparseSlots[Name];
 }
 
 const ModuleReader::Slot *ModuleReader::findSlot(Id Name) const {
   if (Name < Slots.size())
     return &Slots[Name];
-  if (Name >= Binary.idBound())
+  if (Name >= spv::BinaryModule::MaxIdBound)
     return nullptr;
   auto Found = SparseSlots.find(Name);
   return Found == SparseSlots.end() ? nullptr : &Found->second;

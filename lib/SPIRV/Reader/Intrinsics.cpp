@@ -56,12 +56,7 @@ void restoreIntrinsics(Module &M) {
     Function *Intrinsic = intrinsicFor(F);
     if (!Intrinsic)
       continue;
-    SmallVector<CallInst *> Calls;
-    for (Use &U : F.uses())
-      if (auto *Call = dyn_cast<CallInst>(U.getUser());
-          Call && Call->isCallee(&U) && Call->getCalledFunction())
-        Calls.push_back(Call);
-    for (CallInst *Call : Calls)
+    for (CallInst *Call : directCalls(F))
       replaceCall(*Call, *Intrinsic);
     if (F.use_empty() && !F.isUsedByMetadata())
       F.eraseFromParent();

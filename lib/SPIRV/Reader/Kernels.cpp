@@ -6,6 +6,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Builtins/Mangling.h"
 #include "Reader/ModuleReader.h"
 #include "Support/AddressSpaces.h"
 
@@ -126,19 +127,18 @@ SmallVector<llvm::Metadata *> splitTypes(StringRef List, LLVMContext &Context) {
   return Items;
 }
 
-/// A second name for a kernel.
-Function *forwardTo(Function &Kernel) {
-  Function *F =
-      Function::Create(Kernel.getFunctionType(), GlobalValue::ExternalLinkage,
-                       Kernel.getAddressSpace(), "", Kernel.getParent());
-  F->copyAttributesFrom(&Kernel);
-  IRBuilder<> B(BasicBlock::Create(F->getContext(), "", F));
-  CallInst *Call = B.CreateCall(
-      &Kernel, SmallVector<Value *>(make_pointer_range(F->args())));
-  Call->setCallingConv(Kernel.getCallingConv());
-  Call->setAttributes(Kernel.getAttributes());
+Function *copyDeclaration(Function &F) {
+  Function *Copy =
+      Function::Create(F.getFunctionType(), GlobalValue::ExternalLinkage,
+                       F.getAddressSpace(), "", F.getParent());
+  Copy->copyAttributesFrom(&F);
+  return Copy;
+}
+
+void forward(Function &From, Function &To) {
+  IRBuilder<> B(BasicBlock::Create(From.getContext(), "", &From));
+  callFunction(B, &To, SmallVector<Value *>(make_pointer_range(From.args())));
   B.CreateRetVoid();
-  return F;
 }
 
 } // namespace
@@ -294,13 +294,38 @@ void ModuleReader::describeKernels() {
     if (!Entry.Kernel->getReturnType()->isVoidTy())
       fail("an entry point must return void");
     if (Info->KernelName != Entry.Name) {
-      Entry.Kernel = forwardTo(*Info->F);
+      Entry.Kernel = copyDeclaration(*Info->F);
+      forward(*Entry.Kernel, *Info->F);
       nameSymbol(*Entry.Kernel, Entry.Name);
     }
     describeArguments(*Entry.Kernel, *Info);
   }
   if (Opts.PreserveKernelArgTypes)
     restoreArgumentTypes();
+}
+
+/// IR forbids calling a kernel too, so the body of one that is called moves to
+/// a function of its own.
+void ModuleReader::separateCalledKernels() {
+  for (const EntryPoint &Entry : EntryPoints) {
+    Function &Kernel = *Entry.Kernel;
+    SmallVector<CallInst *> Calls = directCalls(Kernel);
+    if (Calls.empty())
+      continue;
+    Function *Shared = copyDeclaration(Kernel);
+    Shared->setLinkage(GlobalValue::InternalLinkage);
+    Shared->setCallingConv(CallingConv::SPIR_FUNC);
+    nameSymbol(*Shared, (Kernel.getName() + ".body").str());
+    Shared->stealArgumentListFrom(Kernel);
+    Shared->splice(Shared->end(), &Kernel);
+    Shared->setSubprogram(Kernel.getSubprogram());
+    Kernel.setSubprogram(nullptr);
+    for (CallInst *Call : Calls) {
+      Call->setCalledOperand(Shared);
+      Call->setCallingConv(CallingConv::SPIR_FUNC);
+    }
+    forward(Kernel, *Shared);
+  }
 }
 
 } // namespace spirv_bridge

@@ -144,6 +144,11 @@ Value *ModuleReader::readMatrix(spv::Instruction Inst) {
   spend(Left.size() * Result.Columns + Result.size() * Left.Rows);
   Type *Column = Vector(Result.Rows);
   MatrixBuilder Build(B);
+  auto Factor = [&] {
+    Value *Splat = Build.splat(Column, operand(Inst[4], Result.Scalar));
+    Splat->setName("");
+    return Splat;
+  };
 
   switch (Opcode) {
   case Op::Transpose:
@@ -151,15 +156,12 @@ Value *ModuleReader::readMatrix(spv::Instruction Inst) {
         Ty, operand(Inst[3], Matrix(Result.Columns, Result.Rows)));
   case Op::VectorTimesScalar: {
     Value *X = operand(Inst[3], Ty);
-    return B.CreateFMul(X, Build.splat(Ty, operand(Inst[4], Result.Scalar)),
-                        "scale");
+    return B.CreateFMul(X, Factor(), "scale");
   }
   case Op::MatrixTimesScalar: {
-    Value *X = operand(Inst[3], Ty);
-    Value *Factor = Build.splat(Column, operand(Inst[4], Result.Scalar));
-    Factor->setName("");
+    Value *X = operand(Inst[3], Ty), *Splat = Factor();
     return Build.matrix(Ty, [&](unsigned Index) {
-      return B.CreateFMul(B.CreateExtractValue(X, Index), Factor);
+      return B.CreateFMul(B.CreateExtractValue(X, Index), Splat);
     });
   }
   case Op::VectorTimesMatrix: {

@@ -202,6 +202,7 @@ private:
   void describeKernels();
   void describeArguments(llvm::Function &F, const FunctionInfo &Info);
   void restoreArgumentTypes();
+  void separateCalledKernels();
 
   // Body.cpp
   void readBody(const FunctionInfo &Info);
@@ -321,6 +322,8 @@ private:
     bool HasPartialLifetime = false;
   } Body;
 };
+
+llvm::SmallVector<llvm::CallInst *> directCalls(llvm::Function &F);
 
 /// Turns calls of the functions that stand in for intrinsics, such as
 /// spirv.llvm_fshl_i32, back into the intrinsics.

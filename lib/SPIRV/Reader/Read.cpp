@@ -103,6 +103,7 @@ void ModuleReader::translate() {
     Debug->finish();
   Metadata->finish();
   describeSource();
+  separateCalledKernels();
 }
 
 /// What is left to the verifier is mostly dominance and the use of attributes.
