@@ -211,6 +211,13 @@ void BodyReader::readRecord(DebugInst Inst) {
   Expr = fitFragment(Expr, *Variable);
   if (!Expr)
     return;
+  // The validator admits no DebugDeclare of a variable-length array.
+  if (const auto *Array = dyn_cast_or_null<AllocaInst>(V);
+      !IsDeclare && Array && !Array->isStaticAlloca() &&
+      equal(Expr->getElements(), ArrayRef<uint64_t>(dwarf::DW_OP_deref))) {
+    IsDeclare = true;
+    Expr = DIExpression::get(Nodes.Context, {});
+  }
   if (IsDeclare && (!V || !V->getType()->isIntOrPtrTy()))
     V = ConstantPointerNull::get(R.B.getPtrTy());
   else if (!V)

@@ -24,6 +24,8 @@ struct Position {
   const DIFile *File = nullptr;
   unsigned Line = 0, Column = 0;
   bool HasScope = false, HasLine = false;
+  /// Where the line instruction lies in its section.
+  size_t LineBegin = 0, LineEnd = 0;
 };
 
 /// Whether V becomes an OpVariable at the start of its function.
@@ -123,6 +125,11 @@ void BodyWriter::locate(const DILocation *Location, Position &Last,
   if (Last.HasLine && File == Last.File && Line == Last.Line &&
       Column == Last.Column)
     return;
+  // A line that nothing follows was for an instruction that left no trace.
+  std::vector<Word> &Written = W.B.words(Where);
+  if (Last.HasLine && Written.size() == Last.LineEnd)
+    Written.resize(Last.LineBegin);
+  Last.LineBegin = Written.size();
   Last.HasLine = true;
   Last.File = File;
   Last.Line = Line;
@@ -138,6 +145,7 @@ void BodyWriter::locate(const DILocation *Location, Position &Last,
                 W.uint32(Column + 1)},
                Where);
   }
+  Last.LineEnd = Written.size();
 }
 
 /// 0 if V cannot be an operand just before Next. A debug record, unlike an

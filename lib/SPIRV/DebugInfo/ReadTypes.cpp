@@ -233,8 +233,7 @@ DINode *NodeReader::readTemplateParameter(DebugInst Inst) {
   if (!Value)
     return DITemplateTypeParameter::get(Context, text(Inst[0]), Type, false);
   // The validator makes a null pointer the number 0.
-  if (Type && Type->getTag() == DW_TAG_pointer_type &&
-      isa<ConstantInt>(Value) && Value->isNullValue())
+  if (Type && Type->getTag() == DW_TAG_pointer_type && Value == R.B.getInt32(0))
     Value = ConstantPointerNull::get(R.B.getPtrTy());
   return DITemplateValueParameter::get(Context, DW_TAG_template_value_parameter,
                                        text(Inst[0]), Type, false,

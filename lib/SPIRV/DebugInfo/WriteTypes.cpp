@@ -240,12 +240,13 @@ Id NodeWriter::writeMember(const DIDerivedType &Member) {
   Entry Own = Entries[&Member];
   const auto *Owner = dyn_cast_or_null<DICompositeType>(Member.getScope());
   Id Parent = Own.Parent;
-  if (!Parent && !(Strict && NonSemantic)) {
-    if (Owner && indexOf(CompositeTags, Owner->getTag()))
-      Parent = find(Owner);
-    if (!Parent)
-      return 0;
-  }
+  // A static member may be named before its composite, or not be listed there.
+  // Without the operand for it an open composite needs no declaration.
+  if (!Parent && Owner && indexOf(CompositeTags, Owner->getTag()) &&
+      !(NonSemantic && Entries.lookup(Owner).Open))
+    Parent = find(Owner);
+  if (!Parent && !NonSemantic)
+    return 0;
   StringRef Name = Member.getName();
   Id Offset = integer(Member.getOffsetInBits());
 
@@ -311,6 +312,10 @@ Id NodeWriter::writeTemplateParameter(const DITemplateParameter &Parameter) {
       Value = scalar(*C);
     else
       Value = F && !F->isDeclaration() ? W.id(F) : constant(*C);
+  } else if (Valued && !Argument && Parameter.getType() &&
+             Parameter.getType()->getTag() == DW_TAG_pointer_type) {
+    // What it pointed to was deleted. Without a value it would name a type.
+    Value = W.uint32(0);
   }
   return emit(Opcode::DebugTypeTemplateParameter,
               {string(Parameter.getName()), Type, Value ? Value : none(),
