@@ -157,8 +157,7 @@ Signature signatureOf(Op Opcode) {
     return {0b100};
   case GroupNonUniformRotateKHR:
     return {0b1100};
-  case BitwiseFunctionINTEL:
-    return {0b1000};
+
   case GroupAsyncCopy:
     return {0b11000, 0b100};
   case GenericPtrMemSemantics:
@@ -201,6 +200,41 @@ std::string shapePostfix(Op Opcode, Type *Result, ArrayRef<Type *> Params) {
   return {};
 }
 
+/// What an untyped pointer among Params is taken to point to.
+Type *impliedPointee(const SPIRVBuiltin &Builtin, Type *Result,
+                     ArrayRef<Type *> Params) {
+  using enum OpenCLStd;
+  LLVMContext &Context = Result->getContext();
+  Type *Data = Result->isVoidTy() ? Params.back() : Result;
+  if (Builtin.Opcode == Op::ExtInst) {
+    StringRef Name = spv::lookup(Builtin.ExtOpcode)->name();
+    if (Name.starts_with("v"))
+      return Name.contains("half")
+                 ? Type::getHalfTy(Context)
+                 : (Builtin.ExtOpcode == Vloadn ? Result : Params[0])
+                       ->getScalarType();
+    if (is_contained({Frexp, LgammaR, Remquo}, Builtin.ExtOpcode))
+      return Result->getWithNewType(Type::getInt32Ty(Context));
+    return is_contained({Fract, Modf, Sincos}, Builtin.ExtOpcode)
+               ? Result
+               : Type::getInt8Ty(Context);
+  }
+  StringRef Name = spv::lookup(Builtin.Opcode)->name();
+  if (Name.starts_with("Atomic"))
+    return Name.starts_with("AtomicFlag") ? Type::getInt32Ty(Context) : Data;
+  switch (Builtin.Opcode) {
+  case Op::SubgroupBlockReadINTEL:
+  case Op::SubgroupBlockWriteINTEL:
+    return Data->getScalarType();
+  case Op::GroupWaitEvents:
+    return opaqueTypeFor(Context, 'E');
+  case Op::EnqueueMarker:
+    return opaqueTypeFor(Context, 'D');
+  default:
+    return Type::getInt8Ty(Context);
+  }
+}
+
 bool isConvergent(Op Opcode) {
   StringRef Name = spv::lookup(Opcode)->name();
   return Name.starts_with("Group") || Name.starts_with("UntypedGroup") ||
@@ -240,8 +274,12 @@ Function *declareBuiltin(Module &M, const SPIRVBuiltin &Builtin, Type *Result,
     Sig.Unsigned = 0b100;
 
   std::string Name = IsExtended ? "__spirv_ocl_" : "__spirv_";
+  // The weak form is deprecated, and means the same.
+  Op Opcode = Builtin.Opcode == Op::AtomicCompareExchangeWeak
+                  ? Op::AtomicCompareExchange
+                  : Builtin.Opcode;
   Name += IsExtended ? spv::lookup(Builtin.ExtOpcode)->name()
-                     : spv::lookup(Builtin.Opcode)->legacyName();
+                     : spv::lookup(Opcode)->legacyName();
   Name += shapePostfix(Builtin.Opcode, Result, Params);
   if (Sig.NamesResult)
     Name +=
@@ -253,6 +291,10 @@ Function *declareBuiltin(Module &M, const SPIRVBuiltin &Builtin, Type *Result,
   SmallVector<ParamType, 8> Mangled;
   SmallVector<Type *, 8> Types;
   for (Type *Param : Params) {
+    if (Param->isPointerTy())
+      if (Type *Pointee = impliedPointee(Builtin, Result, Params);
+          TypedPointerType::isValidElementType(Pointee))
+        Param = TypedPointerType::get(Pointee, Param->getPointerAddressSpace());
     Mangled.push_back({Param, bool(Sig.Unsigned & 1), bool(Sig.Const & 1)});
     Types.push_back(irType(Param));
     Sig.Unsigned >>= 1;

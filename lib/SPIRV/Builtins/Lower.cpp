@@ -100,6 +100,14 @@ Value *lowerCall(Lowering &L) {
   return nullptr;
 }
 
+SmallVector<Function *, 32> usedDeclarations(Module &M) {
+  SmallVector<Function *, 32> Declarations;
+  for (Function &F : M)
+    if (F.isDeclaration() && !F.use_empty())
+      Declarations.push_back(&F);
+  return Declarations;
+}
+
 void lowerFunction(Function &F) {
   StringRef Name = openCLName(F.getName());
   if (Name.empty() || Name.starts_with("__spirv_"))
@@ -131,12 +139,10 @@ Value *Lowering::fromBool(Value *Condition) {
 void lowerBuiltins(Module &M, const WriteOptions &Opts) {
   upgradeOpaqueTypes(M);
   lowerVariables(M, Opts);
-  SmallVector<Function *, 32> Declarations;
-  for (Function &F : M)
-    if (F.isDeclaration() && !F.use_empty())
-      Declarations.push_back(&F);
-  for (Function *F : Declarations)
+  for (Function *F : usedDeclarations(M))
     lowerFunction(*F);
+  for (Function *F : usedDeclarations(M))
+    normalizeBuiltin(*F, Opts);
 }
 
 } // namespace spirv_bridge

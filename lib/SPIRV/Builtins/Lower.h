@@ -56,6 +56,8 @@ llvm::Value *lowerKernelQuery(Lowering &L);
 /// that older IR holds as pointers or integers.
 void upgradeOpaqueTypes(llvm::Module &M);
 
+void normalizeBuiltin(llvm::Function &F, const WriteOptions &Opts);
+
 void lowerVariables(llvm::Module &M, const WriteOptions &Opts);
 
 } // namespace spirv_bridge

@@ -4,7 +4,7 @@
 
 #include "Builtins/Lower.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/NoFolder.h"
 
 using namespace llvm;
 
@@ -63,7 +63,8 @@ void lowerMath(Function &F, StringRef Name) {
       for (Operand &Arg : Args)
         if (Type *Ty = Arg.V->getType();
             !Ty->isVectorTy() && !Ty->isPointerTy())
-          Arg = R.B.CreateVectorSplat(Vector->getElementCount(), Arg.V);
+          Arg = IRBuilder<NoFolder>(R.Call).CreateVectorSplat(
+              Vector->getElementCount(), Arg.V);
     return R.spirv({Op::ExtInst, *Opcode}, R.resultType(), Args);
   });
 }
@@ -112,8 +113,9 @@ Value *lowerDot(Lowering &L) {
   constexpr Op Opcodes[3][2] = {{Op::SDot, Op::SDotAccSat},
                                 {Op::SUDot, Op::SUDotAccSat},
                                 {Op::UDot, Op::UDotAccSat}};
-  return L.spirv(Opcodes[IsUnsigned(0) + IsUnsigned(1)][Accumulates],
-                 L.resultType(), Args);
+  Op Opcode = Opcodes[IsUnsigned(0) + IsUnsigned(1)][Accumulates];
+  return L.call("__spirv_" + Twine(spv::lookup(Opcode)->legacyName()),
+                L.resultType(), Args);
 }
 
 Value *lowerConversion(Lowering &L) {
@@ -150,8 +152,11 @@ Value *lowerBFloat16(Lowering &L) {
   bool Narrows = L.Row.Opcode == Op::ConvertFToBF16INTEL;
   Type *Wide = Narrows ? From : To, *Narrow = Narrows ? To : From;
   std::string Lanes = lanesSuffix(Wide);
-  L.require(L.size() == 1 && Wide->getScalarType()->isFloatTy() &&
-            Narrow == Wide->getWithNewType(L.B.getInt16Ty()) &&
+  bool Fits = Wide->isTargetExtTy()
+                  ? Narrow->isTargetExtTy()
+                  : Wide->getScalarType()->isFloatTy() &&
+                        Narrow == Wide->getWithNewType(L.B.getInt16Ty());
+  L.require(L.size() == 1 && Fits &&
             L.Ending == Lanes + (Narrows ? "_as_ushort" : "_float") + Lanes);
   return L.spirv(L.Row.Opcode, To, L.operand(0));
 }

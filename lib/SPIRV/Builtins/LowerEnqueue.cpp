@@ -13,6 +13,11 @@ using namespace llvm;
 namespace spirv_bridge {
 namespace {
 
+Operand rangeAt(Lowering &L, unsigned Index) {
+  return L.operand(Index).pointingTo(
+      StructType::getTypeByName(L.B.getContext(), "struct.ndrange_t"));
+}
+
 /// Appends Invoke, Param, Param Size and Param Align, from the kernel at Index
 /// and the block literal after it.
 void addBlock(Lowering &L, unsigned Index, Operands &Args) {
@@ -66,7 +71,7 @@ Value *lowerNDRange(Lowering &L) {
 
 Value *lowerEnqueue(Lowering &L) {
   bool HasEvents = L.Name.contains("events");
-  Operands Args = {L.arg(0), L.arg(1), L.arg(2)};
+  Operands Args = {L.arg(0), L.arg(1), rangeAt(L, 2)};
   Args.push_back(HasEvents ? L.arg(3) : L.word(0));
   for (unsigned Index : {4, 5})
     Args.push_back(Operand(HasEvents ? L.arg(Index)
@@ -92,7 +97,7 @@ Value *lowerEnqueue(Lowering &L) {
 Value *lowerKernelQuery(Lowering &L) {
   Operands Args;
   if (L.size() == 3)
-    Args.push_back(L.arg(0));
+    Args.push_back(rangeAt(L, 0));
   addBlock(L, L.size() - 2, Args);
   return L.spirv(L.Row.Opcode, L.resultType(), Args);
 }

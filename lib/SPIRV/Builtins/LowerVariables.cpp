@@ -75,12 +75,13 @@ void lowerCalls(Function &F, Inputs &Variables) {
     R.require(Fits);
     if (!IsIndexed)
       return Variables.load(R.B, Global, Ty);
-    bool IsMask = *Variable >= spv::BuiltIn::SubgroupEqMask &&
-                  *Variable <= spv::BuiltIn::SubgroupLtMask;
+
     Value *Lane = R.arg(0);
     auto Element = [&] {
       return R.B.CreateExtractElement(
-          Variables.load(R.B, Global, vectorOf(Ty, IsMask ? 4 : Dimensions)),
+          Variables.load(
+              R.B, Global,
+              vectorOf(Ty, isSubgroupMask(*Variable) ? 4 : Dimensions)),
           Lane);
     };
     if (!Row)

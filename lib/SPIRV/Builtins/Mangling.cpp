@@ -135,6 +135,9 @@ private:
       Name.consume_front("struct.");
       return layer(sourceName(Name));
     }
+    // Drivers know a pointer to a function as one to int.
+    if (Ty->isFunctionTy())
+      Ty = Type::getInt32Ty(Ty->getContext());
     if (auto *Vector = dyn_cast<FixedVectorType>(Ty))
       layer("Dv" + utostr(Vector->getNumElements()) + '_');
     Spelled += numberCode(Ty->getScalarType(), Param.IsUnsigned);

@@ -194,7 +194,8 @@ const VariableRow *findVariable(spv::BuiltIn Variable) {
 std::string variableName(StringRef Symbol, spv::BuiltIn Variable) {
   if (isLocalHWThreadId(Symbol))
     return LocalHWThreadId.str();
-  return VariablePrefix.str() + spv::nameOf(Variable);
+  return "__spirv_BuiltIn" + spv::nameOf(Variable) +
+         (isSubgroupMask(Variable) ? "KHR" : "");
 }
 
 void replaceVariables(ArrayRef<GlobalVariable *> Variables,

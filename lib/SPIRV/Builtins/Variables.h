@@ -22,7 +22,10 @@ class Value;
 
 namespace spirv_bridge {
 
-inline constexpr llvm::StringLiteral VariablePrefix = "__spirv_BuiltIn";
+inline bool isSubgroupMask(spv::BuiltIn Variable) {
+  return Variable >= spv::BuiltIn::SubgroupEqMask &&
+         Variable <= spv::BuiltIn::SubgroupLtMask;
+}
 
 /// A variable that OpenCL C reads with a function.
 struct VariableRow {

@@ -68,8 +68,7 @@ std::string conversionName(const Type *From, const Type *To, bool ToUnsigned) {
 Function *declareConversion(Module &M, const CastInst &Cast) {
   unsigned Opcode = Cast.getOpcode();
   std::string Name = conversionName(Cast.getSrcTy(), Cast.getDestTy(),
-                                    Opcode == Instruction::ZExt ||
-                                        Opcode == Instruction::FPToUI);
+                                    Opcode == Instruction::FPToUI);
   if (Name.empty())
     return nullptr;
   ParamType From = {Cast.getSrcTy(), Opcode == Instruction::ZExt ||
@@ -101,15 +100,8 @@ Value *restoreExtended(Restoration &R) {
     return restoreVectorStore(R, Name);
 
   Operands Args;
-  for (unsigned Index = 0; Index < R.size(); ++Index) {
+  for (unsigned Index = 0; Index < R.size(); ++Index)
     Args.push_back(R.asMangled(Index));
-    if (!R.arg(Index)->getType()->isPointerTy())
-      continue;
-    Type *Ty = R.number(0)->getType();
-    bool GivesInteger = is_contained({Frexp, LgammaR, Remquo}, Opcode);
-    Args.back() = Args.back().pointingTo(
-        GivesInteger ? Ty->getWithNewType(R.B.getInt32Ty()) : Ty);
-  }
   return R.call(Name, R.resultType(), Args);
 }
 
@@ -152,9 +144,7 @@ void restoreVectorCasts(Module &M) {
 }
 
 Value *restoreBFloat16(Restoration &R) {
-  if (!R.resultType()->isIntOrIntVectorTy() &&
-      !R.resultType()->isFPOrFPVectorTy())
-    return nullptr;
+
   std::string Lanes = lanesSuffix(R.resultType());
   return R.call(
       R.Rows[0]->Name.drop_back() + Lanes +
@@ -163,12 +153,27 @@ Value *restoreBFloat16(Restoration &R) {
       R.resultType(), R.operand(0).asUnsigned());
 }
 
-/// OpenCL C has only some of their types, and drivers know them by these names.
 Value *restoreIntegerDot(Restoration &R) {
-  StringRef Name = unmangledName(R.Callee.getName());
-  if (!Name.contains("_R"))
-    return nullptr;
-  return R.call(Name.split("_R").first, R.resultType(), R.operands());
+  StringRef Name = spv::lookup(R.Opcode)->name();
+  bool Accumulates = Name.ends_with("AccSat");
+  bool First = Name.starts_with("U"), Second = !Name.starts_with("SD");
+  Type *Ty = R.arg(0)->getType();
+  // OpenCL C has the products of 32 bits only.
+  if (!R.resultType()->isIntegerTy(32) || Ty->getPrimitiveSizeInBits() != 32)
+    return R.call(unmangledName(R.Callee.getName()), R.resultType(),
+                  R.operands());
+
+  bool IsPacked = !Ty->isVectorTy();
+  Operands Args = {R.operand(0).asUnsigned(First || IsPacked),
+                   R.operand(1).asUnsigned(Second || IsPacked)};
+  if (Accumulates)
+    Args.push_back(R.operand(2).asUnsigned(First));
+  StringRef Packing = !IsPacked ? ""
+                      : First   ? "_4x8packed_uu_uint"
+                      : Second  ? "_4x8packed_su_int"
+                                : "_4x8packed_ss_int";
+  return R.call((Accumulates ? "dot_acc_sat" : "dot") + Packing, R.resultType(),
+                Args);
 }
 
 Value *restoreRelation(Restoration &R) {

@@ -46,31 +46,29 @@ Value *localSizes(Restoration &R, unsigned First) {
 } // namespace
 
 Value *restoreNDRange(Restoration &R) {
-  bool IsInMemory = R.Callee.hasStructRetAttr();
-  Type *Range = IsInMemory ? R.Callee.getParamStructRetType(0) : R.resultType();
-  R.require(Range->isSized());
-
   StringRef Shape = unmangledName(R.Callee.getName()).take_back(2);
-
-  SmallVector<Value *, 4> Args = {IsInMemory ? R.arg(0) : R.temporary(Range)};
+  SmallVector<Value *, 4> Args = {nullptr};
   SmallVector<ParamType, 3> Params;
   // OpenCL C has the offset first.
   for (unsigned Index : {2, 0, 1}) {
-    Operand Size = Shape == "1D" ? R.integer(IsInMemory + Index)
-                                 : Operand(inMemory(R, IsInMemory + Index))
-                                       .pointingTo(R.sizeType())
-                                       .asConst();
+    Operand Size =
+        Shape == "1D"
+            ? R.integer(Index)
+            : Operand(inMemory(R, Index)).pointingTo(R.sizeType()).asConst();
     Args.push_back(Size.V);
     Params.push_back(Size.asUnsigned().Param);
   }
-  auto *Ty = FunctionType::get(
-      R.B.getVoidTy(),
-      map_to_vector(Args, [](Value *Arg) { return Arg->getType(); }), false);
-  Function *F = declareFunction(R.module(),
-                                mangle(("ndrange_" + Shape).str(), Params), Ty);
-  F->addParamAttr(0, Attribute::getWithStructRetType(R.B.getContext(), Range));
-  Value *Call = callFunction(R.B, F, Args);
-  return IsInMemory ? Call : R.B.CreateLoad(Range, Args[0]);
+  return resultInMemory(R, [&](Operand Address) {
+    Args[0] = Address.V;
+    auto *Ty = FunctionType::get(
+        R.B.getVoidTy(),
+        map_to_vector(Args, [](Value *Arg) { return Arg->getType(); }), false);
+    Function *F = declareFunction(
+        R.module(), mangle(("ndrange_" + Shape).str(), Params), Ty);
+    F->addParamAttr(
+        0, Attribute::getWithStructRetType(R.B.getContext(), R.resultType()));
+    callFunction(R.B, F, Args);
+  });
 }
 
 Value *restoreEnqueue(Restoration &R) {

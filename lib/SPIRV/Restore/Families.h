@@ -40,6 +40,12 @@ void restoreVectorCasts(llvm::Module &M);
 /// SPIR-V friendly IR passes vectors of booleans as vectors of bytes.
 llvm::Value *widenBooleans(Restoration &R);
 
+/// Has Fill write the call's result to memory, where it is bound if possible.
+llvm::Value *resultInMemory(Restoration &R,
+                            llvm::function_ref<void(Operand Address)> Fill);
+llvm::Value *restoreStructResult(Restoration &R);
+llvm::Value *restoreCarry(Restoration &R);
+
 /// Operation is null for the atomics that have rows of their own.
 llvm::Value *restoreAtomic(Restoration &R, const OperationRow *Operation);
 llvm::Value *restoreBarrier(Restoration &R);

@@ -137,6 +137,12 @@ FamilyFunction familyOf(Op Opcode) {
   case UDotAccSat:
   case SUDotAccSat:
     return restoreIntegerDot;
+  case IAddCarry:
+  case ISubBorrow:
+    return restoreCarry;
+  case UMulExtended:
+  case SMulExtended:
+    return restoreStructResult;
   case UntypedGroupAsyncCopyKHR:
     return restoreAsyncCopy;
   case SubgroupImageBlockReadINTEL:
@@ -154,6 +160,16 @@ FamilyFunction familyOf(Op Opcode) {
   }
 }
 
+/// The few ways in which SPIR-V friendly IR differs from the instructions.
+FamilyFunction friendlyFormOf(Op Opcode) {
+  if (Opcode >= Op::Any && Opcode <= Op::Unordered)
+    return widenBooleans;
+  if ((Opcode >= Op::IAddCarry && Opcode <= Op::SMulExtended) ||
+      Opcode == Op::BuildNDRange)
+    return restoreStructResult;
+  return nullptr;
+}
+
 void restoreOpenCL(Restoration &R) {
   if (FamilyFunction Restore = familyOf(R.Opcode))
     return R.run([&] { return Restore(R); });
@@ -166,6 +182,22 @@ void restoreOpenCL(Restoration &R) {
       return R.run([&] { return restoreAtomic(R, &Row); });
     if (Row.Uniform.contains(R.Opcode) || Row.NonUniform.contains(R.Opcode))
       return R.run([&] { return restoreCollective(R, Row); });
+  }
+}
+
+/// Puts each declaration after the function that first calls it, as a
+/// compiler does.
+void placeDeclarations(Module &M,
+                       ArrayRef<std::pair<Function *, SPIRVBuiltin>> Builtins) {
+  for (Function *F : make_first_range(reverse(Builtins))) {
+    Function *First = nullptr;
+    // The oldest use comes last.
+    for (User *U : F->users())
+      if (auto *Call = dyn_cast<CallInst>(U))
+        First = Call->getFunction();
+    if (First)
+      M.getFunctionList().splice(std::next(First->getIterator()),
+                                 M.getFunctionList(), F->getIterator());
   }
 }
 
@@ -221,26 +253,30 @@ void restoreBuiltins(Module &M, const ReadOptions &Opts) {
           Builtin && Builtin->Opcode != Op::Nop)
         Builtins.emplace_back(&F, *Builtin);
 
+  placeDeclarations(M, Builtins);
   restoreVariables(M, Opts);
-  bool IsOpenCL = Opts.Env != TargetEnv::SPIRVFriendly;
+  if (Opts.Env == TargetEnv::SPIRVFriendly) {
+    for (auto &[F, Builtin] : Builtins)
+      if (FamilyFunction Restore = friendlyFormOf(Builtin.Opcode)) {
+        Restoration R(*F, Builtin, Opts.Env);
+        R.run([&] { return Restore(R); });
+      }
+    return;
+  }
+
+  restoreVectorCasts(M);
   SmallVector<Function *, 4> Pairings;
   for (auto &[F, Builtin] : Builtins) {
-    Op Opcode = Builtin.Opcode;
-    bool TakesBooleans = Opcode >= Op::Any && Opcode <= Op::Unordered;
-    if (!IsOpenCL && !TakesBooleans)
-      continue;
-    Restoration R(*F, Builtin, Opts.Env);
-    if (!IsOpenCL)
-      R.run([&] { return widenBooleans(R); });
-    else if (Opcode == Op::SampledImage || Opcode == Op::VmeImageINTEL)
+    if (Builtin.Opcode == Op::SampledImage ||
+        Builtin.Opcode == Op::VmeImageINTEL) {
       Pairings.push_back(F);
-    else
-      restoreOpenCL(R);
+      continue;
+    }
+    Restoration R(*F, Builtin, Opts.Env);
+    restoreOpenCL(R);
   }
   for (Function *F : Pairings)
     eraseUnusedPairings(*F);
-  if (IsOpenCL)
-    restoreVectorCasts(M);
 }
 
 } // namespace spirv_bridge

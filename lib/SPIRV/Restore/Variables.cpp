@@ -1,12 +1,10 @@
-// Turns loads from builtin variables into calls, or the variables into globals
-// of the address space where compilers declare them.
+// Turns loads from builtin variables into calls.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Builtins/Variables.h"
 #include "Builtins/HWThreads.h"
 #include "Restore/Families.h"
-#include "Support/AddressSpaces.h"
 
 #include "llvm/IR/Module.h"
 
@@ -60,7 +58,7 @@ void restoreSingleElements(GlobalVariable &Global, Function *&Getter,
     if (!Load || !Load->hasOneUse() || Load->getType() != Global.getValueType())
       continue;
     auto *Element = dyn_cast<ExtractElementInst>(Load->user_back());
-    if (!Element)
+    if (!Element || Element != Load->getNextNode())
       continue;
     if (!Getter)
       Getter = declareGetter(Global, Env);
@@ -74,38 +72,18 @@ void restoreSingleElements(GlobalVariable &Global, Function *&Getter,
   }
 }
 
-GlobalVariable *declareGlobal(GlobalVariable &Input) {
-  Module &M = *Input.getParent();
-  auto *Global = new GlobalVariable(
-      M, Input.getValueType(), true, GlobalValue::ExternalLinkage, nullptr, "",
-      &Input, GlobalValue::NotThreadLocal, addrspace::Global);
-  Global->setAlignment(
-      M.getDataLayout().getPrefTypeAlign(Input.getValueType()));
-  Global->takeName(&Input);
-  return Global;
-}
-
 } // namespace
 
 void restoreVariables(Module &M, const ReadOptions &Opts) {
   checkHWThreadQueries(M, Opts, /*IsAllowed=*/true);
+  if (Opts.Env == TargetEnv::SPIRVFriendly &&
+      Opts.Builtins == BuiltinFormat::Global)
+    return;
   SmallVector<GlobalVariable *, 8> Inputs;
   for (GlobalVariable &Global : M.globals())
     if (Global.isDeclaration() && builtinVariable(Global.getName()) &&
         Global.getValueType()->isSized())
       Inputs.push_back(&Global);
-
-  if (Opts.Env == TargetEnv::SPIRVFriendly &&
-      Opts.Builtins == BuiltinFormat::Global) {
-    SmallDenseMap<GlobalVariable *, GlobalVariable *> Globals;
-    for (GlobalVariable *Input : Inputs)
-      Globals[Input] = declareGlobal(*Input);
-    return replaceVariables(
-        Inputs, [&](IRBuilderBase &B, GlobalVariable &Input, Value *Lane) {
-          Value *Whole = B.CreateLoad(Input.getValueType(), Globals[&Input]);
-          return Lane ? B.CreateExtractElement(Whole, Lane) : Whole;
-        });
-  }
 
   SmallDenseMap<GlobalVariable *, Function *> Getters;
   for (GlobalVariable *Input : Inputs)

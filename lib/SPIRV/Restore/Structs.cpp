@@ -1,0 +1,59 @@
+// Restores the instructions that return a struct, which compilers do in memory.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Restore/Families.h"
+
+using namespace llvm;
+
+namespace spirv_bridge {
+namespace {
+
+/// The store that follows the call and is its only use.
+StoreInst *soleStore(const Restoration &R) {
+  auto *Store = dyn_cast_or_null<StoreInst>(R.Call->getNextNode());
+  return Store && Store->isSimple() && R.Call->hasOneUse() &&
+                 Store->getValueOperand() == R.Call
+             ? Store
+             : nullptr;
+}
+
+} // namespace
+
+Value *resultInMemory(Restoration &R,
+                      function_ref<void(Operand Address)> Fill) {
+  Type *Ty = R.resultType();
+  R.require(Ty->isStructTy() && Ty->isSized());
+  StoreInst *Store = soleStore(R);
+  Value *Address = Store ? Store->getPointerOperand() : R.temporary(Ty);
+  Fill(Operand(Address).pointingTo(Ty));
+  if (!Store)
+    return R.B.CreateLoad(Ty, Address);
+  Store->eraseFromParent();
+  return PoisonValue::get(Ty);
+}
+
+Value *restoreStructResult(Restoration &R) {
+  Operands Args = R.operands();
+  return resultInMemory(R, [&](Operand Address) {
+    Args.insert(Args.begin(), Address);
+    R.spirv(R.Builtin, R.B.getVoidTy(), Args);
+  });
+}
+
+Value *restoreCarry(Restoration &R) {
+  Type *Ty = R.arg(0)->getType();
+  auto *Result = dyn_cast<StructType>(R.resultType());
+  R.require(Ty->isIntOrIntVectorTy() && R.arg(1)->getType() == Ty && Result &&
+            Result->elements() == ArrayRef({Ty, Ty}));
+  Value *Both = R.B.CreateBinaryIntrinsic(R.Opcode == spv::Op::IAddCarry
+                                              ? Intrinsic::uadd_with_overflow
+                                              : Intrinsic::usub_with_overflow,
+                                          R.arg(0), R.arg(1));
+  Value *Low = R.B.CreateExtractValue(Both, 0);
+  Value *Carry = R.B.CreateZExt(R.B.CreateExtractValue(Both, 1), Ty);
+  Value *Pair = R.B.CreateInsertValue(PoisonValue::get(Result), Low, 0);
+  return R.B.CreateInsertValue(Pair, Carry, 1);
+}
+
+} // namespace spirv_bridge
