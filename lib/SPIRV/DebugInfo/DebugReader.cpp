@@ -123,8 +123,8 @@ void BodyReader::readScope(DebugInst Inst) {
   InlinedAt = dyn_cast_or_null<DILocation>(Call.Node);
   ScopeFunction = Inner.Subprogram;
   DISubprogram *Outermost = InlinedAt ? Call.Subprogram : ScopeFunction;
-  attach(Outermost);
-  Scope = ScopeFunction && Outermost == Current->getSubprogram()
+  const DISubprogram *Own = Current->getSubprogram();
+  Scope = ScopeFunction && (!Own || Outermost == Own)
               ? dyn_cast<DILocalScope>(Inner.Node)
               : nullptr;
   updateLocation();

@@ -59,23 +59,22 @@ private:
   Writer &W;
   debug::NodeWriter Nodes;
 
-  const DISubprogram *Subprogram = nullptr;
   /// Built when a record first names a value of another block.
   std::optional<DominatorTree> Dominators;
   Position InBody, InVariables;
 };
 
-void BodyWriter::beginFunction(const Function &F) {
-  Subprogram = F.getSubprogram();
+void BodyWriter::beginFunction(const Function &) {
   Dominators.reset();
   InVariables = {};
 }
 
 void BodyWriter::beginBlock(const BasicBlock &BB) {
   InBody = {};
-  if (!Subprogram || !BB.isEntryBlock())
+  if (!BB.isEntryBlock())
     return;
-  if (Nodes.NonSemantic)
+  const DISubprogram *Subprogram = BB.getParent()->getSubprogram();
+  if (Subprogram && Nodes.NonSemantic)
     Nodes.emit(Opcode::DebugFunctionDefinition,
                {Nodes.write(*Subprogram), W.id(BB.getParent())}, Section::Body);
   // The scope of the last variable must not reach into the body.
@@ -86,8 +85,6 @@ void BodyWriter::beginBlock(const BasicBlock &BB) {
 }
 
 void BodyWriter::beforeInstruction(const Instruction &I) {
-  if (!Subprogram)
-    return;
   for (const DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
     writeRecord(Record, I);
   if (isVariable(I)) {
