@@ -103,14 +103,17 @@ void ModuleReader::define(spv::Instruction Inst, Value *V) {
 
   const Slot &S = slot(Name);
   bool HasValue = !V->getType()->isVoidTy();
-  if (S.Name && HasValue && isa<Instruction>(V) &&
-      (!V->hasName() || Inst.opcode() != Op::CopyObject))
-    V->setName(name(Name));
+  // What is said of a copy must not change the original.
+  auto *Made = dyn_cast<Instruction>(V);
+  if ((S.Name || S.FirstDecoration) && Inst.size() > 3 &&
+      findValue(Inst[3]) == V)
+    Made = nullptr;
+  if (S.Name && HasValue && Made)
+    Made->setName(name(Name));
   if (S.FirstDecoration ||
       (HasMemberDecorations && isa<AllocaInst, GetElementPtrInst>(V))) {
-    if (auto *I = dyn_cast<Instruction>(V);
-        I && Inst.opcode() != Op::CopyObject)
-      addFlags(*I, Name);
+    if (Made)
+      addFlags(*Made, Name);
     V = Metadata->decorateValue(Inst, V);
   }
   if (HasValue)
@@ -149,6 +152,9 @@ bool ModuleReader::readRemark(spv::Instruction Inst) {
     if (Debug)
       Debug->readInstruction(Inst);
     return true;
+  case Op::Variable:
+  case Op::UntypedVariableKHR:
+    return !slot(Inst[2]).IsInFunction;
   case Op::Nop:
   case Op::Undef:
   case Op::SelectionMerge:
@@ -204,9 +210,9 @@ void ModuleReader::readInstruction(spv::Instruction Inst) {
 void ModuleReader::readBody(const FunctionInfo &Info) {
   Function &F = *Info.F;
   blame(Info.Begin);
-  if (!F.empty())
-    fail("the symbol '" + F.getName() + "' is defined twice");
+
   Body.Info = &Info;
+  Function &LastKnown = M.getFunctionList().back();
   for (auto [Param, Arg] : zip(Info.Params, F.args()))
     setLocal(Param, &Arg);
   if (Debug)
@@ -253,6 +259,11 @@ void ModuleReader::readBody(const FunctionInfo &Info) {
   Metadata->finishFunction(F);
   if (Debug)
     Debug->finishFunction();
+
+  // New declarations follow the function that first needed them.
+  if (&F != &LastKnown)
+    M.getFunctionList().splice(std::next(F.getIterator()), M.getFunctionList(),
+                               std::next(LastKnown.getIterator()), M.end());
 
   for (Id Local : Body.Locals)
     slot(Local).State = Holds::Nothing;

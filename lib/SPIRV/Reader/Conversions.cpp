@@ -151,7 +151,7 @@ Value *ModuleReader::readBitcast(spv::Instruction Inst) {
   if (From != To && (From->isTargetExtTy() || To->isTargetExtTy()))
     return readAsBuiltin(Inst);
   Value *V = value(Inst[3]);
-  if (From == To && From->isTargetExtTy())
+  if (From == To && !FromPointer)
     return V;
   if (FromPointer && ToPointer)
     return convert(

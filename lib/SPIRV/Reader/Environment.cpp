@@ -58,7 +58,7 @@ void describeOpenCLVersion(Module &M, spv::SourceLanguage Language,
     addIntegers(M, Name, 32, {Major, Minor});
   };
   Word Major = Version / 100000, Minor = Version / 1000 % 100;
-  if (Language != CPP_for_OpenCL && Version <= 102000)
+  if (Version <= 102000)
     Add("opencl.spir.version", 1, 2);
   else
     Add("opencl.spir.version", 2, 0);

@@ -115,6 +115,12 @@ Function *ModuleReader::declareFunction(FunctionInfo &Info) {
     Symbol = *Info.KernelName;
   bool IsExternal =
       Info.KernelName || !Info.Body || (Kind && !KernelNames.contains(Symbol));
+  if (IsExternal && Info.Body && !Info.KernelName && !Symbol.empty() &&
+      !DefinedNames.insert(Symbol).second) {
+    Opts.warn(("'" + Symbol + "' is defined twice; only the first is exported")
+                  .str());
+    IsExternal = false;
+  }
   unsigned Space = Opts.FunctionPointerAddressSpace ? addrspace::CodeSection
                                                     : addrspace::Private;
   Function *F = nullptr;

@@ -23,8 +23,15 @@ std::string builtinName(spv::BuiltIn Builtin, StringRef Given) {
   return (Prefix + Known->legacyName()).str();
 }
 
-bool isUsedList(StringRef Name) {
-  return Name == "llvm.used" || Name == "llvm.compiler.used";
+bool isMetadataList(StringRef Name) {
+  return Name == "llvm.used" || Name == "llvm.compiler.used" ||
+         Name == "llvm.global.annotations";
+}
+
+/// The arrays that linking joins. SPIR-V has no such linkage.
+bool isAppending(StringRef Name) {
+  return isMetadataList(Name) || Name == "llvm.global_ctors" ||
+         Name == "llvm.global_dtors";
 }
 
 } // namespace
@@ -118,8 +125,8 @@ GlobalVariable *ModuleReader::declareGlobal(spv::Instruction Inst) {
   auto *GV = new GlobalVariable(
       M, Ty,
       decoration(Name, spv::Decoration::Constant) || !BuiltinName.empty(),
-      Kind || isUsedList(Symbol) ? GlobalValue::ExternalLinkage
-                                 : GlobalValue::InternalLinkage,
+      Kind || isAppending(Symbol) ? GlobalValue::ExternalLinkage
+                                  : GlobalValue::InternalLinkage,
       nullptr, "", nullptr, GlobalValue::NotThreadLocal, Space);
   nameSymbol(*GV, Symbol);
   GV->setAlignment(alignmentOf(Name));
@@ -151,9 +158,10 @@ void ModuleReader::initializeGlobal(spv::Instruction Inst) {
     GV.setInitializer(IsLocal ? PoisonValue::get(Ty) : nullValue(Ty));
   }
 
-  if (isUsedList(GV.getName())) {
+  if (isAppending(GV.getName())) {
     GV.setLinkage(GlobalValue::AppendingLinkage);
-    GV.setSection("llvm.metadata");
+    if (isMetadataList(GV.getName()))
+      GV.setSection("llvm.metadata");
   } else if (IsImport) {
     GV.setLinkage(GlobalValue::AvailableExternallyLinkage);
   } else if (Kind == spv::LinkageType::LinkOnceODR) {

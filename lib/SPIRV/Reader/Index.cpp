@@ -36,6 +36,15 @@ bool isContinuation(Op Opcode) {
          Opcode == Op::CompositeConstructContinuedINTEL;
 }
 
+/// Such a variable is a global, even where a producer has put it in a function.
+bool isSharedVariable(spv::Instruction Inst) {
+  using enum spv::StorageClass;
+  return (Inst.opcode() == Op::Variable ||
+          Inst.opcode() == Op::UntypedVariableKHR) &&
+         is_contained({CrossWorkgroup, Workgroup, UniformConstant},
+                      spv::StorageClass(Inst[3]));
+}
+
 } // namespace
 
 spv::Instruction ModuleReader::instructionAt(uint32_t Offset) const {
@@ -252,6 +261,10 @@ void ModuleReader::index() {
       if (S.Definition)
         fail("id " + Twine(Name) + " is defined twice");
       S.Definition = Inst.data() - Binary.words().data();
+      if (isSharedVariable(Inst)) {
+        Declarations.push_back(Name);
+        continue;
+      }
       S.IsInFunction = Open;
       if (Info.HasResultType ? isConstant(Opcode) : isType(Inst)) {
         Declarations.push_back(Name);

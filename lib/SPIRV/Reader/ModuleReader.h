@@ -27,7 +27,7 @@ struct SPIRVBuiltin;
 /// constants, and its work on a value grows with the value's width.
 namespace limit {
 inline constexpr unsigned Nesting = 512;
-inline constexpr unsigned IntegerBits = 1 << 14;
+inline constexpr unsigned IntegerBits = 1 << 16;
 inline constexpr unsigned VectorLength = 1 << 16;
 /// A few words can ask for much: a decoration group, a replicated constant, a
 /// phi behind a switch. All such items in a module share one allowance.
@@ -302,7 +302,7 @@ private:
                   std::vector<std::pair<Id, FunctionInfo>>>
       Functions;
 
-  llvm::DenseSet<llvm::StringRef> KernelNames;
+  llvm::DenseSet<llvm::StringRef> KernelNames, DefinedNames;
 
   /// The key is the bytes of the opcode, postfixes and types.
   llvm::StringMap<llvm::Function *> Builtins;

@@ -141,6 +141,10 @@ Type *ModuleReader::readType(spv::Instruction Inst) {
     // The pointee is not read here, so a forward pointer needs no care.
     if (!isType(definition(Inst[3])))
       fail("id " + Twine(Inst[3]) + " is not a type");
+    if (definition(Inst[3]).opcode() == Op::TypeFunction &&
+        spv::StorageClass(Inst[2]) == spv::StorageClass::Function)
+      return B.getPtrTy(
+          addressSpace(Word(spv::StorageClass::CodeSectionINTEL)));
     [[fallthrough]];
   case Op::TypeUntypedPointerKHR:
     return B.getPtrTy(addressSpace(Inst[2]));
