@@ -18,7 +18,6 @@ namespace {
 /// This text makes an annotation an OpFPGARegINTEL.
 constexpr StringLiteral RegisterText = "__builtin_intel_fpga_reg";
 constexpr StringLiteral GlobalListName = "llvm.global.annotations";
-constexpr StringLiteral MetadataSection = "llvm.metadata";
 
 /// The operands of the intrinsics, and the fields of an entry of the list.
 enum Field : unsigned { Subject, Text, File, Line, Arguments };
@@ -71,6 +70,17 @@ private:
   SetVector<GlobalVariable *> Variables;
 };
 
+/// It takes no memory on a device, so it is not in the global address space.
+GlobalVariable *addMetadataVariable(Module &M,
+                                    GlobalValue::LinkageTypes Linkage,
+                                    Constant *Contents) {
+  auto *Variable =
+      new GlobalVariable(M, Contents->getType(), false, Linkage, Contents, "",
+                         nullptr, GlobalValue::NotThreadLocal, 0);
+  Variable->setSection("llvm.metadata");
+  return Variable;
+}
+
 Value *skipBitCasts(Value *V) {
   while (auto *Cast = dyn_cast<BitCastInst>(V))
     V = Cast->getOperand(0);
@@ -79,6 +89,15 @@ Value *skipBitCasts(Value *V) {
 
 bool isRegister(const MDNode *Annotation) {
   return Annotation && stringAt(*Annotation, 0) == RegisterText;
+}
+
+/// Whether Pointer has two uses besides the annotations that are prepared.
+bool isShared(const Value &Pointer) {
+  return isa<Constant>(Pointer) ||
+         hasNItemsOrMore(
+             Pointer.user_begin(), Pointer.user_end(), 2, [](const User *Each) {
+               return !cast<Instruction>(Each)->hasMetadata(AnnotationKind);
+             });
 }
 
 /// Leaves a register as it is. Any other annotation loses its users to its
@@ -95,10 +114,10 @@ void prepareCall(CallInst &Call, MDNode *Annotation, const WriteOptions &Opts) {
                    Annotated->getType()->isPointerTy();
   if (Decorates) {
     // Cache controls hold for the accesses through the result alone.
-    if (HasResult && mentionsCacheControls(stringAt(*Annotation, 0)) &&
+    if (!Call.use_empty() && mentionsCacheControls(stringAt(*Annotation, 0)) &&
         Opts.allows(spv::Extension::SPV_INTEL_cache_controls) &&
-        !(isa<Instruction>(Annotated) && Annotated->hasOneUse()))
-      Annotated = isolatePointer(Annotated, Call);
+        isShared(*Annotated))
+      Annotated = isolatePointer(Annotated, Call, *Call.use_begin());
     Call.setArgOperand(Subject, skipBitCasts(Annotated));
     Call.setMetadata(AnnotationKind, Annotation);
     Call.setName("");
@@ -177,11 +196,12 @@ void writeAnnotationCall(Writer &W, const CallInst &Call) {
 }
 
 GlobalVariable *AnnotationReader::makeString(StringRef Text) {
-  Constant *Bytes = ConstantDataArray::getString(R.M.getContext(), Text);
-  auto *String = new GlobalVariable(R.M, Bytes->getType(), true,
-                                    GlobalValue::PrivateLinkage, Bytes);
+  GlobalVariable *String =
+      addMetadataVariable(R.M, GlobalValue::PrivateLinkage,
+                          ConstantDataArray::getString(R.M.getContext(), Text));
+  String->setConstant(true);
   String->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-  String->setSection(MetadataSection);
+
   return String;
 }
 
@@ -306,10 +326,9 @@ void AnnotationReader::finish() {
   if (GlobalEntries.empty())
     return;
   auto *Ty = ArrayType::get(GlobalEntries[0]->getType(), GlobalEntries.size());
-  auto *List =
-      new GlobalVariable(R.M, Ty, false, GlobalValue::AppendingLinkage,
-                         ConstantArray::get(Ty, GlobalEntries), GlobalListName);
-  List->setSection(MetadataSection);
+  addMetadataVariable(R.M, GlobalValue::AppendingLinkage,
+                      ConstantArray::get(Ty, GlobalEntries))
+      ->setName(GlobalListName);
 }
 
 } // namespace spirv_bridge

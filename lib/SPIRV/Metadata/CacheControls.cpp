@@ -35,7 +35,8 @@ void moveToPointers(Instruction &Access, const MDNode &List) {
                               Node->getOperand(2)}));
   }
   for (auto &[Operand, Controls] : ByOperand) {
-    Instruction *Pointer = isolatePointer(Access.getOperand(Operand), Access);
+    Instruction *Pointer = isolatePointer(Access.getOperand(Operand), Access,
+                                          Access.getOperandUse(Operand));
     Pointer->setMetadata(DecorationsKind, MDNode::get(Context, Controls));
     Access.setOperand(Operand, Pointer);
   }
@@ -43,11 +44,12 @@ void moveToPointers(Instruction &Access, const MDNode &List) {
 
 } // namespace
 
-Instruction *isolatePointer(Value *Pointer, Instruction &User) {
-  IRBuilder<NoFolder> B(&User);
+Instruction *isolatePointer(Value *Pointer, Instruction &Place,
+                            const Use &Access) {
+  IRBuilder<NoFolder> B(&Place);
   // With the accessed type, no cast comes between the alias and its user.
-  Type *Pointee = getLoadStorePointerOperand(&User) == Pointer
-                      ? getLoadStoreType(&User)
+  Type *Pointee = getLoadStorePointerOperand(Access.getUser()) == Access
+                      ? getLoadStoreType(Access.getUser())
                       : B.getInt8Ty();
   return B.Insert(GetElementPtrInst::Create(Pointee, Pointer, B.getInt32(0)));
 }

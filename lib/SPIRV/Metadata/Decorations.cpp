@@ -31,6 +31,15 @@ bool isSaidByIR(spv::Decoration Kind, const Value &Owner) {
           isa<OverflowingBinaryOperator>(Owner));
 }
 
+/// DPC++ leaves a cache hint on a kernel's argument as one mask, which is no
+/// decoration; the accesses have the real ones.
+bool isPackedCacheHint(spv::Decoration Kind, const MDNode &Node,
+                       const Value &Owner) {
+  return (Kind == spv::Decoration::CacheControlLoadINTEL ||
+          Kind == spv::Decoration::CacheControlStoreINTEL) &&
+         Node.getNumOperands() == 2 && isa<Function>(Owner);
+}
+
 bool isDivisionOrRoot(const Value &Owner) {
   if (auto *Call = dyn_cast<CallInst>(&Owner)) {
     auto Builtin = classifyBuiltin(Call->getCalledOperand()->getName());
@@ -49,6 +58,8 @@ void writeDecorationList(Writer &W, const MDNode &List, const Value &Owner,
     if (!Node)
       fail(Owner, "a list of decorations must hold a node for each");
     auto Kind = spv::Decoration(integerAt(*Node, 0).value_or(~0u));
+    if (isPackedCacheHint(Kind, *Node, Owner))
+      continue;
     if (is_contained(Essential, Kind))
       W.B.require(Kind);
     std::optional<Setting> Encoded =

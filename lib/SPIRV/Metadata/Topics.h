@@ -23,9 +23,11 @@ llvm::MDNode *readDecorationList(Reader &R, Id Target);
 
 // CacheControls.cpp
 void prepareCacheControls(llvm::Module &M, const WriteOptions &Opts);
-/// An alias of Pointer that User alone will use, to carry its cache controls.
+/// Makes an alias of Pointer right before Place, to carry the cache controls of
+/// the access that Access is an operand of.
 llvm::Instruction *isolatePointer(llvm::Value *Pointer,
-                                  llvm::Instruction &User);
+                                  llvm::Instruction &Place,
+                                  const llvm::Use &Access);
 
 // Properties.cpp
 void writeProperties(Writer &W, const llvm::GlobalVariable &GV, Id Variable);
