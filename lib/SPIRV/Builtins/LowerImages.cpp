@@ -35,7 +35,10 @@ Value *lowerSample(Lowering &L) {
   Operands Args = {
       Sampled, L.arg(2),
       L.word(L.size() == 5 ? ImageOperands::Grad : ImageOperands::Lod)};
-  Args.append(L.operands(3));
+  // OpenCL C pads the gradients of a 3D image to four components.
+  for (const Operand &Level : L.operands(3))
+    Args.push_back(lanesOf(Level.V->getType()) == 4 ? resize(L.B, Level.V, 3)
+                                                    : Level.V);
   if (L.size() == 3)
     Args.push_back(ConstantFP::getZero(L.B.getFloatTy()));
   // The instruction has four components, also for a depth image.

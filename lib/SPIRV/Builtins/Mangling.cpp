@@ -26,19 +26,18 @@ std::string numberCode(const Type *Ty, bool IsUnsigned) {
            : Ty->isFloatTy()  ? "f"
            : Ty->isDoubleTy() ? "d"
                               : "v";
-  switch (unsigned Width = Ty->getIntegerBitWidth()) {
+  switch (Ty->getIntegerBitWidth()) {
   case 1:
     return "b";
   case 8:
     return IsUnsigned ? "h" : "c";
   case 16:
     return IsUnsigned ? "t" : "s";
-  case 32:
-    return IsUnsigned ? "j" : "i";
+
   case 64:
     return IsUnsigned ? "m" : "l";
-  default:
-    return (IsUnsigned ? "DU" : "DB") + utostr(Width) + '_';
+  default: // Drivers know the odd widths as int, too.
+    return IsUnsigned ? "j" : "i";
   }
 }
 

@@ -34,6 +34,12 @@ StringRef texelSuffix(const Type *Ty, bool IsUnsigned) {
   return Ty->getScalarType()->isHalfTy() ? "h" : "f";
 }
 
+/// OpenCL C has four components for a position in three dimensions.
+Value *padded(Restoration &R, Value *Position) {
+  return lanesOf(Position->getType()) == 3 ? resize(R.B, Position, 4)
+                                           : Position;
+}
+
 /// Level 0 is the default, and the only one without cl_khr_mipmap_image.
 Operands levelOperands(const Restoration &R, ImageOperands Mask,
                        unsigned First) {
@@ -78,8 +84,9 @@ Value *restoreImageRead(Restoration &R) {
   Operands Args = {R.arg(0)};
   if (Pairing)
     Args = {Pairing->getArgOperand(0), Pairing->getArgOperand(1)};
-  Args.push_back(R.arg(1));
-  Args.append(levelOperands(R, *Mask, 3));
+  Args.push_back(padded(R, R.arg(1)));
+  for (const Operand &Level : levelOperands(R, *Mask, 3))
+    Args.push_back(padded(R, Level.V));
 
   // A depth image gives one component and any other four, whatever is asked.
   Type *Ty = R.resultType();
@@ -99,7 +106,7 @@ Value *restoreImageWrite(Restoration &R) {
   if (!Mask)
     return nullptr;
   bool IsUnsigned = isUnsigned(R, *Mask) || R.asMangled(2).Param.IsUnsigned;
-  Operands Args = {R.arg(0), R.arg(1)};
+  Operands Args = {R.arg(0), padded(R, R.arg(1))};
   Args.append(levelOperands(R, *Mask, 4));
   Args.push_back(R.operand(2).asUnsigned(IsUnsigned));
   return R.call("write_image" + texelSuffix(R.arg(2)->getType(), IsUnsigned),

@@ -160,6 +160,13 @@ FamilyFunction familyOf(Op Opcode) {
   }
 }
 
+Value *typePrefetch(Restoration &R) {
+  if (R.size() != 2)
+    return nullptr;
+  return R.spirv({Op::ExtInst, spv::OpenCLStd::Prefetch}, R.resultType(),
+                 {R.pointer(0).V, R.arg(1)});
+}
+
 /// The few ways in which SPIR-V friendly IR differs from the instructions.
 FamilyFunction friendlyFormOf(Op Opcode) {
   if (Opcode >= Op::Any && Opcode <= Op::Unordered)
@@ -167,7 +174,7 @@ FamilyFunction friendlyFormOf(Op Opcode) {
   if ((Opcode >= Op::IAddCarry && Opcode <= Op::SMulExtended) ||
       Opcode == Op::BuildNDRange)
     return restoreStructResult;
-  return nullptr;
+  return Opcode == Op::UntypedPrefetchKHR ? typePrefetch : nullptr;
 }
 
 void restoreOpenCL(Restoration &R) {

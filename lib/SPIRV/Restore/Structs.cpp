@@ -34,6 +34,8 @@ Value *resultInMemory(Restoration &R,
 }
 
 Value *restoreStructResult(Restoration &R) {
+  // The new declaration has the same name.
+  R.Callee.setName("");
   Operands Args = R.operands();
   return resultInMemory(R, [&](Operand Address) {
     Args.insert(Args.begin(), Address);
