@@ -1,5 +1,27 @@
-# The CMake package, the pkg-config file and the Debian package. Each target's
-# own folder says how it is installed.
+# What is installed: the targets and headers, the CMake package, the pkg-config
+# file, and the Debian package.
+
+set(Exported SPIRVBridge SPIRVBridgeBinary LLVMSPIRVLib llvm-spirv)
+file(GLOB Headers include/spirv-bridge/*.h)
+install(FILES ${Headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/spirv-bridge)
+install(DIRECTORY include/LLVMSPIRVLib ${PROJECT_BINARY_DIR}/include/LLVMSPIRVLib
+  TYPE INCLUDE)
+
+if(SPIRV_BRIDGE_RUNTIME)
+  list(APPEND Exported SPIRVBridgeRuntime spirv-device)
+  add_library(SPIRVBridge::SPIRVBridgeRuntime ALIAS SPIRVBridgeRuntime)
+  file(RELATIVE_PATH BinToLib ${CMAKE_INSTALL_FULL_BINDIR}
+    ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(spirv-device PROPERTIES
+    INSTALL_RPATH "$ORIGIN/${BinToLib}")
+  install(DIRECTORY include/spirv-bridge/runtime
+    DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/spirv-bridge
+    PATTERN .clang-tidy EXCLUDE)
+endif()
+install(TARGETS ${Exported} EXPORT SPIRVBridgeTargets)
+if(TARGET SPIRVBridgePlugin)
+  install(TARGETS SPIRVBridgePlugin DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()
 
 include(CMakePackageConfigHelpers)
 set(PackageDir ${CMAKE_INSTALL_LIBDIR}/cmake/SPIRVBridge)

@@ -41,8 +41,4 @@ target_compile_options(SPIRVBridge PRIVATE
 set_target_properties(SPIRVBridge SPIRVBridgeBinary PROPERTIES
   POSITION_INDEPENDENT_CODE ON)
 
-install(TARGETS SPIRVBridge SPIRVBridgeBinary EXPORT SPIRVBridgeTargets)
-file(GLOB Headers ${PROJECT_SOURCE_DIR}/include/spirv-bridge/*.h)
-install(FILES ${Headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/spirv-bridge)
-
 add_subdirectory(Compat)

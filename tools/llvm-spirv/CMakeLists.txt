@@ -14,5 +14,3 @@ if(NOT SPIRV_BRIDGE_FUZZ AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_link_options(llvm-spirv PRIVATE -no-pie -static-libstdc++
     -static-libgcc LINKER:--gc-sections LINKER:--as-needed)
 endif()
-
-install(TARGETS llvm-spirv EXPORT SPIRVBridgeTargets)

@@ -76,6 +76,8 @@ private:
       Definitions[Result] = Inst;
     if (Inst.opcode() == Op::Capability)
       Capabilities.insert(spv::Capability(Inst[1]));
+    if (Inst.opcode() == Op::MemoryModel)
+      IsOpenCL = spv::MemoryModel(Inst[2]) == spv::MemoryModel::OpenCL;
     HasQueryExtension |= isHWThreadExtension(Inst);
     if (isHWThreadDecoration(Inst))
       Queries.insert(Inst[1]);
@@ -119,9 +121,8 @@ private:
   void checkNotOnlyForShaders(Instruction Inst) const {
     std::span<const spv::Capability> Enabling = Inst.token().capabilities();
     if (Enabling.size() == 1 && Enabling[0] == spv::Capability::Shader &&
-        Capabilities.contains(spv::Capability::Kernel) &&
-        !Capabilities.contains(spv::Capability::Shader))
-      fail("this instruction is for shaders, and the module holds kernels");
+        IsOpenCL)
+      fail("this instruction is for shaders, and the module is for OpenCL");
   }
 
   void checkQuery(Instruction Decoration) {
@@ -171,6 +172,7 @@ private:
   std::unordered_map<spv::Id, Instruction> Definitions;
   std::set<spv::Capability> Capabilities;
   std::set<spv::Id> Queries, LocalIds;
+  bool IsOpenCL = false;
   bool HasQueryExtension = false;
   std::optional<bool> ThreadIdIsLocal;
 };

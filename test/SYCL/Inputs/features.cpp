@@ -9,6 +9,12 @@
 #include <numeric>
 #include <vector>
 
+// The type of a specialization constant needs linkage.
+struct Line {
+  int Slope;
+  float Offset;
+};
+
 namespace {
 
 constexpr int Count = 256, GroupSize = 32;
@@ -162,7 +168,7 @@ bool atomics(sycl::queue &Queue) {
 }
 
 bool subGroups(sycl::queue &Queue) {
-  constexpr int Width = 8;
+  static constexpr int Width = 8;
   Shared<sycl::int4> Out(Queue);
   Queue.parallel_for(
       Groups, [Out = Out.Data](
@@ -208,10 +214,6 @@ bool doubles(sycl::queue &Queue) {
   });
 }
 
-struct Line {
-  int Slope;
-  float Offset;
-};
 constexpr sycl::specialization_id<int> Changed(1), Unchanged(1000);
 constexpr sycl::specialization_id<Line> Composite(Line{0, 0});
 
