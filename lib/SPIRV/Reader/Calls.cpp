@@ -47,7 +47,7 @@ Value *ModuleReader::readCall(spv::Instruction Inst) {
   SmallVector<Value *> Args;
   for (auto [Arg, Ty] : zip(Inst.from(4), Callee->getFunctionType()->params()))
     Args.push_back(operand(Arg, Ty));
-  return callFunction(B, Callee, Args);
+  return intrinsicResult(B, callFunction(B, Callee, Args), type(Inst[1]));
 }
 
 Value *ModuleReader::readIndirectCall(spv::Instruction Inst) {
@@ -80,6 +80,7 @@ Value *ModuleReader::readIndirectCall(spv::Instruction Inst) {
 
 CallInst *ModuleReader::callExternal(StringRef Symbol, Type *Result,
                                      ArrayRef<Value *> Args) {
+  spendOnName(Symbol);
   auto Params = map_to_vector(Args, [](Value *V) { return V->getType(); });
   FunctionType *Ty = FunctionType::get(Result, Params, /*isVarArg=*/false);
   return callFunction(B, spirv_bridge::declareFunction(M, Symbol, Ty), Args);
@@ -117,8 +118,16 @@ Value *ModuleReader::callBuiltin(const SPIRVBuiltin &Builtin, Id ResultType,
     Key.push_back(uintptr_t(Param));
   Function *&Callee = Builtins[StringRef(reinterpret_cast<char *>(Key.data()),
                                          Key.size_in_bytes())];
-  if (!Callee)
+  if (!Callee) {
+    // The name spells out those of the structures among the types.
+    for (Type *Param : Params) {
+      while (auto *Pointer = dyn_cast<TypedPointerType>(Param))
+        Param = Pointer->getElementType();
+      if (Param->isStructTy())
+        spendOnName(Param->getStructName());
+    }
     Callee = declareBuiltin(M, Builtin, TypedResult, Params);
+  }
   return callFunction(B, Callee, Args);
 }
 

@@ -115,6 +115,8 @@ Function *ModuleReader::declareFunction(FunctionInfo &Info) {
     Symbol = *Info.KernelName;
   bool IsExternal =
       Info.KernelName || !Info.Body || (Kind && !KernelNames.contains(Symbol));
+  if (IsExternal && Info.Body && Symbol.starts_with("llvm."))
+    fail("a function that is defined cannot be exported as '" + Symbol + "'");
   if (IsExternal && Info.Body && !Info.KernelName && !Symbol.empty() &&
       !DefinedNames.insert(Symbol).second) {
     Opts.warn(("'" + Symbol + "' is defined twice; only the first is exported")
@@ -123,6 +125,9 @@ Function *ModuleReader::declareFunction(FunctionInfo &Info) {
   }
   unsigned Space = Opts.FunctionPointerAddressSpace ? addrspace::CodeSection
                                                     : addrspace::Private;
+  if (!Info.Body)
+    if (Function *Known = declareIntrinsic(M, Symbol, Ty))
+      return Info.F = Known;
   Function *F = nullptr;
   if (IsExternal && !Symbol.empty())
     F = cast_or_null<Function>(earlierSymbol(Symbol, Ty, Space));

@@ -1,5 +1,5 @@
-// Producers write some intrinsics as functions named after them, such as
-// spirv.llvm_fshl_i32. A back end does better with the intrinsics themselves.
+// Calls of LLVM's intrinsics. Producers import some under their own names, and
+// write others as functions named after them, such as spirv.llvm_fshl_i32.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -19,17 +19,9 @@ Function *intrinsicFor(Function &F) {
                      Intrinsic::bswap, Intrinsic::umul_with_overflow},
                     ID))
     return nullptr;
-  // An intrinsic's structure has no name.
-  Type *Result = F.getReturnType();
-  if (auto *Struct = dyn_cast<StructType>(Result))
-    Result = StructType::get(F.getContext(), Struct->elements());
-  SmallVector<Type *> Overloads;
-  if (!Intrinsic::getIntrinsicSignature(
-          ID, FunctionType::get(Result, F.getFunctionType()->params(), false),
-          Overloads) ||
-      (ID == Intrinsic::bswap && Result->getScalarSizeInBits() % 16))
+  if (ID == Intrinsic::bswap && F.getReturnType()->getScalarSizeInBits() % 16)
     return nullptr;
-  return Intrinsic::getOrInsertDeclaration(F.getParent(), ID, Overloads);
+  return declareIntrinsic(*F.getParent(), Name, F.getFunctionType());
 }
 
 void replaceCall(CallInst &Call, Function &Intrinsic) {
@@ -38,15 +30,41 @@ void replaceCall(CallInst &Call, Function &Intrinsic) {
       !isa<ConstantInt>(Call.getArgOperand(3)))
     return;
   IRBuilder<> B(&Call);
-  Value *Result = B.CreateCall(&Intrinsic, SmallVector<Value *>(Call.args()));
-  Result->takeName(&Call);
-  if (Result->getType() != Call.getType())
-    Result = B.CreateAggregateCast(Result, Call.getType());
-  Call.replaceAllUsesWith(Result);
+  CallInst *New = B.CreateCall(&Intrinsic, SmallVector<Value *>(Call.args()));
+  New->takeName(&Call);
+  Call.replaceAllUsesWith(intrinsicResult(B, New, Call.getType()));
   Call.eraseFromParent();
 }
 
 } // namespace
+
+Function *declareIntrinsic(Module &M, StringRef Name, FunctionType *Ty) {
+  if (!Name.starts_with("llvm."))
+    return nullptr;
+  Intrinsic::ID ID = Intrinsic::lookupIntrinsicID(Name);
+  // An intrinsic's structure has no name.
+  if (auto *Struct = dyn_cast<StructType>(Ty->getReturnType()))
+    Ty = FunctionType::get(StructType::get(M.getContext(), Struct->elements()),
+                           Ty->params(), /*isVarArg=*/false);
+  SmallVector<Type *> Overloads;
+  if (!ID || !Intrinsic::getIntrinsicSignature(ID, Ty, Overloads))
+    return nullptr;
+  // The name is made afresh: the way to spell its types has changed over time.
+  GlobalValue *Taken =
+      M.getNamedValue(Intrinsic::getName(ID, Overloads, &M, Ty));
+  if (Taken && Taken->getValueType() != Ty)
+    return nullptr;
+  return Intrinsic::getOrInsertDeclaration(&M, ID, Overloads);
+}
+
+Value *intrinsicResult(IRBuilderBase &B, CallInst *Call, Type *Ty) {
+  auto *Given = dyn_cast<StructType>(Call->getType());
+  auto *Wanted = dyn_cast<StructType>(Ty);
+  if (!Given || !Wanted || !Given->isLiteral() ||
+      Given->elements() != Wanted->elements())
+    return Call;
+  return B.CreateAggregateCast(Call, Wanted);
+}
 
 void restoreIntrinsics(Module &M) {
   for (Function &F : make_early_inc_range(M)) {

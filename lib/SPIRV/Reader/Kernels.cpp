@@ -246,7 +246,9 @@ void ModuleReader::describeArguments(Function &F, const FunctionInfo &Info) {
         Context, IsMemoryObject
                      ? accessName(*cast<TargetExtType>(Arg.getType()))
                      : "none"));
-    Types.push_back(MDString::get(Context, typeName(Ty, Arg.hasZExtAttr())));
+    std::string TypeName = typeName(Ty, Arg.hasZExtAttr());
+    spendOnName(TypeName);
+    Types.push_back(MDString::get(Context, TypeName));
     Qualifiers.push_back(MDString::get(Context, join(Keywords, " ")));
     if (Opts.KernelArgNames)
       Names.push_back(MDString::get(Context, name(Param)));

@@ -131,6 +131,7 @@ private:
   void translate();
   void verify();
   void spend(uint64_t Items);
+  void spendOnName(llvm::StringRef Name) { spend(Name.size() / 32); }
   void setDepth(Id Name, unsigned Depth);
 
   // Environment.cpp
@@ -324,6 +325,14 @@ private:
 };
 
 llvm::SmallVector<llvm::CallInst *> directCalls(llvm::Function &F);
+
+/// Null unless Name is that of one of LLVM's intrinsics and Ty fits it.
+llvm::Function *declareIntrinsic(llvm::Module &M, llvm::StringRef Name,
+                                 llvm::FunctionType *Ty);
+
+/// The result of Call, in the named structure Ty if it is an intrinsic's.
+llvm::Value *intrinsicResult(llvm::IRBuilderBase &B, llvm::CallInst *Call,
+                             llvm::Type *Ty);
 
 /// Turns calls of the functions that stand in for intrinsics, such as
 /// spirv.llvm_fshl_i32, back into the intrinsics.

@@ -82,9 +82,9 @@ void ModuleReader::translate() {
   for (spv::Instruction Variable : Variables)
     initializeGlobal(Variable);
   describeKernels();
-  describeMemoryModel();
 
   Debug = DebugReader::create(*this);
+  describeMemoryModel();
   Metadata = MetadataReader::create(*this);
   for (spv::Instruction Variable : Variables) {
     blame(Variable);
