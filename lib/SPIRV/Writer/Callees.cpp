@@ -15,6 +15,19 @@ namespace {
 
 using spv::Op;
 
+Op preferredOpcode(Op Opcode) {
+  switch (Opcode) {
+  case Op::LessOrGreater: // gone from SPIR-V 1.6
+    return Op::FOrdNotEqual;
+  case Op::ConstantComposite: // a call's arguments need not be constants
+    return Op::CompositeConstruct;
+  case Op::UntypedAccessChainKHR: // the options decide which form is written
+    return Op::AccessChain;
+  default:
+    return Opcode;
+  }
+}
+
 Type *extInstPointee(spv::OpenCLStd Opcode, const CallInst &Call) {
   LLVMContext &Context = Call.getContext();
   using enum spv::OpenCLStd;
@@ -48,6 +61,30 @@ Type *extInstPointee(spv::OpenCLStd Opcode, const CallInst &Call) {
   }
 }
 
+/// The matrix that Pointer points to. SYCL's mangled names do not tell, so it
+/// is read off the variable, which may wrap it in a struct, or off an access.
+Type *matrixAt(const Value *Pointer) {
+  SmallVector<Type *> Candidates;
+  const Value *Base = Pointer->stripPointerCasts();
+  if (const auto *Alloca = dyn_cast<AllocaInst>(Base))
+    Candidates.push_back(Alloca->getAllocatedType());
+  if (const auto *GEP = dyn_cast<GetElementPtrInst>(Base))
+    Candidates.push_back(GEP->getResultElementType());
+  if (const auto *Alloca = dyn_cast<AllocaInst>(Base->stripInBoundsOffsets()))
+    Candidates.push_back(Alloca->getAllocatedType());
+  if (Pointer->hasUseList())
+    for (const User *U : Pointer->users())
+      if (isa<LoadInst, StoreInst>(U))
+        Candidates.push_back(getLoadStoreType(U));
+  for (Type *Ty : Candidates) {
+    while (Ty->isAggregateType() && Ty->getNumContainedTypes())
+      Ty = Ty->getContainedType(0);
+    if (asMatrix(Ty))
+      return Ty;
+  }
+  return nullptr;
+}
+
 Type *prescribedPointee(const SPIRVBuiltin &Builtin, const CallInst &Call,
                         unsigned Index) {
   LLVMContext &Context = Call.getContext();
@@ -63,6 +100,12 @@ Type *prescribedPointee(const SPIRVBuiltin &Builtin, const CallInst &Call,
   case Op::PredicatedStoreINTEL:
     return Index == 0 && Call.arg_size() > 1 ? Call.getArgOperand(1)->getType()
                                              : nullptr;
+  case Op::AccessChain:
+    return Index == 0 ? matrixAt(Call.getArgOperand(0)) : nullptr;
+  case Op::SubgroupBlockReadINTEL:
+    return Call.getType()->getScalarType();
+  case Op::SubgroupBlockWriteINTEL:
+    return Call.getArgOperand(Call.arg_size() - 1)->getType()->getScalarType();
   case Op::GroupWaitEvents:
     return TargetExtType::get(Context, "spirv.Event");
   case Op::EnqueueMarker:
@@ -83,6 +126,14 @@ bool isAtomic(Op Opcode) {
          is_contained({Op::AtomicFlagTestAndSet, Op::AtomicFlagClear,
                        Op::AtomicFAddEXT, Op::AtomicFMinEXT, Op::AtomicFMaxEXT},
                       Opcode);
+}
+
+TargetExtType *asMatrix(Type *Ty) {
+  auto *Opaque = dyn_cast_or_null<TargetExtType>(Ty);
+  return Opaque && Opaque->getName() == "spirv.CooperativeMatrixKHR" &&
+                 Opaque->getNumTypeParameters() == 1
+             ? Opaque
+             : nullptr;
 }
 
 Type *atomicValueType(const CallInst &Call, Op Opcode) {
@@ -106,6 +157,13 @@ Type *BuiltinCallee::pointeeOf(const CallInst &Call, unsigned Index) const {
   return nullptr;
 }
 
+Type *BuiltinCallee::resultPointee(const CallInst &Call) const {
+  TargetExtType *Matrix = Opcode == Op::AccessChain && !Call.arg_empty()
+                              ? asMatrix(pointeeOf(Call, 0))
+                              : nullptr;
+  return Matrix ? Matrix->getTypeParameter(0) : nullptr;
+}
+
 bool BuiltinCallee::pairsPointers() const {
   return is_contained({Op::GroupAsyncCopy, Op::CopyMemory, Op::CopyObject,
                        Op::PtrEqual, Op::PtrNotEqual, Op::PtrDiff,
@@ -114,11 +172,20 @@ bool BuiltinCallee::pairsPointers() const {
                       Opcode);
 }
 
+bool Callees::isCallOf(const Value *V, Op Opcode) const {
+  const auto *Call = dyn_cast<CallInst>(V);
+  const BuiltinCallee *Builtin =
+      Call ? builtin(Call->getCalledFunction()) : nullptr;
+  return Builtin && Builtin->Opcode == Opcode;
+}
+
 Callees::Callees(const Module &M) {
   for (const Function &F : M)
     if (F.isDeclaration() && !F.isIntrinsic())
-      if (std::optional<SPIRVBuiltin> Builtin = classifyBuiltin(F.getName()))
+      if (std::optional<SPIRVBuiltin> Builtin = classifyBuiltin(F.getName())) {
+        Builtin->Opcode = preferredOpcode(Builtin->Opcode);
         Builtins[&F] = {*Builtin, demangleParams(F)};
+      }
 }
 
 } // namespace spirv_bridge

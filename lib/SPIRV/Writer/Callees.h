@@ -13,6 +13,7 @@
 
 namespace llvm {
 class CallInst;
+class TargetExtType;
 } // namespace llvm
 
 namespace spirv_bridge {
@@ -22,6 +23,8 @@ struct BuiltinCallee : SPIRVBuiltin {
 
   /// What argument Index of Call must point to; null if anything will do.
   llvm::Type *pointeeOf(const llvm::CallInst &Call, unsigned Index) const;
+  /// The same for the pointer that Call returns.
+  llvm::Type *resultPointee(const llvm::CallInst &Call) const;
   /// Whether the first two pointers, the result included, share their pointee.
   bool pairsPointers() const;
 };
@@ -36,11 +39,16 @@ public:
     return Found == Builtins.end() ? nullptr : &Found->second;
   }
 
+  bool isCallOf(const llvm::Value *V, spv::Op Opcode) const;
+
 private:
   llvm::DenseMap<const llvm::Function *, BuiltinCallee> Builtins;
 };
 
 bool isAtomic(spv::Op Opcode);
+
+/// Null unless Ty is a cooperative matrix.
+llvm::TargetExtType *asMatrix(llvm::Type *Ty);
 
 /// The value that an atomic builtin reads or writes.
 llvm::Type *atomicValueType(const llvm::CallInst &Call, spv::Op Opcode);

@@ -11,6 +11,10 @@ using namespace llvm;
 namespace spirv_bridge {
 namespace {
 
+Section sectionOfNumber(const Type *Ty) {
+  return Ty->isIntegerTy() ? Section::IntegerConstants : Section::Values;
+}
+
 std::optional<APInt> bitsOf(const Value *V) {
   if (V->getType()->isVectorTy())
     return std::nullopt;
@@ -49,9 +53,7 @@ Id ModuleWriter::number(Type *Ty, const APInt &Bits) {
     return B.define(Section::Values,
                     Bits.isZero() ? Op::ConstantFalse : Op::ConstantTrue,
                     TypeId);
-  return B.define(Ty->isIntegerTy() ? Section::IntegerConstants
-                                    : Section::Values,
-                  Op::Constant, TypeId, literal(Bits));
+  return B.define(sectionOfNumber(Ty), Op::Constant, TypeId, literal(Bits));
 }
 
 Id ModuleWriter::declareConstant(const Constant *C, Type *Ty) {
@@ -88,6 +90,10 @@ Id ModuleWriter::declareConstant(const Constant *C, Type *Ty) {
     Type *ElementTy = Ty->isVectorTy() ? Ty->getScalarType()
                                        : Pointees.canonical(Element->getType());
     Elements.push_back(constant(Element, ElementTy));
+    // A variable is no constant instruction, but a cast of it is.
+    if (Elements.back() == Globals.lookup(dyn_cast<GlobalVariable>(Element)))
+      Elements.back() = B.unique(Section::Values, Op::SpecConstantOp,
+                                 type(ElementTy), Op::Bitcast, Elements.back());
     HoldsAddress |= isa<GlobalValue, ConstantExpr>(Element) ||
                     AddressHolders.contains(Element);
   }
@@ -137,12 +143,8 @@ Id ModuleWriter::specConstant(const CallInst &Call, Op Opcode, Type *Ty) {
   if (Opcode == Op::SpecConstantComposite) {
     Words Elements;
     for (const Value *Arg : Args) {
-      const auto *Inner = dyn_cast<CallInst>(Arg);
-      const BuiltinCallee *Builtin =
-          Inner ? Known.builtin(Inner->getCalledFunction()) : nullptr;
-      if (!isa<Constant>(Arg) &&
-          !(Builtin &&
-            is_contained({Op::SpecConstant, Opcode}, Builtin->Opcode)))
+      if (!isa<Constant>(Arg) && !Known.isCallOf(Arg, Op::SpecConstant) &&
+          !Known.isCallOf(Arg, Opcode))
         fail("a composite specialization constant must be made of constants");
       Elements.push_back(id(Arg));
     }
@@ -153,11 +155,12 @@ Id ModuleWriter::specConstant(const CallInst &Call, Op Opcode, Type *Ty) {
       size(Args) == 2 ? dyn_cast<ConstantInt>(*Args.begin()) : nullptr;
   const Value *Default = SpecId ? Args.begin()[1].get() : nullptr;
   std::optional<APInt> Bits = Default ? bitsOf(Default) : std::nullopt;
-  if (!Bits || Default->getType() != Ty)
+  // SYCL passes the default of a bool as a byte.
+  if (!Bits || (Default->getType() != Ty && !Ty->isIntegerTy(1)))
     fail("__spirv_SpecConstant takes a constant id and a constant default of "
          "its own type");
   Id TypeId = type(Ty);
-  Id &Result = SpecConstants[{SpecId->getZExtValue(), Default}];
+  Id &Result = SpecConstants[{SpecId->getZExtValue(), Default, Ty}];
   if (Result)
     return Result;
   if (Ty->isIntegerTy(1))
@@ -165,7 +168,7 @@ Id ModuleWriter::specConstant(const CallInst &Call, Op Opcode, Type *Ty) {
         Section::Values,
         Bits->isZero() ? Op::SpecConstantFalse : Op::SpecConstantTrue, TypeId);
   else
-    Result = B.define(Section::Values, Opcode, TypeId, literal(*Bits));
+    Result = B.define(sectionOfNumber(Ty), Opcode, TypeId, literal(*Bits));
   B.decorate(Result, spv::Decoration::SpecId, SpecId->getZExtValue());
   return Result;
 }

@@ -36,8 +36,11 @@ void ModuleWriter::writePhi(const PHINode &Phi) {
   SmallPtrSet<const BasicBlock *, 8> Seen;
   Words Operands;
   for (auto [Incoming, From] : zip(Phi.incoming_values(), Phi.blocks()))
-    if (Seen.insert(From).second)
+    if (Seen.insert(From).second) {
+      if (Known.isCallOf(Incoming, Op::SpecConstant))
+        writeCall(*cast<CallInst>(Incoming));
       Operands.append({operand(Incoming, Ty), id(From)});
+    }
   define(Phi, Op::Phi, Operands);
 }
 

@@ -10,9 +10,17 @@ using namespace llvm;
 
 namespace spirv_bridge {
 
-/// An entry point may be neither called nor exported, and a kernel may be both.
-/// So the entry point is a nameless function that calls the kernel; drivers
-/// know this shape from the Khronos translator.
+/// Whether F is a kernel that needs no wrapper.
+bool ModuleWriter::isEntryPoint(const Function &F) {
+  return F.getCallingConv() == CallingConv::SPIR_KERNEL && !F.isDeclaration() &&
+         none_of(F.uses(), [](const Use &U) {
+           const auto *Call = dyn_cast<CallInst>(U.getUser());
+           return Call && Call->isCallee(&U);
+         });
+}
+
+/// An entry point may not be called, so a kernel that is called is entered
+/// through a nameless function. Drivers know this shape and merge the two.
 Id ModuleWriter::writeWrapper(const Function &Kernel) {
   Id Wrapper = B.newId();
   Words Params = writeHeader(Kernel, Wrapper, Section::Body);
@@ -31,9 +39,10 @@ void ModuleWriter::writeEntryPoints() {
     if (F.getCallingConv() != CallingConv::SPIR_KERNEL || F.isDeclaration())
       continue;
     Current = &F;
-    Id Wrapper = Kernels.emplace_back(&F, writeWrapper(F)).second;
+    Id Entry = isEntryPoint(F) ? calleeId(F) : writeWrapper(F);
+    Kernels.emplace_back(&F, Entry);
     Metadata->describeKernel(
-        F, Wrapper,
+        F, Entry,
         Opts.Contraction == FPContraction::Off ||
             (Opts.Contraction == FPContraction::AsInSource &&
              Graph.reachesMark(F)));
@@ -46,7 +55,7 @@ void ModuleWriter::writeEntryPoints() {
   Metadata->finish();
 
   // The version is now final, and it decides what an interface lists.
-  for (auto [Kernel, Wrapper] : Kernels) {
+  for (auto [Kernel, Entry] : Kernels) {
     Current = Kernel;
     Words Interface;
     for (const GlobalVariable *GV : Graph.variablesOf(*Kernel))
@@ -56,7 +65,7 @@ void ModuleWriter::writeEntryPoints() {
                        GV->getAddressSpace() == addrspace::Output))
         Interface.push_back(Variable);
     B.emit(Section::EntryPoints, Op::EntryPoint, spv::ExecutionModel::Kernel,
-           Wrapper, Kernel->getName(), Interface);
+           Entry, Kernel->getName(), Interface);
   }
 }
 

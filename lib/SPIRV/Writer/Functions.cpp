@@ -98,7 +98,8 @@ void ModuleWriter::writeFunction(Function &F) {
   Current = &F;
   type(Pointees.signature(F));
   Id Result = calleeId(F);
-  writeLinkage(F, Result);
+  if (!isEntryPoint(F))
+    writeLinkage(F, Result);
   if (F.isDeclaration()) {
     writeHeader(F, Result, Section::Declarations);
     B.emit(Section::Declarations, Op::FunctionEnd);
@@ -148,7 +149,7 @@ void ModuleWriter::writeBlock(const BasicBlock &BB) {
 
 void ModuleWriter::bind(const Instruction &I, Id Value) {
   // A phi or a debug value may have mentioned I already.
-  if (!Locals.try_emplace(&I, Value).second)
+  if (Locals.try_emplace(&I, Value).first->second != Value)
     define(I, Op::CopyObject, Value);
 }
 

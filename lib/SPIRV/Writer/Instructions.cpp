@@ -78,11 +78,12 @@ Op logicalOpcode(Op Opcode) {
 
 /// Whether a driver that fused this addition with a product would be wrong.
 bool forbidsFusing(const Instruction &Sum) {
-  return any_of(Sum.operands(), [&](const Value *Operand) {
-    const auto *Product = dyn_cast<Instruction>(Operand);
-    return Product && Product->getOpcode() == Instruction::FMul &&
-           !(Sum.hasAllowContract() && Product->hasAllowContract());
-  });
+  return !Sum.hasAllowContract() ||
+         any_of(Sum.operands(), [](const Value *Operand) {
+           const auto *Product = dyn_cast<Instruction>(Operand);
+           return Product && Product->getOpcode() == Instruction::FMul &&
+                  !Product->hasAllowContract();
+         });
 }
 
 } // namespace

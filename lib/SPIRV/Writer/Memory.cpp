@@ -19,25 +19,30 @@ void ModuleWriter::writeAlloca(const AllocaInst &Alloca) {
   auto DecorateAlignment = [&](Id Target) {
     B.decorate(Target, spv::Decoration::Alignment, Alloca.getAlign().value());
   };
-  if (!Alloca.isStaticAlloca()) {
+  type(Pointer);
+  const Value *Count = Alloca.getArraySize();
+  bool IsSpecialized = Known.isCallOf(Count, Op::SpecConstant);
+  if (!Alloca.isStaticAlloca() && !IsSpecialized) {
     B.require(spv::Extension::SPV_INTEL_variable_length_array,
               "an alloca of variable size");
-    Id Count = id(Alloca.getArraySize());
     if (pointeeOf(Pointer))
-      define(Alloca, Op::VariableLengthArrayINTEL, Count);
+      define(Alloca, Op::VariableLengthArrayINTEL, id(Count));
     else
-      define(Alloca, Op::UntypedVariableLengthArrayINTEL, type(Held), Count);
+      define(Alloca, Op::UntypedVariableLengthArrayINTEL,
+             Words{type(Held), id(Count)});
   } else if (Alloca.isArrayAllocation()) {
-    uint64_t Count = cast<ConstantInt>(Alloca.getArraySize())->getZExtValue();
-    Type *Array = ArrayType::get(Held, std::max<uint64_t>(Count, 1));
-    type(Pointer);
-    Id Variable = B.newId();
-    writeVariable(Section::Variables, Variable, pointingTo(Pointer, Array),
-                  Array);
+    // SPIR-V has no empty arrays.
+    if (!IsSpecialized && cast<ConstantInt>(Count)->isZero())
+      Count = ConstantInt::get(SizeType, 1);
+    Id Array =
+        B.unique(Section::Types, Op::TypeArray, Words{type(Held), id(Count)});
+    auto Class = spv::StorageClass::Function;
+    Id Variable = B.define(
+        Section::Variables, Op::Variable,
+        B.unique(Section::Types, Op::TypePointer, Class, Array), Class);
     DecorateAlignment(Variable);
     define(Alloca, Op::Bitcast, Variable);
   } else {
-    type(Pointer);
     writeVariable(Section::Variables, id(&Alloca), Pointer, Held);
   }
   DecorateAlignment(id(&Alloca));

@@ -97,7 +97,7 @@ void ModuleWriter::writeMiniFloatConversion(const CallInst &Call) {
     if (auto *Matrix = dyn_cast<TargetExtType>(Carrier)) {
       if (As.Width == 8)
         B.require(Capability::Float8CooperativeMatrixEXT);
-      else if (As.Encoding == FPEncoding::Float4E2M1INTEL)
+      else if (!As.isInteger())
         B.require(Capability::Float4E2M1CooperativeMatrixINTEL);
       return {opaqueType(Matrix, Scalar), 0};
     }

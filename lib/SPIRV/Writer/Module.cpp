@@ -51,10 +51,17 @@ void ModuleWriter::writeMemoryModel() {
   if (M.getTargetTriple().isSPIRV() && M.getTargetTriple().getSubArch())
     B.require(Opts.MaxVersion, "the target triple");
   OpenCLStd = B.import("OpenCL.std");
+  auto Model = spv::MemoryModel::OpenCL;
+  if (const NamedMDNode *Stated = M.getNamedMetadata("spirv.MemoryModel"))
+    for (const MDNode *Models : Stated->operands())
+      if (Models->getNumOperands() == 2)
+        if (auto *Value = mdconst::dyn_extract_or_null<ConstantInt>(
+                Models->getOperand(1)))
+          Model = spv::MemoryModel(Value->getLimitedValue());
   B.emit(Section::MemoryModel, Op::MemoryModel,
          SizeType->getBitWidth() == 32 ? spv::AddressingModel::Physical32
                                        : spv::AddressingModel::Physical64,
-         spv::MemoryModel::OpenCL);
+         Model);
 }
 
 /// A variable must follow those that its initialiser names. Such chains can be
@@ -69,8 +76,10 @@ void ModuleWriter::writeGlobals() {
   };
   for (const GlobalVariable &Root : M.globals()) {
     // Annotation strings are written only if something else uses them.
-    if (Root.getName().starts_with("llvm.") ||
-        Root.getSection() == "llvm.metadata")
+    if (Root.getSection() == "llvm.metadata" ||
+        is_contained(
+            {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"},
+            Root.getName()))
       continue;
     for (Push(&Root); !Stack.empty();) {
       auto &[C, Next] = Stack.back();

@@ -122,6 +122,9 @@ public:
   void require(spv::Extension Ext, const llvm::Twine &What);
   void require(Version Needed, const llvm::Twine &What);
 
+  /// Declares an extension that an allowed one builds on.
+  void imply(spv::Extension Ext) { Extensions.insert(Ext); }
+
   bool has(spv::Capability Cap) const { return Capabilities.contains(Cap); }
   /// The version that the module needs so far.
   Version version() const { return MinVersion; }

@@ -91,6 +91,7 @@ private:
   void bind(const llvm::Instruction &I, Id Value);
 
   // EntryPoints.cpp
+  static bool isEntryPoint(const llvm::Function &F);
   void writeEntryPoints();
   Id writeWrapper(const llvm::Function &Kernel);
 
@@ -145,6 +146,9 @@ private:
   void addImageExtension(const llvm::CallInst &Call,
                          const BuiltinCallee &Builtin, Words &Operands);
 
+  Op untypedForm(const llvm::CallInst &Call, const BuiltinCallee &Builtin,
+                 Words &Operands);
+
   // Requirements.cpp
   void requireForAtomic(Op Opcode, llvm::Type *Value);
   void requireForArithmetic(llvm::Type *Ty);
@@ -170,7 +174,8 @@ private:
   /// Composite constants with an address somewhere inside.
   llvm::DenseSet<const llvm::Constant *> AddressHolders;
   llvm::DenseMap<const llvm::GlobalValue *, Id> Globals;
-  llvm::DenseMap<std::pair<uint64_t, const llvm::Value *>, Id> SpecConstants;
+  llvm::DenseMap<std::tuple<uint64_t, const llvm::Value *, llvm::Type *>, Id>
+      SpecConstants;
   /// Functions that have, or may call, a multiply-add that must not be fused.
   llvm::DenseSet<const llvm::Function *> Uncontracted;
 

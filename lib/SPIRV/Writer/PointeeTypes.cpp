@@ -50,16 +50,21 @@ PointeeTypes::PointeeTypes(Module &M, const Callees &Known, bool Untyped)
       if (GV.hasInitializer() && isPointer(GV.getInitializer()))
         unify(nodeOf(&GV), nodeHolding(GV.getInitializer()));
   }
-  SmallVector<PHINode *> Phis;
+  SmallVector<Instruction *> Deferred;
   for (Function &F : M)
     for (Instruction &I : instructions(F)) {
       if (!Untyped)
         visit(I);
-      if (isa<PHINode>(I) && isPointer(&I))
-        Phis.push_back(cast<PHINode>(&I));
+      if (isa<PHINode, BitCastInst>(I) && isPointer(&I))
+        Deferred.push_back(&I);
     }
-  for (PHINode *Phi : Phis)
-    castIncoming(*Phi);
+  // A bitcast is there to change the pointee, so it has the last word only.
+  for (Instruction *I : Deferred)
+    if (isa<BitCastInst>(I))
+      wishSame(I, I->getOperand(0));
+  for (Instruction *I : Deferred)
+    if (auto *Phi = dyn_cast<PHINode>(I))
+      castIncoming(*Phi);
 }
 
 PointeeTypes::NodeRef PointeeTypes::makeNode(Type *Ty, NodeRef Inner) {
@@ -264,6 +269,7 @@ void PointeeTypes::visitCall(const CallInst &Call) {
   }
 
   if (const BuiltinCallee *Builtin = Known.builtin(Callee)) {
+    wish(&Call, Builtin->resultPointee(Call));
     const Value *First = isPointer(&Call) ? &Call : nullptr;
     for (auto [Index, Arg] : enumerate(Call.args())) {
       if (!isPointer(Arg))
@@ -323,10 +329,12 @@ Type *PointeeTypes::typeOf(const Value *V) {
   if (!Untyped)
     return resolve(Ty, nodeOf(V));
   // Drivers need to know the size of an argument passed by value, and the
-  // signature of a function. Arrays stay typed as in the Khronos translator.
+  // signature of a function. Variables of arrays, vectors and matrices stay
+  // typed, as in the Khronos translator.
   Type *Pointee = isa<GEPOperator>(V) ? nullptr : fixedPointee(V);
   bool KeepsType =
-      Pointee && (isa<Argument, Function>(V) || Pointee->isArrayTy());
+      Pointee && (isa<Argument, Function>(V) ||
+                  isa<ArrayType, VectorType>(Pointee) || asMatrix(Pointee));
   return KeepsType ? pointingTo(Ty, Pointee) : Ty;
 }
 

@@ -15,14 +15,6 @@ namespace {
 using spv::Capability;
 using spv::Extension;
 
-TargetExtType *asMatrix(Type *Ty) {
-  auto *Opaque = dyn_cast<TargetExtType>(Ty);
-  return Opaque && Opaque->getName() == "spirv.CooperativeMatrixKHR" &&
-                 Opaque->getNumTypeParameters() == 1
-             ? Opaque
-             : nullptr;
-}
-
 Type *componentOf(Type *Ty) {
   return asMatrix(Ty) ? asMatrix(Ty)->getTypeParameter(0) : Ty->getScalarType();
 }
@@ -101,6 +93,8 @@ void ModuleWriter::requireForAtomic(Op Opcode, Type *Value) {
   if (!Value->isIntegerTy() && !Value->isFloatingPointTy())
     fail("SPIR-V has no atomics on " + toString(*Value));
   type(Value);
+  if (Opcode == Op::AtomicFAddEXT)
+    B.imply(Extension::SPV_EXT_shader_atomic_float_add);
   if (is_contained({Op::AtomicFAddEXT, Op::AtomicFMinEXT, Op::AtomicFMaxEXT},
                    Opcode))
     return B.require(floatAtomicCapability(Opcode == Op::AtomicFAddEXT, Value));
@@ -201,6 +195,10 @@ void ModuleWriter::requireForBuiltin(const CallInst &Call,
     if (constantArgument(Call, 0) == Word(spv::Scope::Device) &&
         B.allows(Capability::DeviceBarrierINTEL))
       B.require(Capability::DeviceBarrierINTEL);
+    return;
+  case Op::GroupNonUniformBroadcast:
+    if (!constantArgument(Call, 2))
+      B.require(Version::V1_5, "a broadcast from a variable work-item");
     return;
   case Op::ImageQueryLevels:
     return B.require(Capability::ImageMipmap);

@@ -59,6 +59,7 @@ Id ModuleWriter::declareType(Type *Ty) {
   case Type::PointerTyID:
     if (!UntypedPointers)
       return type(Pointees.canonical(Ty));
+    integerType(8); // what readers take such a pointer to point to
     return B.unique(Section::Types, Op::TypeUntypedPointerKHR,
                     storageClass(Ty));
   case Type::TypedPointerTyID: {
@@ -183,6 +184,8 @@ StorageClass ModuleWriter::storageClass(Type *Pointer) {
   if (Opts.FunctionPointerAddressSpace && Space == addrspace::Private &&
       Typed && Typed->getElementType()->isFunctionTy())
     return StorageClass::CodeSectionINTEL;
+  if (!Opts.FunctionPointerAddressSpace && Space == addrspace::CodeSection)
+    return StorageClass::Function;
   if (Space >= std::size(StorageClasses))
     fail("SPIR-V has no storage class for address space " + Twine(Space));
   // Both are parts of the global space.
