@@ -1,4 +1,4 @@
-add_executable(llvm-spirv CommandLine.cpp Diagnostics.cpp Flags.cpp
+add_executable(llvm-spirv CommandLine.cpp Diagnostics.cpp Flags.cpp Heap.cpp
   InputFile.cpp OutputFile.cpp SPIRVTools.cpp SpecConstants.cpp main.cpp)
 add_executable(SPIRVBridge::llvm-spirv ALIAS llvm-spirv)
 target_compile_definitions(llvm-spirv PRIVATE

@@ -10,6 +10,9 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <cstdio>
+#include <fcntl.h>
+
 using namespace llvm;
 namespace fs = llvm::sys::fs;
 
@@ -28,6 +31,16 @@ std::error_code writeInPlace(StringRef Path, StringRef Bytes) {
   std::error_code Failed;
   raw_fd_ostream OS(Path, Failed);
   return Failed ? Failed : finish(OS, Bytes);
+}
+
+/// ext4 waits for the disk when a rename replaces a file, which takes longer
+/// than a small translation. It does not when two files change places.
+std::error_code moveOver(SmallString<256> &From, SmallString<256> &To) {
+#ifdef RENAME_EXCHANGE
+  if (!renameat2(AT_FDCWD, From.c_str(), AT_FDCWD, To.c_str(), RENAME_EXCHANGE))
+    return fs::remove(From);
+#endif
+  return fs::rename(From, To);
 }
 
 std::error_code replace(StringRef Path, const fs::file_status &Old,
@@ -59,7 +72,7 @@ std::error_code replace(StringRef Path, const fs::file_status &Old,
   if (std::error_code NotClosed = fs::closeFile(FD); !Failed)
     Failed = NotClosed;
   if (!Failed)
-    Failed = fs::rename(Temporary, Target);
+    Failed = moveOver(Temporary, Target);
   if (Failed)
     fs::remove(Temporary);
   return Failed;

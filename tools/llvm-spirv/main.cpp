@@ -5,6 +5,7 @@
 #include "CommandLine.h"
 #include "Diagnostics.h"
 #include "Files.h"
+#include "Heap.h"
 #include "SPIRVTools.h"
 #include "SpecConstants.h"
 #include "spirv-bridge/Translator.h"
@@ -26,6 +27,7 @@ namespace {
 class Driver {
 public:
   explicit Driver(Request Asked) : R(std::move(Asked)), In(R.Input) {
+    prepareHeapFor(In.bytes().size());
     R.Write.OnWarning = R.Read.OnWarning = [this](std::string_view Message) {
       warn(In.name() + ": " + Message);
     };
