@@ -23,7 +23,7 @@ namespace {
 
 void checkInput(Module &M, const WriteOptions &Opts) {
   const Triple &Target = M.getTargetTriple();
-  if (Target.isSPIRVLogical() || Target.isVulkanOS())
+  if (Target.isVulkanOS())
     fail("the module is a Vulkan shader; only kernels can be translated");
   if (!Target.empty() && !Target.isSPIROrSPIRV())
     fail("invalid target triple '" + Target.str() +

@@ -56,17 +56,6 @@ bool takesFunction(Op Opcode) {
                       Opcode);
 }
 
-/// The number inside Ty, if Ty is a class that only wraps one and Opcode takes
-/// no structs.
-Type *wrappedNumber(Op Opcode, Type *Ty) {
-  if (!Ty->isStructTy() || Ty->getStructNumElements() != 1 ||
-      !StringRef(spv::lookup(Opcode)->name()).contains_insensitive("group"))
-    return nullptr;
-  Type *Member = Ty->getStructElementType(0);
-  return Member->isFloatingPointTy() || Member->isIntegerTy() ? Member
-                                                              : nullptr;
-}
-
 Type *asBoolean(Type *Ty) {
   return Ty->getWithNewType(Type::getInt1Ty(Ty->getContext()));
 }
@@ -94,25 +83,19 @@ Id ModuleWriter::builtinArgument(const CallInst &Call,
     auto IsPointer = [](const Value *V) { return V->getType()->isPointerTy(); };
     const Value *First =
         IsPointer(&Call) ? &Call : find_if(Call.args(), IsPointer)->get();
-    if (!UntypedPointers)
-      Pointee = pointeeOf(typeOf(First));
-    else if (Builtin.Opcode != Op::GroupAsyncCopy)
+    if (UntypedPointers)
       return operand(Arg, Ty);
+    Pointee = pointeeOf(typeOf(First));
   }
   if (!Pointee)
     return operand(Arg);
   Pointee = Pointees.canonical(Pointee);
-  // Very wide integers, and SYCL's half and bfloat16, arrive in memory.
+  // Integers too wide for registers arrive in memory.
   if (Call.isByValArgument(Index) && Pointee->isIntegerTy())
     return temporary(Op::Load, Pointee, pointerTo(Arg, Pointee));
-  if (Type *Number = wrappedNumber(Builtin.Opcode, Pointee);
-      Number && Call.isByValArgument(Index))
-    return temporary(Op::CompositeExtract, Number,
-                     temporary(Op::Load, Pointee, pointerTo(Arg, Pointee)), 0);
   // These take the size of an element from the pointer's type.
   if (Builtin.Opcode == Op::SubgroupBlockReadINTEL ||
-      Builtin.Opcode == Op::SubgroupBlockWriteINTEL ||
-      Builtin.Opcode == Op::GroupAsyncCopy)
+      Builtin.Opcode == Op::SubgroupBlockWriteINTEL)
     return operand(Arg, pointingTo(Ty, Pointee));
   return pointerTo(Arg, Pointee);
 }
@@ -186,26 +169,6 @@ void ModuleWriter::addImageExtension(const CallInst &Call,
   Operands[MaskIndex] |= Word(IsUnsigned ? ZeroExtend : SignExtend);
 }
 
-/// Some instructions learn a type from a pointer, and have a twin that is told.
-Op ModuleWriter::untypedForm(const CallInst &Call, const BuiltinCallee &Builtin,
-                             Words &Operands) {
-  bool IsPrefetch = Builtin.ExtOpcode == spv::OpenCLStd::Prefetch;
-  if (!IsPrefetch && Builtin.Opcode != Op::AccessChain)
-    return Builtin.Opcode;
-  Type *Pointee = Builtin.pointeeOf(Call, 0);
-  if (!Pointee || !Pointee->isSized())
-    fail("cannot tell what the builtin's first argument points to");
-  if (!IsPrefetch) {
-    Operands.insert(Operands.begin(), type(Pointee));
-    return Op::UntypedAccessChainKHR;
-  }
-  Type *CountTy = Call.getArgOperand(1)->getType();
-  uint64_t Bytes = M.getDataLayout().getTypeAllocSize(Pointee);
-  Operands[1] = temporary(Op::IMul, CountTy, Operands[1],
-                          id(ConstantInt::get(CountTy, Bytes)));
-  return Op::UntypedPrefetchKHR;
-}
-
 void ModuleWriter::writeBuiltin(const CallInst &Call,
                                 const BuiltinCallee &Builtin) {
   Op Opcode = Builtin.Opcode;
@@ -218,10 +181,18 @@ void ModuleWriter::writeBuiltin(const CallInst &Call,
     requireForBuiltin(Call, Builtin);
     Words Operands = builtinOperands(Call, Builtin);
     addImageExtension(Call, Builtin, Operands);
-    if (UntypedPointers)
-      Opcode = untypedForm(Call, Builtin, Operands);
-    if (Opcode == Op::ExtInst)
+    if (Opcode == Op::AccessChain && UntypedPointers) {
+      Type *Base = Builtin.pointeeOf(Call, 0);
+      if (!Base)
+        fail("cannot tell what the base of __spirv_AccessChain points to");
+      Opcode = Op::UntypedAccessChainKHR;
+      Operands.insert(Operands.begin(), type(Base));
+    } else if (Builtin.ExtOpcode == spv::OpenCLStd::Fma &&
+               B.allows(Op::FmaKHR)) {
+      Opcode = Op::FmaKHR;
+    } else if (Opcode == Op::ExtInst) {
       Operands.insert(Operands.begin(), {OpenCLStd, Word(Builtin.ExtOpcode)});
+    }
 
     const spv::Token &Token = *spv::lookup(Opcode);
     if (!Token.HasResult) {
@@ -235,9 +206,6 @@ void ModuleWriter::writeBuiltin(const CallInst &Call,
 
     if (Opcode == Op::ConstantSampler || Opcode == Op::ConstantPipeStorage) {
       Result = B.unique(Section::Values, Opcode, type(Ty), Operands);
-    } else if (Type *Number = wrappedNumber(Opcode, Ty)) {
-      Result = temporary(Op::CompositeConstruct, Ty,
-                         temporary(Opcode, Number, Operands));
     } else if (ReturnsInMemory) {
       Result = temporary(Opcode, Ty, Operands);
     } else if (givesBoolean(Opcode) && Ty->isIntOrIntVectorTy() &&

@@ -91,6 +91,25 @@ void ModuleWriter::writeGlobals() {
   }
 }
 
+/// 0 for none. Readers take a variable without one to be zero, and common if it
+/// is exported.
+Id ModuleWriter::initializer(const GlobalVariable &GV, Type *Held) {
+  if (!GV.hasInitializer() ||
+      (GV.hasCommonLinkage() && GV.getAddressSpace() == addrspace::Global))
+    return 0;
+  if (!isa<UndefValue>(GV.getInitializer()))
+    return constant(GV.getInitializer(), Held);
+  // OpUndef may not initialise a variable, though it may be a member.
+  if (!GV.isConstant() || GV.getAddressSpace() == addrspace::Local)
+    return 0;
+  if (!Held->isStructTy())
+    return B.unique(Section::Values, Op::ConstantNull, type(Held));
+  Words Members;
+  for (Type *Member : Held->subtypes())
+    Members.push_back(id(UndefValue::get(Member)));
+  return B.define(Section::Values, Op::ConstantComposite, type(Held), Members);
+}
+
 void ModuleWriter::writeGlobal(const GlobalVariable &GV) {
   const Value *Outer = std::exchange(Current, &GV);
   if (Globals.contains(&GV))
@@ -101,11 +120,7 @@ void ModuleWriter::writeGlobal(const GlobalVariable &GV) {
   Type *Held = UntypedPointers ? GV.getValueType() : pointeeOf(Pointer);
   type(Held);
   type(Pointer);
-  Id Initializer = 0;
-  if (GV.hasInitializer() && !isa<UndefValue>(GV.getInitializer()))
-    Initializer = constant(GV.getInitializer(), Held);
-  else if (GV.hasInitializer() && GV.getAddressSpace() == addrspace::Constant)
-    Initializer = B.unique(Section::Values, Op::ConstantNull, type(Held));
+  Id Initializer = initializer(GV, Held);
 
   Id Result = Globals[&GV] = B.newId();
   writeVariable(Section::Values, Result, Pointer, Held, Initializer);
@@ -135,8 +150,7 @@ void ModuleWriter::writeVariable(Section Where, Id Result, Type *Pointer,
 
 void ModuleWriter::writeLinkage(const GlobalValue &GV, Id Target) {
   // A body that is also available elsewhere serves as a private copy.
-  if (GV.hasLocalLinkage() || GV.hasAvailableExternallyLinkage() ||
-      (!GV.hasName() && !GV.isDeclaration()))
+  if (GV.hasLocalLinkage() || GV.hasAvailableExternallyLinkage())
     return;
   auto Linkage = spv::LinkageType::Export;
   if (GV.isDeclaration())

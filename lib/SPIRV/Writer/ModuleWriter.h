@@ -60,6 +60,7 @@ private:
   void writeMemoryModel();
   void writeGlobals();
   void writeGlobal(const llvm::GlobalVariable &GV);
+  Id initializer(const llvm::GlobalVariable &GV, llvm::Type *Held);
   void writeLinkage(const llvm::GlobalValue &GV, Id Target);
   void writeVariable(Section Where, Id Result, llvm::Type *Pointer,
                      llvm::Type *Held, Id Initializer = 0);
@@ -145,9 +146,6 @@ private:
                      unsigned Index);
   void addImageExtension(const llvm::CallInst &Call,
                          const BuiltinCallee &Builtin, Words &Operands);
-
-  Op untypedForm(const llvm::CallInst &Call, const BuiltinCallee &Builtin,
-                 Words &Operands);
 
   // Requirements.cpp
   void requireForAtomic(Op Opcode, llvm::Type *Value);

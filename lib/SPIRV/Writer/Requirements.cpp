@@ -197,6 +197,7 @@ void ModuleWriter::requireForBuiltin(const CallInst &Call,
       B.require(Capability::DeviceBarrierINTEL);
     return;
   case Op::GroupNonUniformBroadcast:
+  case Op::GroupNonUniformQuadBroadcast:
     if (!constantArgument(Call, 2))
       B.require(Version::V1_5, "a broadcast from a variable work-item");
     return;
