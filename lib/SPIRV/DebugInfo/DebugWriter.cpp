@@ -167,7 +167,7 @@ Id BodyWriter::valueAt(const Value *V, const Instruction &Next) {
 void BodyWriter::writeRecord(const DbgVariableRecord &Record,
                              const Instruction &Next) {
   Id Variable = Nodes.write(*Record.getVariable());
-  if (Variable == Nodes.none())
+  if (Nodes.isNone(Variable))
     return;
   locate(Record.getDebugLoc(), InBody, Section::Body);
   if (!Record.isAddressOfVariable() || !writeDeclare(Variable, Record, Next))

@@ -23,6 +23,7 @@ public:
 
   /// DebugInfoNone.
   Id none();
+  bool isNone(Id Operand) const { return None && Operand == None; }
   /// A literal, or in a non-semantic set a constant.
   Word number(Word Value) { return NonSemantic ? W.uint32(Value) : Value; }
   /// The same for the position of a parameter.

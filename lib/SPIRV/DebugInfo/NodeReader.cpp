@@ -99,9 +99,9 @@ void NodeReader::indexInstruction(DebugInst Inst, DebugInst Previous) {
       Templates[Inst[0]] = Inst.id();
     return;
   case Opcode::DebugLexicalBlockDiscriminator:
-    // A block without a line may stand in for the discriminator after it.
+    // A block without a column may stand in for the discriminator after it.
     if (!IsFromKhronos && Previous.is(Opcode::DebugLexicalBlock) &&
-        Inst[2] == Previous.id() && !number(Previous, 1) &&
+        Inst[2] == Previous.id() && !number(Previous, 2) &&
         (Inst.Set == ExtInstSet::OpenCLDebug100 ||
          Inst.Set == ExtInstSet::ShaderDebug100))
       Discriminators[Previous.id()] = Inst.id();

@@ -78,6 +78,8 @@ private:
   Id storageOf(const llvm::DIGlobalVariable &Variable);
 
   // WriteTypes.cpp
+  /// The operand for a type, which is null for void.
+  Id type(const llvm::DIType *Type);
   Id writeType(const llvm::DIType &Type);
   Id writeBasic(llvm::StringRef Name, uint64_t Size, unsigned Encoding);
   Id writePointer(const llvm::DIDerivedType &Pointer);
@@ -106,6 +108,7 @@ private:
 
   /// The scope of what has none.
   Id CurrentUnit = 0;
+  Id VoidType = 0;
   /// For a basic type and each typedef of it, the basic type.
   llvm::DenseMap<Id, Id> BasicTypes;
   /// The classes and structures, which alone can take part in inheritance.

@@ -141,8 +141,9 @@ NodeReader::Entry NodeReader::readBlock(DebugInst Inst) {
     Result.Node = DILexicalBlockFile::get(Context, Parent, File,
                                           number(decode(Discriminator), 1));
   else
-    Result.Node = DILexicalBlock::getDistinct(Context, Parent, File,
-                                              number(Inst, 1), number(Inst, 2));
+    Result.Node =
+        DILexicalBlock::getDistinct(Context, Parent, File, number(Inst, 1),
+                                    number(Inst, 1) ? number(Inst, 2) : 0);
   return Result;
 }
 

@@ -37,7 +37,7 @@ DIType *NodeReader::type(Id Operand) {
 }
 
 DIType *NodeReader::knownType(Id Operand) {
-  auto *Type = find<DIType>(Operand);
+  DIType *Type = type(Operand);
   return Type ? Type
               : DIBasicType::get(Context, DW_TAG_unspecified_type,
                                  "SPIRV unknown type");

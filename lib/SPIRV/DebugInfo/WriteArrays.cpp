@@ -64,7 +64,7 @@ Id NodeWriter::writeArray(const DICompositeType &Array) {
   ArrayRef<MDOperand> Dimensions;
   if (Array.getElements())
     Dimensions = Array.getElements()->operands();
-  Id Element = operand(Array.getBaseType());
+  Id Element = type(Array.getBaseType());
 
   if (Array.isVector() && Dimensions.size() == 1) {
     int64_t Count = countOf(boundsOf(Dimensions.front()));
@@ -98,8 +98,8 @@ Id NodeWriter::writeArray(const DICompositeType &Array) {
     for (const MDOperand &Dimension : Dimensions) {
       Bounds Range = boundsOf(Dimension);
       Id Upper = Range.Upper && !valueOf(Range.Upper) ? bound(Range.Upper) : 0;
-      Operands.push_back(Upper && Upper != none() ? Upper
-                                                  : integer(countOf(Range)));
+      Operands.push_back(Upper && !isNone(Upper) ? Upper
+                                                 : integer(countOf(Range)));
       LowerBounds.push_back(bound(Range.Lower));
     }
     Operands.append(LowerBounds);
@@ -127,7 +127,7 @@ Id NodeWriter::writeSubrange(const DINode &Subrange) {
   Bounds Range = boundsOf(&Subrange);
   Words Operands = {bound(Range.Lower), bound(Range.Upper), bound(Range.Count)};
   // The verifier of older drivers wants a count or an upper bound.
-  if (Operands[1] == none() && Operands[2] == none() &&
+  if (isNone(Operands[1]) && isNone(Operands[2]) &&
       (Range.Upper || Range.Count))
     Operands[2] = integer(UnknownCount);
   if (Range.Stride)

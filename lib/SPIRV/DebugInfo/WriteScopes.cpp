@@ -180,15 +180,16 @@ Id NodeWriter::writeBlock(const DILexicalBlockBase &Block) {
   Id Parent = find(Block.getScope());
   if (!Parent)
     return 0;
+  // Drivers refuse a non-semantic block on line 0.
   if (const auto *Plain = dyn_cast<DILexicalBlock>(&Block))
-    return emit(
-        Opcode::DebugLexicalBlock,
-        {Source, number(Plain->getLine()), number(Plain->getColumn()), Parent});
-  // The validator does not count a discriminator as a scope, so a block without
-  // a line takes its place, and the discriminator follows as a note on it.
+    return emit(Opcode::DebugLexicalBlock,
+                {Source, number(std::max<Word>(Plain->getLine(), NonSemantic)),
+                 number(Plain->getColumn()), Parent});
+  // The validator does not count a discriminator as a scope, so a block
+  // takes its place, and the discriminator follows as a note on it.
   if (Strict)
     Parent =
-        emit(Opcode::DebugLexicalBlock, {Source, number(0), number(0), Parent});
+        emit(Opcode::DebugLexicalBlock, {Source, number(1), number(0), Parent});
   Word Number = number(cast<DILexicalBlockFile>(Block).getDiscriminator());
   Id Discriminator =
       emit(Opcode::DebugLexicalBlockDiscriminator, {Source, Number, Parent});
@@ -243,7 +244,7 @@ Id NodeWriter::writeImport(const DIImportedEntity &Import) {
                     source(Import.getFile()), operand(Entity),
                     number(Import.getLine()), number(0),
                     scope(Import.getScope())};
-  if (!Missing.empty() || Operands[3] == none())
+  if (!Missing.empty() || isNone(Operands[3]))
     return 0;
   if (!NonSemantic)
     Operands.insert(Operands.begin() + 2, 0);
@@ -273,7 +274,7 @@ Id NodeWriter::writeLocal(const DILocalVariable &Variable) {
       Subprogram && !Subprogram->isDefinition())
     return 0;
   Words Operands = {string(Variable.getName()),
-                    operand(Variable.getType()),
+                    type(Variable.getType()),
                     source(Variable.getFile()),
                     number(Variable.getLine()),
                     number(0),
@@ -298,7 +299,7 @@ Id NodeWriter::writeGlobal(const DIGlobalVariable &Variable) {
   Word Flags = (Variable.isLocalToUnit() ? flag::Local : 0) |
                (Variable.isDefinition() ? flag::Definition : 0);
   Words Operands = {string(Variable.getName()),
-                    operand(Variable.getType()),
+                    type(Variable.getType()),
                     source(Variable.getFile()),
                     number(Variable.getLine()),
                     number(0),
@@ -313,7 +314,7 @@ Id NodeWriter::writeGlobal(const DIGlobalVariable &Variable) {
     return 0;
   Id Storage = storageOf(Variable);
   Operands.append({Storage ? Storage : none(), number(Flags)});
-  if (Declaration && Declaration != none())
+  if (Declaration && !isNone(Declaration))
     Operands.push_back(Declaration);
   return emit(Opcode::DebugGlobalVariable, Operands);
 }

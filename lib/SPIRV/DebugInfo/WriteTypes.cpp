@@ -35,6 +35,17 @@ ArrayRef<MDOperand> itemsOf(const Metadata *List) {
 
 } // namespace
 
+Id NodeWriter::type(const DIType *Type) {
+  size_t NumMissing = Missing.size();
+  Id Found = find(Type);
+  if (Missing.size() != NumMissing || (Found && !isNone(Found)))
+    return Found;
+  // Before 2026.4 the validator does not take DebugInfoNone for a type.
+  if (Strict && !VoidType)
+    VoidType = writeBasic(VoidName, 0, 0);
+  return Strict ? VoidType : none();
+}
+
 Id NodeWriter::writeType(const DIType &Type) {
   if (const auto *Basic = dyn_cast<DIBasicType>(&Type))
     return writeBasic(Basic->getName(), Basic->getSizeInBits(),
@@ -59,7 +70,7 @@ Id NodeWriter::writeType(const DIType &Type) {
     return writeMember(Derived);
   if (std::optional<Word> Qualifier = indexOf(QualifierTags, Type.getTag()))
     return emitIfReady(Opcode::DebugTypeQualifier,
-                       {operand(Derived.getBaseType()), number(*Qualifier)});
+                       {type(Derived.getBaseType()), number(*Qualifier)});
   switch (Type.getTag()) {
   case DW_TAG_pointer_type:
   case DW_TAG_reference_type:
@@ -68,7 +79,7 @@ Id NodeWriter::writeType(const DIType &Type) {
   case DW_TAG_ptr_to_member_type:
     return emitIfReady(
         Opcode::DebugTypePtrToMember,
-        {operand(Derived.getBaseType()), operand(Derived.getClassType())});
+        {type(Derived.getBaseType()), type(Derived.getClassType())});
   case DW_TAG_typedef:
   case DW_TAG_template_alias:
     return writeTypedef(Derived);
@@ -89,7 +100,7 @@ Id NodeWriter::writeBasic(StringRef Name, uint64_t Size, unsigned Encoding) {
 }
 
 Id NodeWriter::writePointer(const DIDerivedType &Pointer) {
-  Id Pointee = operand(Pointer.getBaseType());
+  Id Pointee = type(Pointer.getBaseType());
   if (!Missing.empty())
     return 0;
   Word Flags = flags(Pointer.getFlags());
@@ -116,21 +127,21 @@ Id NodeWriter::writePointer(const DIDerivedType &Pointer) {
 }
 
 Id NodeWriter::writeTypedef(const DIDerivedType &Typedef) {
-  Id Base = operand(Typedef.getBaseType());
+  Id Base = type(Typedef.getBaseType());
   if (!Missing.empty())
     return 0;
   // The validator admits only typedefs of basic types. Others lose their name.
   Id Basic = BasicTypes.lookup(Base);
-  if (Strict && !Basic && Typedef.getBaseType())
+  if (Strict && !Basic)
     return Base;
   Id Parent = scope(Typedef.getScope());
   if (!Missing.empty())
     return 0;
-  if (Strict)
-    Base = Basic ? Basic : writeBasic(VoidName, 0, 0);
+
   Id Result = emit(Opcode::DebugTypedef,
-                   {string(Typedef.getName()), Base, source(Typedef.getFile()),
-                    number(Typedef.getLine()), number(0), Parent});
+                   {string(Typedef.getName()), Strict ? Basic : Base,
+                    source(Typedef.getFile()), number(Typedef.getLine()),
+                    number(0), Parent});
   if (Basic)
     BasicTypes[Result] = Basic;
   return Result;
@@ -138,11 +149,12 @@ Id NodeWriter::writeTypedef(const DIDerivedType &Typedef) {
 
 Id NodeWriter::writeFunctionType(const DISubroutineType *Type) {
   Words Operands = {number(Type ? flags(Type->getFlags()) : 0)};
-  if (Type)
-    for (const DIType *Item : Type->getTypeArray())
-      Operands.push_back(operand(Item));
-  if (Operands.size() == 1)
-    Operands.push_back(W.type(llvm::Type::getVoidTy(W.M.getContext())));
+  DITypeRefArray Types = Type ? Type->getTypeArray() : nullptr;
+  Operands.push_back(Types.size() && Types[0]
+                         ? type(Types[0])
+                         : W.type(llvm::Type::getVoidTy(W.M.getContext())));
+  for (unsigned I = 1; I < Types.size(); ++I)
+    Operands.push_back(type(Types[I]));
   return emitIfReady(Opcode::DebugTypeFunction, Operands);
 }
 
@@ -222,7 +234,7 @@ Id NodeWriter::writeComposite(const DICompositeType &Composite) {
       if (!Member.Ahead)
         Member.Ahead = W.B.newId();
       Operands.push_back(Member.Ahead);
-    } else if (Id Written = find(Element); Written && Written != none()) {
+    } else if (Id Written = find(Element); Written && !isNone(Written)) {
       Operands.push_back(Written);
     }
   }
@@ -251,7 +263,7 @@ Id NodeWriter::writeMember(const DIDerivedType &Member) {
   Id Offset = integer(Member.getOffsetInBits());
 
   if (Member.getTag() == DW_TAG_inheritance) {
-    Id Base = operand(Member.getBaseType());
+    Id Base = type(Member.getBaseType());
     Words Operands = {Base, Offset, integer(Member.getSizeInBits()),
                       number(flags(Member.getFlags()))};
     if (!NonSemantic)
@@ -265,7 +277,7 @@ Id NodeWriter::writeMember(const DIDerivedType &Member) {
       Name = Member.getBaseType()->getName();
   }
 
-  Words Operands = {string(Name), operand(Member.getBaseType()),
+  Words Operands = {string(Name), type(Member.getBaseType()),
                     source(Member.getFile()), number(Member.getLine()),
                     number(0)};
   if (!NonSemantic)
@@ -299,7 +311,7 @@ void NodeWriter::writeTemplate(Id Target, DITemplateParameterArray Parameters) {
 }
 
 Id NodeWriter::writeTemplateParameter(const DITemplateParameter &Parameter) {
-  Id Type = operand(Parameter.getType()), Value = 0;
+  Id Type = type(Parameter.getType()), Value = 0;
   if (!Missing.empty())
     return 0;
   const auto *Valued = dyn_cast<DITemplateValueParameter>(&Parameter);
