@@ -1,75 +1,364 @@
 // The passes that make IR legal, and their order.
 //
+// After the passes over the module, one scan of each function queues every
+// instruction for the first pass that it needs; most need none. The first pass
+// with a queue runs, what it emits is queued in turn, and so on until all
+// queues are empty. A pass therefore takes one step and leaves the rest to the
+// others.
+//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Legalize.h"
-#include "Builtins/Mangling.h"
+#include "Legalize/Passes.h"
+#include "Support/AddressSpaces.h"
 
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
-#include "llvm/IR/ReplaceConstant.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
 namespace spirv_bridge {
+namespace {
 
-static StringRef openCLName(Intrinsic::ID ID) {
-  switch (ID) {
-#define SAME(Name)                                                             \
-  case Intrinsic::Name:                                                        \
-    return #Name;
-  SAME(acos)
-  SAME(asin) SAME(atan) SAME(atan2) SAME(ceil) SAME(copysign) SAME(cos)
-      SAME(cosh) SAME(exp) SAME(exp2) SAME(exp10) SAME(fabs) SAME(floor)
-          SAME(fma) SAME(log) SAME(log2) SAME(log10) SAME(pow) SAME(rint)
-              SAME(round) SAME(sin) SAME(sinh) SAME(sqrt) SAME(tan) SAME(tanh)
-                  SAME(trunc)
-#undef SAME
-                      case Intrinsic::fmuladd:
-    return "mad";
-  case Intrinsic::maxnum:
-    return "fmax";
-  case Intrinsic::minnum:
-    return "fmin";
-  case Intrinsic::smax:
-    return "s_max";
-  case Intrinsic::smin:
-    return "s_min";
-  case Intrinsic::umax:
-    return "u_max";
-  case Intrinsic::umin:
-    return "u_min";
-    default : return {};
+/// In order of priority.
+enum class Pass : uint8_t {
+  // First, so that all others see instructions only.
+  ConstantExpressions,
+  // These two reason about the program as it was written.
+  Allocas,
+  Freezes,
+  // These rewrite one instruction in terms of plain operations on any type.
+  Intrinsic,
+  Call,
+  Atomic,
+  Access,
+  Address,
+  AddressSpaceCast,
+  Switch,
+  Select,
+  Conversion,
+  BitCast,
+  ElementIndex,
+  WideDivision,
+  Boolean,
+  // Last, when only plain operations are left, and from the outside in.
+  Aggregates,
+  Vectors,
+  Integers,
+  None,
+};
+
+class FunctionLegalizer {
+public:
+  explicit FunctionLegalizer(Rebuilder &R) : R(R) {}
+  void run(Function &F);
+
+private:
+  void runPass(Pass Next, Function &F);
+  void enqueue(Instruction &I);
+  Pass classify(Instruction &I);
+  Pass classifyOperation(Instruction &I);
+  Pass classifyCall(CallInst &Call);
+  Pass classifyAddress(GetElementPtrInst &GEP);
+  Pass classifyCast(CastInst &Cast);
+
+  Rebuilder &R;
+  std::array<std::vector<WeakVH>, size_t(Pass::None)> Queues;
+  /// What splitting has made. It computes all parts, used or not.
+  std::vector<WeakVH> Parts;
+  bool HasIllegalDebugValue = false;
+  /// For errors.
+  WeakVH Current;
+};
+
+bool isBoolean(const Value *V) { return V->getType()->isIntOrIntVectorTy(1); }
+
+Pass passIf(bool Needed, Pass Wanted) { return Needed ? Wanted : Pass::None; }
+
+Pass splitterFor(Split Kind) {
+  constexpr Pass Splitters[] = {Pass::None, Pass::Integers, Pass::Vectors,
+                                Pass::Aggregates};
+  return Splitters[size_t(Kind)];
+}
+
+Pass FunctionLegalizer::classifyCall(CallInst &Call) {
+  auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
+  if (Callee && Callee->isIntrinsic())
+    return passIf(!Call.isLifetimeStartOrEnd() ||
+                      isa<Constant>(Call.getArgOperand(0)),
+                  Pass::Intrinsic);
+  bool Legal = R.Types.isLegal(Call.getType());
+  for (Value *Arg : Call.args())
+    Legal &= R.Types.isLegal(Arg->getType());
+  return passIf(!Legal, Pass::Call);
+}
+
+Pass FunctionLegalizer::classifyAddress(GetElementPtrInst &GEP) {
+  bool Legal = R.Types.hasPortableLayout(GEP.getSourceElementType());
+  for (Value *Index : GEP.indices())
+    Legal &= isStandardWidth(Index->getType()->getScalarSizeInBits());
+  if (GEP.getType()->isVectorTy())
+    Legal &= GEP.getNumIndices() == 1 &&
+             GEP.getOperand(0)->getType()->isVectorTy() &&
+             GEP.getOperand(1)->getType()->isVectorTy();
+  return passIf(!Legal, Pass::Address);
+}
+
+Pass FunctionLegalizer::classifyCast(CastInst &Cast) {
+  Type *From = Cast.getSrcTy(), *To = Cast.getDestTy();
+  switch (Cast.getOpcode()) {
+  case Instruction::Trunc:
+  case Instruction::ZExt:
+  case Instruction::SExt:
+    return passIf(isBoolean(&Cast) || From->isIntOrIntVectorTy(1),
+                  Pass::Boolean);
+  case Instruction::FPToUI:
+  case Instruction::FPToSI:
+  case Instruction::PtrToInt:
+    return passIf(!R.Types.holdsNumbers(To), Pass::Conversion);
+  case Instruction::UIToFP:
+  case Instruction::SIToFP:
+  case Instruction::IntToPtr:
+    return passIf(!R.Types.holdsNumbers(From), Pass::Conversion);
+  case Instruction::PtrToAddr:
+    return Pass::Conversion;
+  case Instruction::BitCast:
+    return passIf(!R.Types.isLegal(From) || !R.Types.isLegal(To) ||
+                      isBoolean(&Cast) || From->isIntOrIntVectorTy(1),
+                  Pass::BitCast);
+  case Instruction::AddrSpaceCast: {
+    unsigned A = From->getPointerAddressSpace(),
+             B = To->getPointerAddressSpace();
+    return passIf((A != addrspace::Generic && B != addrspace::Generic) ||
+                      A == addrspace::Constant || B == addrspace::Constant,
+                  Pass::AddressSpaceCast);
+  }
+  default:
+    return Pass::None;
   }
 }
 
-void legalize(Module &M, const WriteOptions &) {
+Pass FunctionLegalizer::classifyOperation(Instruction &I) {
+  Type *Ty = I.getType();
+  switch (I.getOpcode()) {
+  case Instruction::Call:
+    return classifyCall(cast<CallInst>(I));
+  case Instruction::GetElementPtr:
+    return classifyAddress(cast<GetElementPtrInst>(I));
+  case Instruction::Alloca: {
+    auto &Alloca = cast<AllocaInst>(I);
+    return passIf(Alloca.isArrayAllocation() || Alloca.getAddressSpace() ||
+                      !I.getParent()->isEntryBlock() ||
+                      !R.Types.holdsNumbers(I.getOperand(0)->getType()) ||
+                      !R.Types.hasPortableLayout(Alloca.getAllocatedType()),
+                  Pass::Allocas);
+  }
+  case Instruction::Load:
+  case Instruction::Store:
+    if (!I.isAtomic())
+      return passIf(!R.Types.hasPortableLayout(getLoadStoreType(&I)),
+                    Pass::Access);
+    [[fallthrough]];
+  case Instruction::AtomicRMW:
+  case Instruction::AtomicCmpXchg:
+    return passIf(!isNativeAtomic(I, R.Opts), Pass::Atomic);
+  case Instruction::Freeze:
+    return Pass::Freezes;
+  case Instruction::Switch:
+    return passIf(
+        !isStandardWidth(I.getOperand(0)->getType()->getIntegerBitWidth()),
+        Pass::Switch);
+  case Instruction::Select:
+    return passIf((Ty->isAggregateType() || Ty->isVectorTy()) &&
+                      !I.getOperand(0)->getType()->isVectorTy() &&
+                      !R.Opts.allows(Version::V1_4) && R.Types.isLegal(Ty),
+                  Pass::Select);
+  case Instruction::ExtractElement:
+  case Instruction::InsertElement: {
+    Value *Index = I.getOperand(I.getNumOperands() - 1);
+    auto *Known = dyn_cast<ConstantInt>(Index);
+    return passIf(
+        !isStandardWidth(Index->getType()->getIntegerBitWidth()) ||
+            (Known && Known->uge(lanesOf(I.getOperand(0)->getType()))),
+        Pass::ElementIndex);
+  }
+  case Instruction::ICmp:
+    return passIf(isBoolean(I.getOperand(0)) && !cast<ICmpInst>(I).isEquality(),
+                  Pass::Boolean);
+  case Instruction::Invoke:
+  case Instruction::LandingPad:
+  case Instruction::Resume:
+  case Instruction::CatchSwitch:
+  case Instruction::CatchPad:
+  case Instruction::CatchRet:
+  case Instruction::CleanupPad:
+  case Instruction::CleanupRet:
+    fail(I, Twine("cannot translate '") + I.getOpcodeName() +
+                "': devices have no exceptions; compile with -fno-exceptions");
+  case Instruction::CallBr:
+    fail(I, "cannot translate 'callbr': assembly cannot jump on a device");
+  case Instruction::VAArg:
+    fail(I, "cannot translate 'va_arg': devices have no variadic functions");
+  }
+  if (auto *Cast = dyn_cast<CastInst>(&I))
+    return classifyCast(*Cast);
+  if (I.isIntDivRem() && Ty->getScalarSizeInBits() > 64)
+    return passIf(!R.Types.holdsNumbers(Ty), Pass::WideDivision);
+  return passIf(I.isBinaryOp() && isBoolean(&I) && !I.isBitwiseLogicOp(),
+                Pass::Boolean);
+}
+
+Pass FunctionLegalizer::classify(Instruction &I) {
+  // An operand that is no constant asks for its splitter where it is defined.
+  Pass First = splitterFor(R.Types.splitOf(I.getType()));
+  for (Value *Operand : I.operands()) {
+    auto *C = dyn_cast<Constant>(Operand);
+    if (!C || isa<GlobalValue>(C))
+      continue;
+    if (!isa<ConstantData>(C) && holdsExpression(*C) &&
+        (C == I.getOperand(0) || !isAnnotation(I)))
+      return Pass::ConstantExpressions;
+    First = std::min(First, splitterFor(R.Types.splitOf(C->getType())));
+  }
+  return std::min(First, classifyOperation(I));
+}
+
+void FunctionLegalizer::enqueue(Instruction &I) {
+  try {
+    if (Pass First = classify(I); First != Pass::None)
+      Queues[size_t(First)].emplace_back(&I);
+  } catch (const Failure &) {
+    Current = &I;
+    throw;
+  }
+}
+
+void FunctionLegalizer::runPass(Pass Next, Function &F) {
+  std::vector<WeakVH> Queue = std::exchange(Queues[size_t(Next)], {});
+  auto Whole = [&](FunctionPass *Run) {
+    SmallSetVector<Instruction *, 16> Found;
+    for (Value *V : Queue)
+      if (V)
+        Found.insert(cast<Instruction>(V));
+    Current = Found.empty() ? nullptr : Found.front();
+    Run(F, Found.getArrayRef(), R);
+    if (Next >= Pass::Aggregates)
+      append_range(Parts, R.Fresh);
+  };
+  auto Each = [&](InstructionPass *Run) {
+    for (Value *V : Queue) {
+      auto *I = cast_or_null<Instruction>(V);
+      if (!I)
+        continue;
+      // It may have changed since it was queued.
+      if (classify(*I) != Next) {
+        R.revisit(*I);
+        continue;
+      }
+      Current = I;
+      R.SetInsertPoint(I);
+      if (Value *New = Run(*I, R); New != I)
+        R.replace(*I, New);
+    }
+  };
+
+  // clang-format off
+  switch (Next) {
+  case Pass::ConstantExpressions: return Whole(lowerConstantExpressions);
+  case Pass::Allocas:             return Whole(lowerAllocas);
+  case Pass::Freezes:             return Whole(lowerFreezes);
+  case Pass::Intrinsic:           return Each(lowerIntrinsic);
+  case Pass::Call:                return Each(lowerCall);
+  case Pass::Atomic:              return Each(lowerAtomic);
+  case Pass::Access:              return Each(lowerAccess);
+  case Pass::Address:             return Each(lowerAddress);
+  case Pass::AddressSpaceCast:    return Each(lowerAddressSpaceCast);
+  case Pass::Switch:              return Each(lowerSwitch);
+  case Pass::Select:              return Each(lowerSelect);
+  case Pass::Conversion:          return Each(lowerConversion);
+  case Pass::BitCast:             return Each(lowerBitCast);
+  case Pass::ElementIndex:        return Each(lowerElementIndex);
+  case Pass::WideDivision:        return Each(lowerWideDivision);
+  case Pass::Boolean:             return Each(lowerBoolean);
+  case Pass::Aggregates:          return Whole(splitAggregates);
+  case Pass::Vectors:             return Whole(splitVectors);
+  case Pass::Integers:            return Whole(splitIntegers);
+  case Pass::None:                return;
+  }
+  // clang-format on
+}
+
+void FunctionLegalizer::run(Function &F) try {
+  R.Fresh.clear();
+  HasIllegalDebugValue = false;
+  for (Instruction &I : instructions(F)) {
+    enqueue(I);
+    for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
+      for (Value *Location : Record.location_ops())
+        HasIllegalDebugValue |=
+            Location && !R.Types.isLegal(Location->getType());
+  }
+
+  for (size_t Next = 0; Next < Queues.size();) {
+    if (Queues[Next].empty()) {
+      ++Next;
+      continue;
+    }
+    runPass(Pass(Next), F);
+    for (Value *V : std::exchange(R.Fresh, {}))
+      if (V)
+        enqueue(*cast<Instruction>(V));
+    Next = 0;
+  }
+
+  for (Value *V : reverse(Parts))
+    if (auto *I = cast_or_null<Instruction>(V);
+        I && I->use_empty() && !I->getType()->isVoidTy() &&
+        !I->isUsedByMetadata() && !I->mayHaveSideEffects())
+      I->eraseFromParent();
+  Parts.clear();
+  if (HasIllegalDebugValue)
+    legalizeDebugRecords(F, R);
+} catch (const LocatedFailure &) {
+  throw;
+} catch (const Failure &Caught) {
+  fail(Current ? *Current : F, Caught.what());
+}
+
+} // namespace
+
+void legalize(Module &M, const WriteOptions &Opts) {
+  if (M.getDataLayout().isBigEndian())
+    fail("the data layout is big-endian, but SPIR-V devices are not");
+  Rebuilder R(M, Opts);
+
+  // Dead code goes first, so that nothing is refused or lowered for its sake.
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
-    EliminateUnreachableBlocks(F);
-    SetVector<Constant *> Expressions;
-    for (Instruction &I : instructions(F))
-      for (Value *Operand : I.operands())
-        if (auto *Expression = dyn_cast<ConstantExpr>(Operand))
-          Expressions.insert(Expression);
-    convertUsersOfConstantsToInstructions(Expressions.getArrayRef(), &F, false,
-                                          true);
-    for (Instruction &I : make_early_inc_range(instructions(F))) {
-      auto *Call = dyn_cast<IntrinsicInst>(&I);
-      StringRef Name = Call ? openCLName(Call->getIntrinsicID()) : "";
-      if (Name.empty())
-        continue;
-      IRBuilder<> B(Call);
-      Call->replaceAllUsesWith(callBuiltin(B, ("__spirv_ocl_" + Name).str(),
-                                           Call->getType(),
-                                           SmallVector<Value *>(Call->args())));
-      Call->eraseFromParent();
-    }
+    normalizeBlocks(F, R);
+    if (Opts.PromoteAllocas)
+      promoteAllocas(F);
   }
+  // Then symbols are settled, so that each initialiser is in its final form
+  // before it is laid out and searched for cycles.
+  resolveAliases(R);
+  lowerFunctionPointers(R);
+  movePrivateVariables(R);
+  layOutVariables(R);
+  breakInitializerCycles(R);
+  lowerSignatures(R);
+
+  // Helper functions are appended to the module, so they get their turn.
+  FunctionLegalizer Legalizer(R);
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      Legalizer.run(F);
+
+  for (Function &F : make_early_inc_range(M))
+    if (F.isDeclaration() && F.use_empty() &&
+        (F.isIntrinsic() || !R.Types.isLegalSignature(F.getFunctionType())))
+      F.eraseFromParent();
 }
 
 } // namespace spirv_bridge

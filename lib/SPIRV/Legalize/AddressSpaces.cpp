@@ -1,0 +1,409 @@
+// Moves variables out of an address space that cannot hold them, and lowers
+// the casts between address spaces that SPIR-V lacks.
+//
+// Private memory has no variables outside functions. If the pointers into such
+// variables never mix with others, they follow the variables to the constant or
+// global space. Otherwise every private pointer of the module becomes generic.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Support/AddressSpaces.h"
+#include "Builtins/Mangling.h"
+#include "Legalize/Passes.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/TypedPointerType.h"
+
+using namespace llvm;
+
+namespace spirv_bridge {
+namespace {
+
+using Variables = SmallVector<GlobalVariable *>;
+
+void expandAllExpressions(Rebuilder &R) {
+  for (Function &F : R.M) {
+    SmallVector<Instruction *> Found;
+    for (Instruction &I : instructions(F))
+      if (any_of(I.operands(), [](Value *V) {
+            return isa<Constant>(V) && holdsExpression(*cast<Constant>(V));
+          }))
+        Found.push_back(&I);
+    if (!Found.empty())
+      lowerConstantExpressions(F, Found, R);
+  }
+}
+
+GlobalVariable *copyTo(GlobalVariable &Old, unsigned Space, Type *Ty) {
+  auto *New = new GlobalVariable(*Old.getParent(), Ty, Old.isConstant(),
+                                 Old.getLinkage(), nullptr, "", &Old,
+                                 Old.getThreadLocalMode(), Space);
+  New->copyAttributesFrom(&Old);
+  return New;
+}
+
+GlobalVariable *moveTo(GlobalVariable &Old, unsigned Space, Type *Ty) {
+  GlobalVariable *New = copyTo(Old, Space, Ty);
+  New->takeName(&Old);
+  New->copyMetadata(&Old, 0);
+  return New;
+}
+
+/// Erases variables that only each other and the compiler's lists still name.
+void erase(const Variables &Old) {
+  for (GlobalVariable *GV : Old)
+    GV->setInitializer(nullptr);
+  for (GlobalVariable *GV : Old) {
+    GV->removeDeadConstantUsers();
+    GV->replaceAllUsesWith(Constant::getNullValue(GV->getType()));
+    GV->eraseFromParent();
+  }
+}
+
+/// Makes a builtin or intrinsic match the address spaces of its arguments.
+void redeclare(CallInst &Call, Rebuilder &R) {
+  Function &Old = *Call.getCalledFunction();
+  SmallVector<Type *> Params;
+  for (Value *Arg :
+       make_range(Call.arg_begin(), Call.arg_begin() + Old.arg_size()))
+    Params.push_back(Arg->getType());
+  auto *Ty = FunctionType::get(Call.getType(), Params, Old.isVarArg());
+  if (Ty == Old.getFunctionType())
+    return;
+  if (Intrinsic::ID ID = Old.getIntrinsicID()) {
+    SmallVector<Type *> Overloads;
+    if (!Intrinsic::getIntrinsicSignature(ID, Ty, Overloads))
+      fail(Call, "'" + Old.getName() +
+                     "' cannot take the address of a "
+                     "variable that is in the wrong address space");
+    return Call.setCalledFunction(
+        Intrinsic::getOrInsertDeclaration(&R.M, ID, Overloads));
+  }
+  SmallVector<ParamType, 4> Mangled = demangleParams(Old);
+  for (auto [Param, New] : zip(Mangled, Params))
+    if (auto *Typed = dyn_cast<TypedPointerType>(Param.Ty))
+      Param.Ty = TypedPointerType::get(Typed->getElementType(),
+                                       New->getPointerAddressSpace());
+    else
+      Param.Ty = New;
+  Call.setCalledFunction(declareFunction(
+      R.M, mangle(unmangledName(Old.getName()), Mangled, Old.isVarArg()), Ty));
+}
+
+bool callsBuiltin(const User *U) {
+  const auto *Call = dyn_cast<CallInst>(U);
+  return Call && Call->getCalledFunction() &&
+         isBuiltinOrIntrinsic(*Call->getCalledFunction());
+}
+
+/// The pointers that are derived from some variables.
+class Derived {
+public:
+  /// False if they mix with other pointers.
+  bool collect(const Variables &Roots) {
+    Pointers.insert_range(Roots);
+    for (size_t Next = 0; Next < Pointers.size(); ++Next)
+      for (Use &U : Pointers[Next]->uses())
+        if (!follow(U))
+          return false;
+    return all_of(Users, [&](Instruction *I) {
+      return !isa<PHINode, SelectInst, ICmpInst>(I) ||
+             all_of(I->operands(), [&](Value *V) {
+               return isa<ConstantData>(V) || !V->getType()->isPointerTy() ||
+                      Pointers.contains(V);
+             });
+    });
+  }
+
+  void move(const Variables &Roots, Rebuilder &R) {
+    bool ReadOnly = !IsCast && all_of(Roots, [](GlobalVariable *GV) {
+      return GV->isConstant() && GV->hasLocalLinkage();
+    });
+    unsigned Space = ReadOnly ? addrspace::Constant : addrspace::Global;
+    PointerType *Old = R.getPtrTy(), *New = R.getPtrTy(Space);
+    for (GlobalVariable *GV : Roots) {
+      GlobalVariable *Moved = moveTo(*GV, Space, GV->getValueType());
+      if (GV->hasInitializer())
+        Moved->setInitializer(GV->getInitializer());
+      for (Use &U : make_early_inc_range(GV->uses()))
+        if (isa<Instruction>(U.getUser()))
+          U = Moved;
+    }
+    for (Value *V : drop_begin(Pointers, Roots.size()))
+      V->mutateType(New);
+    for (Instruction *I : Users) {
+      if (auto *Call = dyn_cast<CallInst>(I)) {
+        redeclare(*Call, R);
+      } else if (isa<AddrSpaceCastInst>(I) && I->getType() == New) {
+        R.replace(*I, I->getOperand(0));
+      } else if (isa<PHINode, SelectInst, ICmpInst>(I)) {
+        for (Use &Operand : I->operands())
+          if (Operand->getType() == Old)
+            Operand = Constant::getNullValue(New);
+      }
+    }
+    erase(Roots);
+  }
+
+private:
+  static bool isListedOnly(const User *U) {
+    if (const auto *GV = dyn_cast<GlobalVariable>(U))
+      return isCompilerData(*GV);
+    return isa<Constant>(U) && all_of(U->users(), isListedOnly);
+  }
+
+  bool follow(Use &U) {
+    auto *I = dyn_cast<Instruction>(U.getUser());
+    if (!I)
+      return isListedOnly(U.getUser());
+    Users.insert(I);
+    IsCast |= isa<AddrSpaceCastInst>(I);
+    if (isa<GetElementPtrInst, PHINode, SelectInst, BitCastInst>(I)) {
+      Pointers.insert(I);
+      return I->getType()->isPointerTy();
+    }
+    if (isa<StoreInst>(I))
+      return U.getOperandNo() == StoreInst::getPointerOperandIndex();
+    if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
+      return U.getOperandNo() == 0;
+    if (callsBuiltin(I))
+      return !I->getType()->isPointerTy();
+    return isa<LoadInst, ICmpInst, AddrSpaceCastInst>(I);
+  }
+
+  SmallSetVector<Value *, 16> Pointers;
+  SmallSetVector<Instruction *, 16> Users;
+  bool IsCast = false;
+};
+
+/// Retypes all pointers into one address space. Pointers have the same size in
+/// each, so the types that only describe memory can stay.
+class SpaceChange {
+public:
+  SpaceChange(unsigned From, unsigned To, Rebuilder &R)
+      : From(R.getPtrTy(From)), To(R.getPtrTy(To)), R(R) {}
+
+  /// Moved are the variables that go to the global address space.
+  void run(const Variables &Moved) {
+    for (GlobalVariable *GV : Moved)
+      Constants[GV] = ConstantExpr::getPointerCast(
+          NewVariables[GV] =
+              moveTo(*GV, addrspace::Global, map(GV->getValueType())),
+          To);
+    for (Function &F : make_early_inc_range(R.M))
+      if (!F.isDeclaration())
+        retypeSignature(F);
+    for (GlobalVariable &GV : R.M.globals())
+      if (GV.hasInitializer() && !isCompilerData(GV))
+        Initializers.emplace_back(NewVariables.lookup_or(&GV, &GV),
+                                  map(GV.getInitializer()));
+    for (auto [GV, Initializer] : Initializers)
+      GV->replaceInitializer(Initializer);
+    for (Function &F : R.M) {
+      SmallVector<Instruction *> Body(make_pointer_range(instructions(F)));
+      for (Instruction *I : Body)
+        retype(*I);
+      for (Instruction *I : Body)
+        repair(*I);
+      for (Argument &Arg : F.args())
+        if (Arg.hasByValAttr() && Arg.getType() == From && !F.isDeclaration())
+          castUses(Arg, F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    }
+    erase(Moved);
+  }
+
+private:
+  Type *map(Type *Ty) {
+    if (Ty == From)
+      return To;
+    if (!Ty->isAggregateType())
+      return Ty->getScalarType() == From ? Ty->getWithNewType(To) : Ty;
+    if (Type *Known = Types.lookup(Ty))
+      return Known;
+    SmallVector<Type *> Members;
+    for (Type *Member : Ty->subtypes())
+      Members.push_back(map(Member));
+    Type *New = Ty;
+    if (!equal(Members, Ty->subtypes()))
+      New = Ty->isArrayTy() ? static_cast<Type *>(
+                                  ArrayType::get(Members[0], countMembers(Ty)))
+                            : StructType::get(R.getContext(), Members,
+                                              cast<StructType>(Ty)->isPacked());
+    return Types[Ty] = New;
+  }
+
+  Constant *map(Constant *C) {
+    if (Constant *Known = Constants.lookup(C))
+      return Known;
+    Type *Ty = map(C->getType());
+    if (isa<GlobalValue>(C))
+      return ConstantExpr::getPointerCast(C, Ty);
+    if (isa<ConstantData>(C))
+      return Ty == C->getType()   ? C
+             : isa<UndefValue>(C) ? UndefValue::get(Ty)
+                                  : Constant::getNullValue(Ty);
+    SmallVector<Constant *> Operands;
+    for (Value *Operand : C->operands())
+      Operands.push_back(map(cast<Constant>(Operand)));
+    auto *Expression = dyn_cast<ConstantExpr>(C);
+    if (!Expression && !isa<ConstantAggregate>(C))
+      return C;
+    return Constants[C] = !Expression ? withMembers(Ty, Operands)
+                          : isa<AddrSpaceCastOperator>(C)
+                              ? ConstantExpr::getPointerCast(Operands[0], Ty)
+                              : Expression->getWithOperands(Operands, Ty);
+  }
+
+  /// A copy that is passed by value stays private.
+  void retypeSignature(Function &F) {
+    SmallVector<Type *> Params;
+    for (Argument &Arg : F.args())
+      Params.push_back(Arg.hasByValAttr() ? Arg.getType() : map(Arg.getType()));
+    auto *Ty = FunctionType::get(map(F.getReturnType()), Params, F.isVarArg());
+    if (Ty == F.getFunctionType())
+      return;
+    for (auto [Old, New] : zip(F.args(), moveToSignature(F, Ty)->args())) {
+      Old.mutateType(New.getType());
+      Old.replaceAllUsesWith(&New);
+    }
+    F.eraseFromParent();
+  }
+
+  void retype(Instruction &I) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    for (Use &Operand : I.operands()) {
+      auto *C = dyn_cast<Constant>(Operand);
+      // Builtins take functions, and printf its format, as they are.
+      if (C && !(Call && (Call->isCallee(&Operand) ||
+                          (callsBuiltin(Call) && !NewVariables.contains(C) &&
+                           !isa<ConstantData>(C)))))
+        Operand = map(C);
+    }
+    if (!isa<AllocaInst>(I))
+      I.mutateType(map(I.getType()));
+  }
+
+  void castUses(Value &V, BasicBlock::const_iterator Position) {
+    if (V.getType() != From)
+      return;
+    auto *Cast = new AddrSpaceCastInst(
+        &V, To, "", const_cast<Instruction &>(*Position).getIterator());
+    for (Use &U : make_early_inc_range(V.uses()))
+      if (U.getUser() != Cast && !isa<LifetimeIntrinsic>(U.getUser()))
+        U = Cast;
+  }
+
+  void repair(Instruction &I) {
+    R.SetInsertPoint(&I);
+    if (isa<AllocaInst>(I))
+      castUses(I, std::next(I.getIterator()));
+    else if (auto *Call = dyn_cast<CallInst>(&I))
+      repair(*Call);
+    else if (isa<AddrSpaceCastInst>(I) &&
+             I.getType() == I.getOperand(0)->getType())
+      R.replace(I, I.getOperand(0));
+  }
+
+  void repair(CallInst &Call) {
+    Function *Callee = dyn_cast<Function>(Call.getCalledOperand());
+    if (Callee && isBuiltinOrIntrinsic(*Callee))
+      return redeclare(Call, R);
+    SmallVector<Type *> Params;
+    for (Use &Arg : make_range(Call.arg_begin(),
+                               Call.arg_begin() +
+                                   Call.getFunctionType()->getNumParams())) {
+      Type *Copied = Call.getParamByValType(Arg.getOperandNo());
+      if (Copied && Arg->getType() == To && From->getAddressSpace() == 0) {
+        AllocaInst *Copy =
+            R.temporary(Copied, Call.getParamAlign(Arg.getOperandNo()));
+        R.CreateMemCpy(Copy, Copy->getAlign(), Arg, Align(1),
+                       R.DL.getTypeAllocSize(Copied));
+        Arg = Copy;
+      }
+      Params.push_back(Arg->getType());
+    }
+    auto *Ty = FunctionType::get(Call.getType(), Params,
+                                 Call.getFunctionType()->isVarArg());
+    if (Callee && Callee->isDeclaration() && Ty != Callee->getFunctionType())
+      fail(Call, "'" + Callee->getName() +
+                     "' is imported, so its pointers "
+                     "cannot follow the variables of address space " +
+                     Twine(From->getAddressSpace()) +
+                     "; put those in address space 1");
+    Call.mutateFunctionType(Ty);
+  }
+
+  PointerType *From, *To;
+  Rebuilder &R;
+  DenseMap<Type *, Type *> Types;
+  DenseMap<Constant *, Constant *> Constants;
+  DenseMap<Constant *, GlobalVariable *> NewVariables;
+  SmallVector<std::pair<GlobalVariable *, Constant *>> Initializers;
+};
+
+} // namespace
+
+void movePrivateVariables(Rebuilder &R) {
+  Variables Misplaced;
+  for (GlobalVariable &GV : R.M.globals())
+    if (GV.getAddressSpace() == addrspace::Private && !isCompilerData(GV) &&
+        !GV.hasAttribute("VCGlobalVariable"))
+      Misplaced.push_back(&GV);
+  if (Misplaced.empty())
+    return;
+  expandAllExpressions(R);
+  if (Derived Pointers; Pointers.collect(Misplaced))
+    Pointers.move(Misplaced, R);
+  else
+    SpaceChange(addrspace::Private, addrspace::Generic, R).run(Misplaced);
+}
+
+void moveConstantVariables(Rebuilder &R) {
+  expandAllExpressions(R);
+  Variables Moved;
+  for (GlobalVariable &GV : R.M.globals()) {
+    GV.removeDeadConstantUsers();
+    if (GV.getAddressSpace() == addrspace::Constant && !isCompilerData(GV) &&
+        !all_of(GV.users(), callsBuiltin))
+      Moved.push_back(&GV);
+  }
+  SpaceChange(addrspace::Constant, addrspace::Global, R).run(Moved);
+}
+
+Value *lowerAddressSpaceCast(Instruction &I, Rebuilder &R) {
+  Value *Pointer = I.getOperand(0);
+  if (isa<ConstantData>(Pointer))
+    return Constant::getNullValue(I.getType());
+  unsigned From = Pointer->getType()->getPointerAddressSpace();
+  unsigned To = I.getType()->getPointerAddressSpace();
+  auto IsGlobal = [](unsigned Space) {
+    return Space == addrspace::Global || Space == addrspace::GlobalDevice ||
+           Space == addrspace::GlobalHost;
+  };
+  if ((IsGlobal(From) && IsGlobal(To)) || From == addrspace::CodeSection ||
+      To == addrspace::CodeSection)
+    return &I;
+
+  // The optimiser merges two casts through the generic space, in code that the
+  // program guards with a test of where the pointer points.
+  auto IsInGeneric = [&](unsigned Space) {
+    return IsGlobal(Space) || Space == addrspace::Private ||
+           Space == addrspace::Local;
+  };
+  if (IsInGeneric(From) && IsInGeneric(To) &&
+      (!I.getParent()->isEntryBlock() ||
+       any_of(I.users(), IsaPred<SelectInst, PHINode>))) {
+    I.setOperand(0, R.convert(Instruction::AddrSpaceCast, Pointer,
+                              I.getType()->getWithNewType(
+                                  R.getPtrTy(addrspace::Generic))));
+    return &I;
+  }
+  fail("a pointer cannot be cast from address space " + Twine(From) + " to " +
+       Twine(To) +
+       ": only private, local and global pointers can be cast, "
+       "and only to and from the generic space");
+}
+
+} // namespace spirv_bridge

@@ -1,0 +1,160 @@
+// A SPIR-V initialiser can name only variables that come before it, so the
+// addresses that close a cycle are stored at run time instead, on entry to each
+// function that names one of the variables concerned.
+//
+// In a constant, every work-item stores the same value. In a variable, the
+// place starts out with a mark that is no address, and is set only while it
+// still has the mark; so what the program stores there later is kept.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Legalize/Passes.h"
+#include "Support/AddressSpaces.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+
+namespace spirv_bridge {
+namespace {
+
+using VariableSet = SmallSetVector<GlobalVariable *, 4>;
+
+VariableSet variablesIn(Constant *Root) {
+  VariableSet Found;
+  SmallSetVector<Constant *, 16> Seen;
+  Seen.insert(Root);
+  for (size_t Next = 0; Next < Seen.size(); ++Next) {
+    Constant *C = Seen[Next];
+    if (auto *GV = dyn_cast<GlobalVariable>(C))
+      Found.insert(GV);
+    else if (isa<ConstantExpr, ConstantAggregate>(C))
+      for (Value *Operand : C->operands())
+        if (!isa<ConstantData>(Operand))
+          Seen.insert(cast<Constant>(Operand));
+  }
+  return Found;
+}
+
+/// The variables that lie on a cycle or lead to one.
+VariableSet findUnordered(Module &M) {
+  MapVector<GlobalVariable *, size_t> Missing;
+  DenseMap<GlobalVariable *, SmallVector<GlobalVariable *, 1>> Waiting;
+  SmallVector<GlobalVariable *> Ready;
+  for (GlobalVariable &GV : M.globals()) {
+    VariableSet Named;
+    if (GV.hasInitializer() && !isCompilerData(GV))
+      Named = variablesIn(GV.getInitializer());
+    if (Named.empty())
+      Ready.push_back(&GV);
+    else
+      Missing[&GV] = Named.size();
+    for (GlobalVariable *Other : Named)
+      Waiting[Other].push_back(&GV);
+  }
+  while (!Ready.empty())
+    for (GlobalVariable *GV : Waiting.lookup(Ready.pop_back_val()))
+      if (--Missing[GV] == 0)
+        Ready.push_back(GV);
+  VariableSet Unordered;
+  for (auto [GV, Count] : Missing)
+    if (Count)
+      Unordered.insert(GV);
+  return Unordered;
+}
+
+SmallSetVector<Function *, 8> functionsNaming(const VariableSet &Variables) {
+  SmallSetVector<Function *, 8> Found;
+  SmallSetVector<Value *, 16> Seen(from_range, Variables);
+  for (size_t Next = 0; Next < Seen.size(); ++Next)
+    for (User *U : Seen[Next]->users())
+      if (auto *I = dyn_cast<Instruction>(U))
+        Found.insert(I->getFunction());
+      else
+        Seen.insert(U);
+  return Found;
+}
+
+/// Returns C, which lies at Offset in GV, without the addresses of Unordered
+/// variables, and builds the code that stores them.
+Constant *defer(Constant *C, GlobalVariable &GV, uint64_t Offset,
+                const VariableSet &Unordered, Rebuilder &R) {
+  Type *Ty = C->getType();
+  if (isa<ConstantAggregate>(C)) {
+    SmallVector<Constant *> Members;
+    for (auto [Index, Member] : enumerate(C->operand_values())) {
+      uint64_t Own = Ty->isVectorTy()
+                         ? Index * R.DL.getTypeStoreSize(Member->getType())
+                         : memberOffset(Ty, Index, R.DL);
+      Members.push_back(
+          defer(cast<Constant>(Member), GV, Offset + Own, Unordered, R));
+    }
+    return withMembers(Ty, Members);
+  }
+  if (none_of(variablesIn(C),
+              [&](GlobalVariable *Named) { return Unordered.contains(Named); }))
+    return C;
+
+  Value *Address = R.offsetBy(&GV, Offset);
+  Align Alignment = commonAlignment(*GV.getAlign(), Offset);
+  if (GV.isConstant()) {
+    R.CreateAlignedStore(C, Address, Alignment);
+    return Constant::getNullValue(Ty);
+  }
+  if (!Ty->isIntOrPtrTy())
+    fail(GV, "cannot compute an initial value of type " + toString(*Ty));
+  constexpr int64_t NoAddress = 0x5A17C3E9FFFFB6D3;
+  auto *Mark = cast<Constant>(R.CreateBitOrPointerCast(
+      R.constant(R.getIntNTy(R.DL.getTypeSizeInBits(Ty)), NoAddress), Ty));
+  if (Alignment < R.DL.getTypeStoreSize(Ty))
+    fail(GV, "an address that leads back to its own variable must be aligned, "
+             "unless the variable is constant");
+  R.CreateAtomicCmpXchg(Address, Mark, C, Alignment,
+                        AtomicOrdering::AcquireRelease, AtomicOrdering::Acquire,
+                        R.getContext().getOrInsertSyncScopeID("device"));
+  return Mark;
+}
+
+} // namespace
+
+void breakInitializerCycles(Rebuilder &R) {
+  VariableSet Unordered = findUnordered(R.M);
+  if (any_of(Unordered, [](GlobalVariable *GV) {
+        return GV->getAddressSpace() == addrspace::Constant;
+      })) {
+    moveConstantVariables(R);
+    Unordered = findUnordered(R.M);
+  }
+  if (Unordered.empty())
+    return;
+
+  Function *Setup =
+      Function::Create(FunctionType::get(R.getVoidTy(), false),
+                       Function::InternalLinkage, "spirv.close_cycles", R.M);
+  Setup->setCallingConv(CallingConv::SPIR_FUNC);
+  for (Function *F : functionsNaming(Unordered)) {
+    R.SetInsertPointPastAllocas(F);
+    R.CreateCall(Setup)->setCallingConv(CallingConv::SPIR_FUNC);
+  }
+  // Those functions and their callers now write to memory.
+  for (Function &F : R.M) {
+    if (F.isDeclaration())
+      continue;
+    F.removeFnAttr(Attribute::Memory);
+    for (User *U : F.users())
+      if (auto *Call = dyn_cast<CallInst>(U))
+        Call->removeFnAttr(Attribute::Memory);
+  }
+
+  R.SetInsertPoint(BasicBlock::Create(R.getContext(), "", Setup));
+  R.SetCurrentDebugLocation({});
+  for (GlobalVariable *GV : Unordered) {
+    GV->setAlignment(std::max(R.DL.getPreferredAlign(GV), Align(8)));
+    GV->setInitializer(defer(GV->getInitializer(), *GV, 0, Unordered, R));
+    GV->setConstant(false);
+  }
+  R.CreateRetVoid();
+}
+
+} // namespace spirv_bridge

@@ -1,0 +1,124 @@
+// The IR builder that the passes share. It remembers each instruction that it
+// makes, so a pass may emit anything that some pass can lower.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPIRV_BRIDGE_LEGALIZE_REBUILDER_H
+#define SPIRV_BRIDGE_LEGALIZE_REBUILDER_H
+
+#include "Legalize/TypeRules.h"
+#include "Support/Failure.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ValueHandle.h"
+
+namespace spirv_bridge {
+
+using Values = llvm::SmallVector<llvm::Value *, 4>;
+
+class Rebuilder : public llvm::IRBuilder<llvm::ConstantFolder,
+                                         llvm::IRBuilderCallbackInserter> {
+public:
+  Rebuilder(llvm::Module &M, const WriteOptions &Opts);
+
+  llvm::Module &M;
+  const llvm::DataLayout &DL;
+  const WriteOptions &Opts;
+  TypeRules Types;
+
+  /// Instructions that are new or have changed, and must be looked at again.
+  std::vector<llvm::WeakVH> Fresh;
+  /// The function that stands for an intrinsic, operand for operand.
+  llvm::DenseMap<llvm::Function *, llvm::Function *> StandIns;
+
+  void revisit(llvm::Instruction &I) { Fresh.emplace_back(&I); }
+  /// Gives Old's uses and name to New, and erases it.
+  void replace(llvm::Instruction &Old, llvm::Value *New);
+  /// The replacement for an instruction that has no result.
+  llvm::Value *nothing() { return getTrue(); }
+
+  /// Refuses to take apart a value with more parts than any real program's.
+  void checkParts(llvm::Type *Ty, uint64_t Parts);
+
+  /// An integer constant or a splat of it. The value is truncated.
+  llvm::Constant *constant(llvm::Type *Ty, int64_t Value);
+  llvm::Value *isNegative(llvm::Value *V);
+  /// These two leave out an operation on zero.
+  llvm::Value *bitOr(llvm::Value *A, llvm::Value *B);
+  /// Left, or logically right if Bits is negative.
+  llvm::Value *shiftBy(llvm::Value *V, int64_t Bits);
+  /// A select that leaves out a constant condition.
+  llvm::Value *choose(llvm::Value *Condition, llvm::Value *A, llvm::Value *B);
+  llvm::Value *asBits(llvm::Value *V);
+  llvm::Value *pair(llvm::Type *Struct, llvm::Value *A, llvm::Value *B);
+  /// An intrinsic that is overloaded on its first operand's type alone.
+  llvm::Value *intrinsic(llvm::Intrinsic::ID ID,
+                         llvm::ArrayRef<llvm::Value *> Args);
+  /// A cast that is not folded, so that it can be decorated.
+  llvm::Instruction *convert(llvm::Instruction::CastOps Op, llvm::Value *V,
+                             llvm::Type *To);
+  void decorate(llvm::Value *V, spv::Decoration Decoration,
+                std::optional<uint32_t> Literal = {});
+
+  /// A scalar stands for all its lanes.
+  llvm::Value *lane(llvm::Value *V, unsigned Index);
+  /// A vector of type Ty, or the only lane if Ty is a scalar.
+  llvm::Value *fromLanes(llvm::Type *Ty,
+                         llvm::function_ref<llvm::Value *(unsigned)> Lane);
+  /// The scalar form of the element-wise instruction I.
+  llvm::Value *cloneForLane(llvm::Instruction &I,
+                            llvm::ArrayRef<llvm::Value *> Operands);
+  llvm::Value *unroll(llvm::Instruction &I);
+  /// The vector 0, 1, 2 and so on.
+  llvm::Constant *steps(llvm::Type *Ty);
+
+  /// Whether drivers have builtins for the length of Ty.
+  bool hasBuiltinsFor(llvm::Type *Ty);
+  /// Calls an element-wise builtin, for each lane if it must.
+  llvm::Value *builtin(const llvm::Twine &Name, llvm::Type *Result,
+                       llvm::ArrayRef<llvm::Value *> Args);
+  /// An OpenCL.std instruction whose result has its first operand's type.
+  llvm::Value *openCL(llvm::StringRef Name, llvm::ArrayRef<llvm::Value *> Args);
+
+  llvm::AllocaInst *temporary(llvm::Type *Ty, llvm::MaybeAlign Alignment = {});
+  llvm::Value *offsetBy(llvm::Value *Pointer, uint64_t Bytes);
+
+  /// Builds `Condition ? Then() : Else()` with branches. They return null if
+  /// there is no result.
+  llvm::Value *branch(llvm::Value *Condition,
+                      llvm::function_ref<llvm::Value *()> Then,
+                      llvm::function_ref<llvm::Value *()> Else);
+  /// Builds a loop that runs at least once. Body updates State and returns
+  /// whether to go on.
+  void repeat(llvm::MutableArrayRef<llvm::Value *> State,
+              llvm::function_ref<llvm::Value *()> Body);
+  /// Returns a new block with the instructions from the insertion point on.
+  /// The current block is left without a terminator.
+  llvm::BasicBlock *splitBlock();
+
+private:
+  void moveTo(llvm::BasicBlock *BB, llvm::BasicBlock::iterator Position);
+
+  llvm::StringMap<llvm::DenseMap<llvm::FunctionType *, llvm::Function *>>
+      Builtins;
+};
+
+/// A constant struct, array or vector of type Ty.
+llvm::Constant *withMembers(llvm::Type *Ty,
+                            llvm::ArrayRef<llvm::Constant *> Members);
+
+/// Whether F stands for an instruction, so that its signature is not ours.
+bool isBuiltinOrIntrinsic(const llvm::Function &F);
+
+/// Whether GV is there for the compiler, and no variable of the program.
+bool isCompilerData(const llvm::GlobalVariable &GV);
+
+/// Moves F's name, body, attributes and uses to a new function of type Ty.
+/// The caller replaces the uses of F's arguments and then erases F.
+llvm::Function *moveToSignature(llvm::Function &F, llvm::FunctionType *Ty);
+
+} // namespace spirv_bridge
+
+#endif // SPIRV_BRIDGE_LEGALIZE_REBUILDER_H
