@@ -15,10 +15,15 @@ namespace {
 class Discovery {
 public:
   explicit Discovery(const Selector &Wanted) {
+    // OpenCL starts first, though it is listed last. Its drivers often bring a
+    // libstdc++ newer than the system's, and fail to load once the Level Zero
+    // loader has pulled in that one.
+    std::vector<NativePlatform> OpenCL;
+    if (Wanted.mayAccept(backend::opencl))
+      OpenCL = findOpenCLPlatforms();
     if (Wanted.mayAccept(backend::ext_oneapi_level_zero))
       addBackend(findLevelZeroPlatforms());
-    if (Wanted.mayAccept(backend::opencl))
-      addBackend(findOpenCLPlatforms());
+    addBackend(std::move(OpenCL));
 
     const Selection Chosen = Wanted.select(Roots, [&](const DevicePath &Path) {
       return static_cast<uint32_t>(partsOf(resolve(Path)).size());

@@ -51,6 +51,14 @@ void store(KernelState &Kernel, size_t Index, Argument Value) {
   Kernel.Arguments[Index] = std::move(Value);
 }
 
+bool canReach(const DeviceState &Device, const void *Pointer) {
+  // The end of an allocation is as good an argument as its start.
+  return !Pointer ||
+         Device.facts().Aspects.contains(aspect::usm_system_allocations) ||
+         Device.Memory.remaining(Pointer) ||
+         Device.Memory.remaining(static_cast<const char *>(Pointer) - 1);
+}
+
 void checkArguments(const KernelState &Kernel) {
   const DeviceState &Device = *Access::state(Kernel.Device);
   const DeviceFacts &Facts = Device.facts();
@@ -60,8 +68,7 @@ void checkArguments(const KernelState &Kernel) {
     if (std::holds_alternative<std::monostate>(Given))
       failArgument(Kernel, I, "was not set");
     if (const auto *Pointer = std::get_if<const void *>(&Given);
-        Pointer && *Pointer && !Device.Memory.remaining(*Pointer) &&
-        !Facts.Aspects.contains(aspect::usm_system_allocations))
+        Pointer && !canReach(Device, *Pointer))
       failArgument(Kernel, I,
                    "does not point into memory allocated for " +
                        Device.describe());
@@ -175,8 +182,12 @@ size_t kernel::get_hw_thread_slots(const launch_shape &Shape) const {
     std::ranges::transform(Complete.global, *Complete.local, Groups.begin(),
                            divideRoundingUp);
     const std::scoped_lock Guard(State->Lock);
-    Slots = multiply(
-        {*multiply(Groups), State->Native->countSubGroups(*Complete.local), 1});
+    size_t PerGroup = State->Native->countSubGroups(*Complete.local);
+    // PoCL's answer ignores a required size.
+    if (const size_t Width = State->Info->Requires.sub_group_size.value_or(0))
+      PerGroup = std::max(PerGroup,
+                          divideRoundingUp(*multiply(*Complete.local), Width));
+    Slots = multiply({*multiply(Groups), PerGroup, 1});
   }
   if (!Slots || *Slots > UINT32_MAX)
     fail(errc::nd_range, *State,

@@ -1,5 +1,10 @@
 add_executable(spirv-device Main.cpp List.cpp Check.cpp Run.cpp Values.cpp)
+target_compile_definitions(spirv-device PRIVATE
+  SPIRV_BRIDGE_VERSION="${PROJECT_VERSION}")
 # LLVM's support library gives the tool its options, JSON and numbers.
 target_include_directories(spirv-device SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(spirv-device PRIVATE SPIRVBridgeRuntime LLVMSupport)
-target_link_options(spirv-device PRIVATE LINKER:--as-needed)
+target_link_libraries(spirv-device PRIVATE SPIRVBridgeRuntimeObjects LLVMSupport)
+# A driver that needs a newer libstdc++ than the system's, as conda's Intel
+# runtime does, loads only into a process that has not loaded the system's.
+target_link_options(spirv-device PRIVATE
+  -static-libstdc++ -static-libgcc LINKER:--as-needed)

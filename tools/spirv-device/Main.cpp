@@ -89,6 +89,8 @@ int main(int Argc, char **Argv) {
   for (cl::SubCommand *Command : {&cl::SubCommand::getTopLevel(), &Options.List,
                                   &Options.Check, &Options.Run})
     cl::HideUnrelatedOptions(Options.Category, *Command);
+  cl::SetVersionPrinter(
+      [](raw_ostream &OS) { OS << "spirv-device " SPIRV_BRIDGE_VERSION "\n"; });
   if (!cl::ParseCommandLineOptions(Argc, Argv, Overview, &errs()))
     return ExitError;
   try {

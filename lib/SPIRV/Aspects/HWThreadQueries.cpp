@@ -34,28 +34,31 @@ public:
       return B.getInt32(0);
     Value *Stride = stride();
     if (Query == HWThreadQuery::Max)
-      return B.CreateMul(groupCount(), Stride, "hw.max");
+      return B.CreateMul(product("__spirv_BuiltInNumWorkgroups"), Stride,
+                         "hw.max");
     Value *First = B.CreateMul(linearGroupId(), Stride);
     return B.CreateAdd(First, scalar("__spirv_BuiltInSubgroupId"), "hw.id");
   }
 
 private:
-  /// Each count alone can be too small: NumSubgroups in an uneven last group,
-  /// and NumEnqueuedSubgroups on PoCL, where it is always 1 (and no group is
-  /// uneven).
+  /// The driver has to be asked, because it may start a new sub-group at each
+  /// row. But PoCL always answers 1, and rounds NumSubgroups down; its
+  /// sub-groups are packed, so there the quotient is right.
   Value *stride() {
-    Value *Enqueued = scalar("__spirv_BuiltInNumEnqueuedSubgroups");
-    Value *Actual = scalar("__spirv_BuiltInNumSubgroups");
-    return B.CreateSelect(B.CreateICmpUGT(Enqueued, Actual), Enqueued, Actual,
+    Value *Asked = scalar("__spirv_BuiltInNumEnqueuedSubgroups");
+    Value *Items = product("__spirv_BuiltInEnqueuedWorkgroupSize");
+    Value *Width = scalar("__spirv_BuiltInSubgroupMaxSize");
+    Value *Last = B.CreateUDiv(B.CreateSub(Items, B.getInt32(1)), Width);
+    Value *Packed = B.CreateAdd(Last, B.getInt32(1));
+    return B.CreateSelect(B.CreateICmpUGT(Asked, Packed), Asked, Packed,
                           "hw.stride");
   }
 
-  Value *groupCount() {
-    Value *Count = component("__spirv_BuiltInNumWorkgroups", 0);
+  Value *product(StringRef Name) {
+    Value *Product = component(Name, 0);
     for (unsigned Dimension : {1, 2})
-      Count = B.CreateMul(Count,
-                          component("__spirv_BuiltInNumWorkgroups", Dimension));
-    return Count;
+      Product = B.CreateMul(Product, component(Name, Dimension));
+    return Product;
   }
 
   Value *linearGroupId() {
