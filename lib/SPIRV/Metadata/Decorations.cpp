@@ -58,7 +58,10 @@ void writeDecorationList(Writer &W, const MDNode &List, const Value &Owner,
     if (!Node)
       fail(Owner, "a list of decorations must hold a node for each");
     auto Kind = spv::Decoration(integerAt(*Node, 0).value_or(~0u));
-    if (isPackedCacheHint(Kind, *Node, Owner))
+    // Some producers put Constant on parameters, where it is invalid.
+    if (isPackedCacheHint(Kind, *Node, Owner) ||
+        (Kind == spv::Decoration::Constant &&
+         !isa<GlobalVariable, AllocaInst>(Owner)))
       continue;
     if (is_contained(Essential, Kind))
       W.B.require(Kind);

@@ -15,10 +15,12 @@ using namespace llvm;
 namespace spirv_bridge {
 namespace {
 
+constexpr DominatorTree *NoDominators = nullptr;
+
 class LoopShaper {
 public:
   LoopShaper(Function &F, const ModuleBuilder &B)
-      : B(B), Dominators(F), Loops(Dominators) {}
+      : B(B), Loops(DominatorTree(F)) {}
 
   void run();
 
@@ -34,7 +36,8 @@ private:
   void shape(Loop &L, MDNode &Hints);
 
   const ModuleBuilder &B;
-  DominatorTree Dominators;
+  /// Kept up to date here: with a dominator tree to update as well, each split
+  /// would take time in proportion to the function.
   LoopInfo Loops;
   SmallVector<Shape> Shapes;
   SmallPtrSet<BasicBlock *, 8> Taken;
@@ -68,9 +71,11 @@ BasicBlock *LoopShaper::singleLatch(Loop &L) {
     if (L.contains(Each))
       Latches.insert(Each);
   Latch = SplitBlockPredecessors(L.getHeader(), Latches.getArrayRef(),
-                                 ".backedge", &Dominators, &Loops);
-  if (Latch)
-    Latch->moveAfter(Latches.front());
+                                 ".backedge", NoDominators);
+  if (!Latch)
+    return nullptr;
+  Latch->moveAfter(Latches.front());
+  L.addBasicBlockToLoop(Latch, Loops);
   return Latch;
 }
 
@@ -82,13 +87,20 @@ BasicBlock *LoopShaper::ownExit(Loop &L, BasicBlock &Exiting) {
         return L.contains(BB);
       }))
     return Exit;
-  return SplitBlockPredecessors(Exit, &Exiting, ".merge", &Dominators, &Loops);
+  BasicBlock *Merge =
+      SplitBlockPredecessors(Exit, &Exiting, ".merge", NoDominators);
+  Loop *Around = L.getParentLoop();
+  while (Around && !Around->contains(Exit))
+    Around = Around->getParentLoop();
+  if (Merge && Around)
+    Around->addBasicBlockToLoop(Merge, Loops);
+  return Merge;
 }
 
 void LoopShaper::shape(Loop &L, MDNode &Hints) {
   BasicBlock *Header = L.getHeader();
   if (!isa<BranchInst>(Header->getTerminator()))
-    SplitBlock(Header, Header->getTerminator(), &Dominators, &Loops);
+    SplitBlock(Header, Header->getTerminator(), NoDominators, &Loops);
 
   BasicBlock *Exiting = L.isLoopExiting(Header) ? Header : L.getLoopLatch();
   if (!Exiting || !L.isLoopExiting(Exiting)) {
@@ -121,6 +133,8 @@ void LoopShaper::run() {
     MDNode *Mark = MDNode::getDistinct(Each.Hints->getContext(), {Each.Hints});
     Each.Header->getTerminator()->setMetadata(LoopHeaderKind, Mark);
     if (Each.Merge) {
+      Each.Continue->getTerminator()->setMetadata(LLVMContext::MD_loop,
+                                                  Each.Hints);
       Each.Continue->getTerminator()->setMetadata(LoopContinueKind, Mark);
       Each.Merge->getTerminator()->setMetadata(LoopMergeKind, Mark);
     }

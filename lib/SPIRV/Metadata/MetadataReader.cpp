@@ -18,7 +18,9 @@ public:
 
   void decorateGlobal(GlobalVariable &GV, Id Variable) override {
     readProperties(R, GV, Variable);
-    Annotations.annotateGlobal(GV, Variable);
+    // The list would keep a builtin variable from becoming calls.
+    if (!R.decoration(Variable, spv::Decoration::BuiltIn))
+      Annotations.annotateGlobal(GV, Variable);
     if (MDNode *List = decorationList(Variable))
       GV.setMetadata(DecorationsKind, List);
   }

@@ -16,6 +16,7 @@ class CallInst;
 class Function;
 class GlobalVariable;
 class Instruction;
+class Module;
 } // namespace llvm
 
 namespace spirv_bridge {
