@@ -85,6 +85,9 @@ std::string environmentOf(StringRef Assembly) {
 } // namespace
 
 Expected<std::string> assemble(StringRef Assembly) {
+  // spirv-as would take it for the end of the file.
+  if (Assembly.contains('\0'))
+    return createStringError("the assembly holds a null character");
   return run("spirv-as", {environmentOf(Assembly), "-o", "-"},
              numberUnpublishedTokens(Assembly));
 }
