@@ -108,6 +108,8 @@ struct ReadOptions : CommonOptions {
   ExtensionSet Extensions = ExtensionSet::all();
   TargetEnv Env = TargetEnv::OpenCL12;
   BuiltinFormat Builtins = BuiltinFormat::Function;
+  /// A fence keeps its order and scope, as in OpenCL 2.0, also for OpenCL 1.2.
+  bool OpenCL20Fences = false;
   /// Adds kernel_arg_name metadata.
   bool KernelArgNames = false;
   /// The bits of a new value for each SpecId.

@@ -138,6 +138,7 @@ Value *Lowering::fromBool(Value *Condition) {
 
 void lowerBuiltins(Module &M, const WriteOptions &Opts) {
   upgradeOpaqueTypes(M);
+  clearBlockAddresses(M);
   lowerVariables(M, Opts);
   for (Function *F : usedDeclarations(M))
     lowerFunction(*F);

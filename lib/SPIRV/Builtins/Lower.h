@@ -51,6 +51,9 @@ llvm::Value *lowerImageSize(Lowering &L);
 llvm::Value *lowerNDRange(Lowering &L);
 llvm::Value *lowerEnqueue(Lowering &L);
 llvm::Value *lowerKernelQuery(Lowering &L);
+/// A block's literal holds the address of its function, which clang never
+/// reads and SPIR-V cannot express without an extension.
+void clearBlockAddresses(llvm::Module &M);
 
 /// Gives target extension types to the images, samplers, events and the like
 /// that older IR holds as pointers or integers.

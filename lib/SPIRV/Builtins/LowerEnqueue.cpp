@@ -6,12 +6,19 @@
 #include "Support/AddressSpaces.h"
 #include "Support/Failure.h"
 
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 
 namespace spirv_bridge {
 namespace {
+
+bool callsIndirectly(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    return isa<CallBase>(I) && cast<CallBase>(I).isIndirectCall();
+  });
+}
 
 Operand rangeAt(Lowering &L, unsigned Index) {
   return L.operand(Index).pointingTo(
@@ -92,6 +99,20 @@ Value *lowerEnqueue(Lowering &L) {
               .pointingTo(L.sizeType()));
   }
   return L.spirv(L.Row.Opcode, L.resultType(), Args);
+}
+
+void clearBlockAddresses(Module &M) {
+  SmallVector<Function *, 4> Blocks;
+  for (Function &F : M)
+    if (F.getName().rtrim("_.0123456789").ends_with("_block_invoke"))
+      Blocks.push_back(&F);
+  if (Blocks.empty() || any_of(M, callsIndirectly))
+    return;
+  for (Function *F : Blocks)
+    F->replaceUsesWithIf(Constant::getNullValue(F->getType()), [](Use &U) {
+      auto *Call = dyn_cast<CallBase>(U.getUser());
+      return !Call || !Call->isCallee(&U);
+    });
 }
 
 Value *lowerKernelQuery(Lowering &L) {

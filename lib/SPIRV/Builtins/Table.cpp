@@ -48,6 +48,7 @@ constexpr BuiltinRow Rows[] = {
   {"bitfield_insert", Direct, "i:iiuu", Op::BitFieldInsert},
   {"bitfield_extract_signed", Direct, "i:iuu", Op::BitFieldSExtract},
   {"bitfield_extract_unsigned", Direct, "i:uuu", Op::BitFieldUExtract},
+  {"popcount", Direct, "i:i", Op::BitCount},
   {"bit_reverse", Direct, "i:i", Op::BitReverse},
 
   {"isequal", Relation, "i:ff", Op::Nop, {}, CmpInst::FCMP_OEQ},

@@ -176,6 +176,13 @@ Value *restoreIntegerDot(Restoration &R) {
                 Args);
 }
 
+Value *restoreBitCount(Restoration &R) {
+  Type *Ty = R.arg(0)->getType();
+  R.require(Ty->isIntOrIntVectorTy() && R.resultType()->isIntOrIntVectorTy());
+  return R.B.CreateZExtOrTrunc(R.call(R.Rows[0]->Name, Ty, R.operand(0)),
+                               R.resultType());
+}
+
 Value *restoreRelation(Restoration &R) {
   Type *Ty = R.resultType();
   if (!Ty->isVectorTy())

@@ -80,7 +80,7 @@ Value *restoreCompareExchange(Restoration &R, Operand Object) {
 } // namespace
 
 Value *restoreAtomic(Restoration &R, const OperationRow *Operation) {
-  if (R.IsOpenCL12)
+  if (R.isOpenCL12())
     return restoreLegacyAtomic(R, Operation);
   Type *Ty = objectType(R);
   bool IsUnsigned = Operation && Operation->Atomic.needsUnsigned(R.Opcode);
@@ -109,7 +109,7 @@ Value *restoreBarrier(Restoration &R) {
   const BuiltinRow *Row = R.rowForScope();
   if (!Row)
     return nullptr;
-  if (R.IsOpenCL12)
+  if (R.isOpenCL12())
     return R.call(Row->Name == "work_group_barrier" ? "barrier"
                                                     : Row->Name.data(),
                   R.resultType(), flagsAt(R, 2));
@@ -117,7 +117,7 @@ Value *restoreBarrier(Restoration &R) {
 }
 
 Value *restoreFence(Restoration &R) {
-  if (R.IsOpenCL12)
+  if (R.isOpenCL12() && !R.Opts.OpenCL20Fences)
     return R.call("mem_fence", R.resultType(), flagsAt(R, 1));
   Operand Scope = scopeAt(R, 0);
   return R.call("atomic_work_item_fence", R.resultType(),

@@ -12,8 +12,9 @@ namespace spirv_bridge {
 
 struct Restoration : Rewriter {
   Restoration(llvm::Function &Callee, const SPIRVBuiltin &Builtin,
-              TargetEnv Env);
+              const ReadOptions &Opts);
 
+  bool isOpenCL12() const { return Opts.Env == TargetEnv::OpenCL12; }
   /// The first row that has the scope in the call's first argument, if the
   /// instruction has one.
   const BuiltinRow *rowForScope() const;
@@ -24,7 +25,7 @@ struct Restoration : Rewriter {
 
   const SPIRVBuiltin Builtin;
   const spv::Op Opcode;
-  const bool IsOpenCL12;
+  const ReadOptions &Opts;
   /// The table's rows for the instruction.
   llvm::SmallVector<const BuiltinRow *, 4> Rows;
 };
@@ -33,6 +34,7 @@ llvm::Value *restoreExtended(Restoration &R);
 llvm::Value *restoreConversion(Restoration &R);
 llvm::Value *restoreBFloat16(Restoration &R);
 llvm::Value *restoreIntegerDot(Restoration &R);
+llvm::Value *restoreBitCount(Restoration &R);
 llvm::Value *restoreRelation(Restoration &R);
 llvm::Value *restoreAnyOrAll(Restoration &R);
 /// OpenCL C converts vectors with functions only.

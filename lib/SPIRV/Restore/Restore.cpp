@@ -137,6 +137,8 @@ FamilyFunction familyOf(Op Opcode) {
   case UDotAccSat:
   case SUDotAccSat:
     return restoreIntegerDot;
+  case BitCount:
+    return restoreBitCount;
   case IAddCarry:
   case ISubBorrow:
     return restoreCarry;
@@ -221,9 +223,8 @@ void eraseUnusedPairings(Function &F) {
 } // namespace
 
 Restoration::Restoration(Function &Callee, const SPIRVBuiltin &Builtin,
-                         TargetEnv Env)
-    : Rewriter(Callee), Builtin(Builtin), Opcode(Builtin.Opcode),
-      IsOpenCL12(Env == TargetEnv::OpenCL12) {
+                         const ReadOptions &Opts)
+    : Rewriter(Callee), Builtin(Builtin), Opcode(Builtin.Opcode), Opts(Opts) {
   for (const BuiltinRow &Row : builtinRows())
     if (Row.Opcode == Opcode)
       Rows.push_back(&Row);
@@ -265,7 +266,7 @@ void restoreBuiltins(Module &M, const ReadOptions &Opts) {
   if (Opts.Env == TargetEnv::SPIRVFriendly) {
     for (auto &[F, Builtin] : Builtins)
       if (FamilyFunction Restore = friendlyFormOf(Builtin.Opcode)) {
-        Restoration R(*F, Builtin, Opts.Env);
+        Restoration R(*F, Builtin, Opts);
         R.run([&] { return Restore(R); });
       }
     return;
@@ -279,7 +280,7 @@ void restoreBuiltins(Module &M, const ReadOptions &Opts) {
       Pairings.push_back(F);
       continue;
     }
-    Restoration R(*F, Builtin, Opts.Env);
+    Restoration R(*F, Builtin, Opts);
     restoreOpenCL(R);
   }
   for (Function *F : Pairings)

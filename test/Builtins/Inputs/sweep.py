@@ -1,12 +1,11 @@
 """Sends the builtins that clang's opencl-c.h declares to SPIR-V and back.
 
-usage: sweep.py wrap [--all] < PREPROCESSED_HEADER > WRAPPERS.cl
+usage: sweep.py wrap < PREPROCESSED_HEADER > WRAPPERS.cl
        sweep.py compare BEFORE.ll AFTER.ll
 
-"wrap" writes a function that calls each builtin: every overload with --all,
-else a few of each name. "compare" fails unless each of these functions calls,
-after the round trip, a builtin that the header declares and that has its name
-or is listed here as its equivalent.
+"wrap" writes a function that calls each overload. "compare" fails unless each
+of these calls, after the round trip, a builtin of its name or one listed here
+as equivalent, and only symbols that clang itself has mangled.
 """
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -15,8 +14,8 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-VENDORS_WITHOUT_INSTRUCTIONS = ("amd_", "arm_")
-SAMPLES_PER_NAME = 3
+# Extensions that have no instructions, printf, and the header's own mistake.
+LEFT_OUT = re.compile(r"\b(amd|arm)_|\.\.\.|block_write\w*\(\s*read_only")
 
 # What a name may come back as. The empty string stands for plain IR.
 EQUIVALENTS = [
@@ -47,7 +46,7 @@ def declarations(header):
     header = re.sub(r"__attribute__\(\((?:[^()]|\([^()]*\))*\)\)|(?m:^#.*)", " ", header)
     for text in header.split(";"):
         match = re.fullmatch(r"\s*(\w+)\s+(\w+)\s*\(([^()]*)\)\s*", text)
-        if match and "..." not in text and not match[2].startswith(VENDORS_WITHOUT_INSTRUCTIONS):
+        if match and not LEFT_OUT.search(text):
             params = [] if match[3].strip() in ("", "void") else match[3].split(",")
             yield match[1], match[2], params
 
@@ -60,14 +59,13 @@ def without_name(param):
     return match[1] if is_named else param
 
 
-def wrap(every_overload):
+def wrap():
     overloads = defaultdict(list)
     for result, name, params in declarations(sys.stdin.read()):
         overloads[name].append((result, [without_name(param) for param in params]))
     print("#pragma OPENCL EXTENSION all : enable\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable")
     for name, forms in overloads.items():
-        step = 1 if every_overload else max(1, len(forms) // SAMPLES_PER_NAME) | 1
-        for index, (result, types) in list(enumerate(forms))[::step]:
+        for index, (result, types) in enumerate(forms):
             params = ", ".join(f"{kind} p{i}" for i, kind in enumerate(types))
             args = [f"p{i}" for i in range(len(types))]
             if "clustered" in name:
@@ -86,16 +84,16 @@ def unmangled(symbol):
     return rest[:int(length)]
 
 
-def compare(before_file, after_file, declared):
+def compare(before_file, after_file):
     before, after = builtins_called(before_file), builtins_called(after_file)
+    declared = set().union(*before.values())
     faults = 0
     for wrapper in before:
         name = wrapper.rpartition("_")[0]
         allowed = [name] + [match.expand(to) for pattern, to in EQUIVALENTS
                             if (match := re.fullmatch(pattern, name))]
         names = {unmangled(symbol) for symbol in after[wrapper]} or {""}
-        if not any(re.fullmatch(a, n) for a in allowed for n in names) or (
-                declared and not after[wrapper] <= declared):
+        if after[wrapper] - declared or not any(re.fullmatch(a, n) for a in allowed for n in names):
             print(*before[wrapper], "came back as", *after[wrapper])
             faults += 1
     print(f"{len(before)} builtins, {faults} faults")
@@ -104,7 +102,6 @@ def compare(before_file, after_file, declared):
 
 if __name__ == "__main__":
     if sys.argv[1] == "wrap":
-        wrap("--all" in sys.argv)
+        wrap()
     else:
-        symbols = set().union(*builtins_called(sys.argv[2]).values()) if "--all" in sys.argv else None
-        sys.exit(compare(sys.argv[2], sys.argv[3], symbols) > 0)
+        sys.exit(compare(*sys.argv[2:]) > 0)
