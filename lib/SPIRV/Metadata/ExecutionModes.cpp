@@ -304,14 +304,15 @@ bool isInitializer(const EntryPoint &Entry) {
 
 } // namespace
 
-void prepareInitializers(Module &M) {
+void prepareInitializers(Module &M, const WriteOptions &Opts) {
   LLVMContext &Context = M.getContext();
   for (auto [Name, Number] :
        {std::pair("llvm.global_ctors", Mode::Initializer),
         std::pair("llvm.global_dtors", Mode::Finalizer)}) {
-    const GlobalVariable *List = M.getNamedGlobal(Name);
+    GlobalVariable *List = M.getNamedGlobal(Name);
     if (!List || !List->hasInitializer())
       continue;
+    bool OnlyKernels = true;
     for (const Use &Entry : List->getInitializer()->operands()) {
       Constant *Callee = cast<Constant>(Entry)->getAggregateElement(1);
       auto *F =
@@ -321,7 +322,13 @@ void prepareInitializers(Module &M) {
             ->addOperand(
                 MDNode::get(Context, {ValueAsMetadata::get(F),
                                       wordMetadata(Context, Word(Number))}));
+      else
+        OnlyKernels = false;
     }
+    // The modes say it all, and the list would need function pointers.
+    if (OnlyKernels && List->use_empty() && Opts.allows(Version::V1_1) &&
+        !Opts.allows(spv::Extension::SPV_INTEL_function_pointers))
+      List->eraseFromParent();
   }
 }
 

@@ -123,7 +123,7 @@ void prepareMetadata(Module &M, const WriteOptions &Opts) {
   }
   prepareGlobalAnnotations(M);
   prepareCacheControls(M, Opts);
-  prepareInitializers(M);
+  prepareInitializers(M, Opts);
 }
 
 std::unique_ptr<MetadataWriter> MetadataWriter::create(Writer &W) {

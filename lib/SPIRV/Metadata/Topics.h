@@ -45,7 +45,7 @@ void readParameters(Reader &R, llvm::Function &F, llvm::ArrayRef<Id> Params);
 
 // ExecutionModes.cpp
 inline constexpr llvm::StringLiteral ExecutionModesName = "spirv.ExecutionMode";
-void prepareInitializers(llvm::Module &M);
+void prepareInitializers(llvm::Module &M, const WriteOptions &Opts);
 /// Listed holds the nodes of !spirv.ExecutionMode that name Kernel.
 void writeExecutionModes(Writer &W, const llvm::Function &Kernel, Id EntryPoint,
                          llvm::ArrayRef<const llvm::MDNode *> Listed,
