@@ -38,7 +38,7 @@ entry:
 
 ; CHECK-NEXT: #dbg_value(i64 4611686018427387904, [[PAIR]]
   #dbg_value(double 2.0, !11, !DIExpression(), !9)
-; CHECK-NEXT: #dbg_value(i32 5, [[X]]
+; CHECK-NEXT: #dbg_value(i64 5, [[X]]
   #dbg_value(i24 5, !10, !DIExpression(), !9)
 ; CHECK-NEXT: #dbg_value(i32 undef, [[X]]
   #dbg_value(<5 x i3> zeroinitializer, !10, !DIExpression(), !9)

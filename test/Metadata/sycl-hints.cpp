@@ -1,5 +1,7 @@
-// A SYCL program full of hints computes the right result on the Intel CPU
-// device. REQUIRES: dpcpp, intel-cpu RUN: %icpx -fsycl -O2 -B %bin %s -o %t
+// A SYCL program full of hints computes the right result on the Intel CPU.
+//
+// REQUIRES: dpcpp, intel-cpu
+// RUN: %icpx -fsycl -O2 -B %bin %s -o %t
 // RUN: %intel_cpu LD_LIBRARY_PATH=%dpcpp/lib %t | FileCheck %s
 // CHECK: 0 wrong, total 4096
 

@@ -7,6 +7,8 @@ target triple = "spir64"
 ; CHECK-DAG: OpDecorate %elsewhere LinkageAttributes "elsewhere" Import
 ; CHECK-DAG: OpDecorate %size SpecId 7
 
+; CHECK: %size = OpSpecConstant %uint 64
+
 ; A variable follows the one that its initialiser names.
 ; CHECK: %late = OpVariable
 ; CHECK: %[[ELEMENT:[0-9]+]] = OpSpecConstantOp {{[^ ]+}} InBoundsPtrAccessChain %late %ulong_0 %ulong_1
@@ -15,7 +17,6 @@ target triple = "spir64"
 @late = linkonce_odr addrspace(1) global [2 x i16] [i16 -1, i16 2]
 @elsewhere = external addrspace(1) global i32
 
-; CHECK: %size = OpSpecConstant %uint 64
 ; CHECK: %on = OpSpecConstantTrue %bool
 ; CHECK: %both = OpSpecConstantComposite %v2uint %size %uint_3
 define spir_func <2 x i32> @settings() {

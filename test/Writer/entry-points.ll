@@ -5,10 +5,10 @@
 
 ; OLD: ; Version: 1.0
 ; NEW: ; Version: 1.4
-; OLD: OpEntryPoint Kernel %[[FAR:[0-9]+]] "far" %__spirv_BuiltInGlobalInvocationId{{$}}
-; NEW: OpEntryPoint Kernel %[[FAR:[0-9]+]] "far" %count %table %__spirv_BuiltInGlobalInvocationId{{$}}
-; CHECK: OpEntryPoint Kernel %{{[0-9]+}} "near"{{$}}
-; CHECK-NEXT: OpExecutionMode %[[FAR]] ContractionOff
+; OLD: OpEntryPoint Kernel %far "far" %__spirv_BuiltInGlobalInvocationId{{$}}
+; NEW: OpEntryPoint Kernel %far "far" %count %table %__spirv_BuiltInGlobalInvocationId{{$}}
+; CHECK: OpEntryPoint Kernel %near "near"{{$}}
+; CHECK-NEXT: OpExecutionMode %far ContractionOff
 ; CHECK-NOT: ContractionOff
 
 target triple = "spir64"
