@@ -1,9 +1,9 @@
 // A DPC++ program with the three queries keeps their promise on the CPU.
 //
 // REQUIRES: dpcpp, intel-cpu
-// RUN: %icpx -fsycl -B %bin -Xspirv-translator --spirv-hw-threads=portable %s
-// -o %t RUN: %intel_cpu %intel_libs %t | FileCheck %s CHECK-COUNT-3: promise
-// kept
+// RUN: %icpx -fsycl -B %bin -Xspirv-translator --spirv-hw-threads=portable %s -o %t
+// RUN: %intel_cpu %intel_libs %t | FileCheck %s
+// CHECK-COUNT-3: promise kept
 
 #include <sycl/sycl.hpp>
 

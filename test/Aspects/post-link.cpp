@@ -4,14 +4,12 @@
 // REQUIRES: dpcpp
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %icpx -fsycl -fsycl-device-only -O2 -w %s -o final.bc
-// RUN: %icpx -fsycl -fsycl-device-only -O2 -w -Xclang -disable-llvm-passes %s
-// -o raw.bc RUN: %dpcpp/bin/compiler/sycl-post-link -split=kernel -symbols
-// -properties final.bc -o images.table RUN: llvm-spirv final.bc
-// --spirv-ext=+all -o final.spv 2>&1 | FileCheck %s --check-prefix=WARN RUN:
-// llvm-spirv raw.bc --spirv-ext=+all -o raw.spv 2>&1 | FileCheck %s
-// --check-prefix=WARN RUN: %python %S/Inputs/compare-properties.py images.table
-// final.spv | FileCheck %s RUN: %python %S/Inputs/compare-properties.py
-// images.table raw.spv | FileCheck %s
+// RUN: %icpx -fsycl -fsycl-device-only -O2 -w -Xclang -disable-llvm-passes %s -o raw.bc
+// RUN: %dpcpp/bin/compiler/sycl-post-link -split=kernel -symbols -properties final.bc -o images.table
+// RUN: llvm-spirv final.bc --spirv-ext=+all -o final.spv 2>&1 | FileCheck %s --check-prefix=WARN
+// RUN: llvm-spirv raw.bc --spirv-ext=+all -o raw.spv 2>&1 | FileCheck %s --check-prefix=WARN
+// RUN: %python %S/Inputs/compare-properties.py images.table final.spv | FileCheck %s
+// RUN: %python %S/Inputs/compare-properties.py images.table raw.spv | FileCheck %s
 //
 // WARN:     warning: {{.*}}'fp64'{{.*}}Mismatch
 // WARN-NOT: warning
