@@ -184,7 +184,7 @@ Request parseCommandLine(int Argc, char **Argv) {
   }
   checkCombination(R, Used);
   // Asking for these is asking for the extension that carries them.
-  if (R.Write.PreserveAuxData ||
+  if ((R.Write.PreserveAuxData && !R.ForbidsNonSemantic) ||
       R.Write.DebugInfo >= spirv_bridge::DebugInfoFormat::Shader100)
     R.Write.Extensions.set("SPV_KHR_non_semantic_info");
   return R;

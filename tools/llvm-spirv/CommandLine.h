@@ -25,6 +25,8 @@ struct Request {
   std::string Input = "-";
   /// Empty to derive it from Input.
   std::string Output;
+  /// By name, which outweighs what --spirv-preserve-auxdata implies.
+  bool ForbidsNonSemantic = false;
   spirv_bridge::WriteOptions Write;
   spirv_bridge::ReadOptions Read;
   bool TextFormat = false;

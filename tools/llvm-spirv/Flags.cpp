@@ -59,6 +59,8 @@ void setExtensions(Request &R, Use U) {
     if (!Allowed && !Item.consume_front("-"))
       die("'" + Item + "' in --spirv-ext lacks a sign: write +" + Item +
           " to allow it or -" + Item + " to forbid it");
+    if (Item == "SPV_KHR_non_semantic_info")
+      R.ForbidsNonSemantic = !Allowed;
     for (ExtensionSet *Set : {&R.Write.Extensions, &R.Read.Extensions}) {
       if (Item == "all")
         *Set = Allowed ? ExtensionSet::all() : ExtensionSet();

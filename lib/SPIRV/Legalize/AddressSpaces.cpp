@@ -102,7 +102,7 @@ bool callsBuiltin(const User *U) {
 class Derived {
 public:
   /// False if they mix with other pointers.
-  bool collect(const Variables &Roots) {
+  template <typename Range> bool collect(const Range &Roots) {
     Pointers.insert_range(Roots);
     for (size_t Next = 0; Next < Pointers.size(); ++Next)
       for (Use &U : Pointers[Next]->uses())
@@ -122,7 +122,7 @@ public:
       return GV->isConstant() && GV->hasLocalLinkage();
     });
     unsigned Space = ReadOnly ? addrspace::Constant : addrspace::Global;
-    PointerType *Old = R.getPtrTy(), *New = R.getPtrTy(Space);
+
     for (GlobalVariable *GV : Roots) {
       GlobalVariable *Moved = moveTo(*GV, Space, GV->getValueType());
       if (GV->hasInitializer())
@@ -131,8 +131,14 @@ public:
         if (isa<Instruction>(U.getUser()))
           U = Moved;
     }
-    for (Value *V : drop_begin(Pointers, Roots.size()))
-      V->mutateType(New);
+    retype(R.getPtrTy(), R.getPtrTy(Space), R);
+    erase(Roots);
+  }
+
+  void retype(Type *Old, Type *New, Rebuilder &R) {
+    for (Value *V : Pointers)
+      if (isa<Instruction>(V))
+        V->mutateType(New);
     for (Instruction *I : Users) {
       if (auto *Call = dyn_cast<CallInst>(I)) {
         redeclare(*Call, R);
@@ -144,7 +150,6 @@ public:
             Operand = Constant::getNullValue(New);
       }
     }
-    erase(Roots);
   }
 
 private:
@@ -358,6 +363,15 @@ void movePrivateVariables(Rebuilder &R) {
     Pointers.move(Misplaced, R);
   else
     SpaceChange(addrspace::Private, addrspace::Generic, R).run(Misplaced);
+}
+
+void moveWithPointers(AllocaInst &Alloca, Rebuilder &R) {
+  Derived Pointers;
+  if (!Pointers.collect(std::array{&Alloca}))
+    fail(Alloca, "an alloca is private memory, so a pointer to it cannot be "
+                 "passed on in address space " +
+                     Twine(Alloca.getAddressSpace()));
+  Pointers.retype(Alloca.getType(), R.getPtrTy(), R);
 }
 
 void moveConstantVariables(Rebuilder &R) {

@@ -4,6 +4,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Builtins/Builtins.h"
 #include "Legalize/Passes.h"
 #include "Support/AddressSpaces.h"
 
@@ -83,8 +84,7 @@ private:
 
 void moveToPrivateSpace(AllocaInst &Alloca, Rebuilder &R) {
   if (Alloca.getAddressSpace() != addrspace::Generic)
-    fail(Alloca, "an alloca cannot be in address space " +
-                     Twine(Alloca.getAddressSpace()));
+    return moveWithPointers(Alloca, R);
   Type *Generic = Alloca.getType();
   Alloca.mutateType(R.getPtrTy());
   for (User *U : make_early_inc_range(Alloca.users()))
@@ -97,11 +97,19 @@ void moveToPrivateSpace(AllocaInst &Alloca, Rebuilder &R) {
       U = Cast;
 }
 
+bool isSpecConstant(const Value *V) {
+  const auto *Call = dyn_cast<CallInst>(V);
+  if (!Call || !Call->getCalledFunction())
+    return false;
+  auto Builtin = classifyBuiltin(Call->getCalledFunction()->getName());
+  return Builtin && Builtin->Opcode == spv::Op::SpecConstant;
+}
+
 /// The count as a legal integer; as its upper bound, if it must be constant.
 Value *legalCount(AllocaInst &Alloca, Rebuilder &R) {
   constexpr uint64_t MaxBoundedBytes = 1 << 16;
   Value *Count = Alloca.getArraySize();
-  if (!isa<ConstantInt>(Count) &&
+  if (!isa<ConstantInt>(Count) && !isSpecConstant(Count) &&
       !R.Opts.allows(spv::Extension::SPV_INTEL_variable_length_array)) {
     APInt Bound = APIntOps::umin(
         computeKnownBits(Count, R.DL).getMaxValue(),

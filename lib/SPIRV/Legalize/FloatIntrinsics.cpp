@@ -50,6 +50,12 @@ StringRef openCLName(Intrinsic::ID ID) {
   // clang-format on
 }
 
+bool hasNativeForm(StringRef Name) {
+  return is_contained({"cos", "exp", "exp2", "exp10", "log", "log2", "log10",
+                       "sin", "sqrt", "tan"},
+                      Name);
+}
+
 /// Unlike fmin and fmax, these order -0 below +0.
 Value *extremum(IntrinsicInst &Call, bool Greatest, bool PropagatesNaN,
                 Rebuilder &R) {
@@ -235,8 +241,15 @@ Value *multiplyAdd(IntrinsicInst &Call, Rebuilder &R) {
 
 Value *lowerFloatIntrinsic(IntrinsicInst &Call, Rebuilder &R) {
   Intrinsic::ID ID = Call.getIntrinsicID();
-  if (StringRef Name = openCLName(ID); !Name.empty())
+  if (StringRef Name = openCLName(ID); !Name.empty()) {
+    // The choice is each call's, so it cannot be left to a stand-in.
+    if (hasNativeForm(Name) && Call.getType()->getScalarType()->isFloatTy())
+      return inherit(
+          R.openCL(((Call.hasApproxFunc() ? "native_" : "") + Name).str(),
+                   Call.getArgOperand(0)),
+          Call);
     return asOpenCL(Call, Name, Call.arg_size(), R);
+  }
   Value *X = Call.getOperand(0);
   Type *Ty = Call.getType();
   switch (ID) {

@@ -99,11 +99,6 @@ Value *lowerHint(IntrinsicInst &Call, Rebuilder &R) {
   case Intrinsic::allow_sanitize_memory:
   case Intrinsic::allow_sanitize_thread:
   case Intrinsic::invariant_start:
-  // Zero is their answer on any target that cannot tell.
-  case Intrinsic::frameaddress:
-  case Intrinsic::readcyclecounter:
-  case Intrinsic::readsteadycounter:
-  case Intrinsic::returnaddress:
     return Constant::getNullValue(Ty);
   case Intrinsic::experimental_convergence_anchor:
   case Intrinsic::experimental_convergence_entry:

@@ -58,6 +58,8 @@ bool isAnnotation(const llvm::Instruction &I);
 bool isNativeAtomic(const llvm::Instruction &I, const WriteOptions &Opts);
 /// Moves all variables of the constant address space to the global one.
 void moveConstantVariables(Rebuilder &R);
+/// Moves Alloca and the pointers into it to the private address space.
+void moveWithPointers(llvm::AllocaInst &Alloca, Rebuilder &R);
 /// Leaves no debug record with a value of an illegal type.
 void legalizeDebugRecords(llvm::Function &F, Rebuilder &R);
 

@@ -199,6 +199,10 @@ Value *ModuleReader::readArithmetic(spv::Instruction Inst) {
     if (const char *Cause =
             SelectInst::areInvalidOperands(Condition, IfTrue, IfFalse))
       fail(Cause);
+    // Such as a specialization constant of type bool, widened for memory.
+    if (auto *Known = dyn_cast<ConstantInt>(Condition);
+        Known && isa<ConstantData>(IfTrue) && isa<ConstantData>(IfFalse))
+      return Known->isOne() ? IfTrue : IfFalse;
     return B.CreateSelect(Condition, IfTrue, IfFalse);
   }
   case Op::FreezeKHR:

@@ -26,6 +26,17 @@ bool isOnlyForShaders(const spv::Token &Info) {
          });
 }
 
+/// What an untyped pointer was made to point to, if that shows.
+Type *evidentPointee(Value *Pointer) {
+  // Few steps, because unreachable code can cast in a circle.
+  for (unsigned Step = 0; Step < 8 && isa<AddrSpaceCastInst>(Pointer); ++Step)
+    Pointer = cast<Instruction>(Pointer)->getOperand(0);
+  if (auto *Address = dyn_cast<GetElementPtrInst>(Pointer))
+    return Address->getResultElementType();
+  auto *Variable = dyn_cast<AllocaInst>(Pointer);
+  return Variable ? Variable->getAllocatedType() : nullptr;
+}
+
 } // namespace
 
 SmallVector<CallInst *> directCalls(Function &F) {
@@ -94,6 +105,8 @@ Type *ModuleReader::typedTypeOf(Id Value) {
     Pointee = type(Inst[4]);
   else if (Inst.opcode() == Op::UntypedVariableKHR)
     Pointee = typedType(Inst[4]);
+  else if (definition(typeIdOf(Value)).opcode() == Op::TypeUntypedPointerKHR)
+    Pointee = evidentPointee(value(Value));
   Type *Ty = Pointee ? value(Value)->getType() : typedType(typeIdOf(Value));
   if (Pointee && Ty->isPointerTy() &&
       TypedPointerType::isValidElementType(Pointee))

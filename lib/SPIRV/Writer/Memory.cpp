@@ -116,10 +116,9 @@ void ModuleWriter::writeCopy(const MemCpyInst &Copy) {
     B.require(Version::V1_4, "a copy with two alignments");
     Operands.append(memoryOperands(Copy, To));
     Operands.append(memoryOperands(Copy, From));
-  } else if (To && From) {
-    Operands.append(memoryOperands(Copy, std::min(*To, *From)));
-  } else if (Copy.isVolatile()) {
-    Operands.append(memoryOperands(Copy, std::nullopt));
+  } else {
+    Operands.append(
+        memoryOperands(Copy, To && From ? std::min(*To, *From) : MaybeAlign()));
   }
   B.emit(Section::Body, Op::CopyMemorySized, Operands);
 }

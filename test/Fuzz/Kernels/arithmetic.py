@@ -142,7 +142,8 @@ def float_conversion(b):
     if kind == "width":
         return b.cast("fpext" if ty.bits == 32 else "fptrunc", b.value(ty), Number(96 - ty.bits, ty.length, True))
     x = b.value(ty)
-    if kind == "saturate":
+    # The host cannot saturate to more bits.
+    if kind == "saturate" and whole.bits <= 128:
         return b.call(whole, f"fpto{sign}i.sat", x)
     limit = 2.0 ** min(whole.bits - (sign == "s"), 127)
     fits = b.binary("and", b.compare("olt", x, limit), b.compare("oge", x, -limit if sign == "s" else 0.0))
