@@ -1,13 +1,18 @@
-// Removes unreachable blocks, and lowers indirect branches, switches on unusual
-// integers and selects of composites.
+// Removes unreachable blocks and irreducible loops, and lowers indirect
+// branches, switches on unusual integers and selects of composites.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Passes.h"
 
 #include "llvm/ADT/BitVector.h"
+#include "llvm/Analysis/CycleAnalysis.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/PassInstrumentation.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/FixIrreducible.h"
 
 using namespace llvm;
 
@@ -45,6 +50,41 @@ static void lowerBlockAddresses(Function &F, Rebuilder &R) {
           Target);
     Branch->eraseFromParent();
   }
+}
+
+/// SPIR-V allows a loop with several entries, but PoCL crashes on some.
+void makeReducible(Function &F) {
+  F.renumberBlocks();
+  auto LeadsBack = [](BasicBlock &BB) {
+    return any_of(successors(&BB), [&](BasicBlock *Next) {
+      return Next->getNumber() < BB.getNumber();
+    });
+  };
+  if (none_of(F, LeadsBack))
+    return;
+  CycleInfo Cycles;
+  Cycles.compute(F);
+  SmallVector<BasicBlock *> Entries;
+  for (Cycle *Outermost : Cycles.toplevel_cycles())
+    for (Cycle *Each : depth_first(Outermost))
+      if (!Each->isReducible())
+        append_range(Entries, Each->entries());
+  if (Entries.empty())
+    return;
+
+  // LLVM's pass redirects branches, but no switches.
+  for (BasicBlock *Entry : Entries)
+    for (BasicBlock *From :
+         SmallSetVector<BasicBlock *, 8>(from_range, predecessors(Entry)))
+      if (!isa<BranchInst>(From->getTerminator()) &&
+          !SplitBlockPredecessors(Entry, From, ""))
+        return;
+  FunctionAnalysisManager Analyses;
+  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  Analyses.registerPass([] { return DominatorTreeAnalysis(); });
+  Analyses.registerPass([] { return CycleAnalysis(); });
+  Analyses.registerPass([] { return LoopAnalysis(); });
+  FixIrreduciblePass().run(F, Analyses);
 }
 
 void normalizeBlocks(Function &F, Rebuilder &R) {

@@ -90,7 +90,7 @@ Pass FunctionLegalizer::classifyCall(CallInst &Call) {
   bool Legal = R.Types.isLegal(Call.getType());
   for (Value *Arg : Call.args())
     Legal &= R.Types.isLegal(Arg->getType());
-  return passIf(!Legal, Pass::Call);
+  return passIf(!Legal || calleeChoseSignature(Call, R), Pass::Call);
 }
 
 Pass FunctionLegalizer::classifyAddress(GetElementPtrInst &GEP) {
@@ -337,6 +337,7 @@ void legalize(Module &M, const WriteOptions &Opts) {
     if (F.isDeclaration())
       continue;
     normalizeBlocks(F, R);
+    makeReducible(F);
     if (Opts.PromoteAllocas)
       promoteAllocas(F);
   }

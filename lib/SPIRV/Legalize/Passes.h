@@ -12,6 +12,7 @@ namespace spirv_bridge {
 // Passes over the module.
 
 void normalizeBlocks(llvm::Function &F, Rebuilder &R); // ControlFlow
+void makeReducible(llvm::Function &F);                 // ControlFlow
 void resolveAliases(Rebuilder &R);                     // Aliases
 void lowerFunctionPointers(Rebuilder &R);              // FunctionPointers
 void movePrivateVariables(Rebuilder &R);               // AddressSpaces
@@ -55,6 +56,8 @@ InstructionPass lowerBoolean;          // Booleans
 
 bool holdsExpression(const llvm::Constant &C);
 bool isAnnotation(const llvm::Instruction &I);
+/// Whether the callee has changed a signature that was legal as it was.
+bool calleeChoseSignature(const llvm::CallInst &Call, Rebuilder &R);
 bool isNativeAtomic(const llvm::Instruction &I, const WriteOptions &Opts);
 /// Moves all variables of the constant address space to the global one.
 void moveConstantVariables(Rebuilder &R);

@@ -1,5 +1,7 @@
 // Passes values of illegal types into and out of functions in carriers. The
 // host sets the arguments of a kernel as bytes, so there they come in memory.
+// So do aggregates wherever the signature is ours to choose, because Intel's
+// CPU driver crashes on one that is passed as a value.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -55,20 +57,36 @@ Value *fromCarrier(Value *V, Type *Ty, Rebuilder &R) {
   return Result;
 }
 
-bool comesInMemory(Type *Ty, CallingConv::ID Convention, Rebuilder &R) {
-  if (Convention != CallingConv::SPIR_KERNEL || R.Types.isLegal(Ty))
-    return false;
-  return !Ty->isIntegerTy() || Ty->getIntegerBitWidth() > 64;
+/// Who calls a function.
+enum class Callers : uint8_t { Host, AnyModule, ThisModule };
+
+Callers callersOf(CallingConv::ID Convention, bool AreAllKnown) {
+  if (Convention == CallingConv::SPIR_KERNEL)
+    return Callers::Host;
+  return AreAllKnown ? Callers::ThisModule : Callers::AnyModule;
 }
 
-FunctionType *legalSignature(FunctionType *Ty, CallingConv::ID Convention,
-                             Rebuilder &R) {
+bool staysAsItIs(Type *Ty, Callers From, Rebuilder &R) {
+  return From != Callers::ThisModule && R.Types.isLegal(Ty);
+}
+
+bool comesInMemory(Type *Ty, Callers From, Rebuilder &R) {
+  if (staysAsItIs(Ty, From, R))
+    return false;
+  if (From == Callers::Host)
+    return !Ty->isIntegerTy() || Ty->getIntegerBitWidth() > 64;
+  return R.Types.carrierOf(Ty)->isAggregateType() && !Ty->isEmptyTy();
+}
+
+FunctionType *legalSignature(FunctionType *Ty, Callers From, Rebuilder &R) {
+  auto AsValue = [&](Type *Part) {
+    return staysAsItIs(Part, From, R) ? Part : R.Types.carrierOf(Part);
+  };
   SmallVector<Type *> Params;
   for (Type *Param : Ty->params())
-    Params.push_back(comesInMemory(Param, Convention, R)
-                         ? R.getPtrTy()
-                         : R.Types.carrierOf(Param));
-  return FunctionType::get(R.Types.carrierOf(Ty->getReturnType()), Params,
+    Params.push_back(comesInMemory(Param, From, R) ? R.getPtrTy()
+                                                   : AsValue(Param));
+  return FunctionType::get(AsValue(Ty->getReturnType()), Params,
                            Ty->isVarArg());
 }
 
@@ -88,16 +106,16 @@ void lowerPointees(Function &F, Rebuilder &R) {
     }
 }
 
-void lowerSignature(Function &Old, Rebuilder &R) {
-  Function &F = *moveToSignature(
-      Old, legalSignature(Old.getFunctionType(), Old.getCallingConv(), R));
+void lowerSignature(Function &Old, Callers From, Rebuilder &R) {
+  Function &F =
+      *moveToSignature(Old, legalSignature(Old.getFunctionType(), From, R));
   if (!F.isDeclaration()) {
     R.SetInsertPointPastAllocas(&F);
     R.SetCurrentDebugLocation({});
   }
   for (auto [Before, Arg] : zip(Old.args(), F.args())) {
     Type *Ty = Before.getType();
-    bool InMemory = comesInMemory(Ty, F.getCallingConv(), R);
+    bool InMemory = comesInMemory(Ty, From, R);
     if (InMemory)
       Arg.addAttr(Attribute::getWithByValType(R.getContext(), Ty));
     if (Ty != Arg.getType())
@@ -125,14 +143,25 @@ void lowerSignatures(Rebuilder &R) {
     try {
       if (isBuiltinOrIntrinsic(F))
         continue;
-      if (R.Types.isLegalSignature(F.getFunctionType()))
+      FunctionType *Ty = F.getFunctionType();
+      Callers From = callersOf(F.getCallingConv(),
+                               F.hasLocalLinkage() && !F.hasAddressTaken());
+      if (legalSignature(Ty, From, R) == Ty)
         lowerPointees(F, R);
       else
-        lowerSignature(F, R);
+        lowerSignature(F, From, R);
     } catch (const Failure &Caught) {
       fail(F, Caught.what());
     }
   }
+}
+
+bool calleeChoseSignature(const CallInst &Call, Rebuilder &R) {
+  const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
+  return Callee && Callee->hasLocalLinkage() &&
+         Callee->getFunctionType() != Call.getFunctionType() &&
+         Callee->getFunctionType() ==
+             legalSignature(Call.getFunctionType(), Callers::ThisModule, R);
 }
 
 Value *lowerCall(Instruction &I, Rebuilder &R) {
@@ -143,6 +172,7 @@ Value *lowerCall(Instruction &I, Rebuilder &R) {
     return &I;
 
   CallingConv::ID Convention = Call.getCallingConv();
+  Callers From = callersOf(Convention, calleeChoseSignature(Call, R));
   AttributeList Attributes = Call.getAttributes();
   Values Args;
   for (Value *Arg : Call.args()) {
@@ -150,14 +180,17 @@ Value *lowerCall(Instruction &I, Rebuilder &R) {
     if (!R.Types.isLegal(Ty))
       Attributes =
           Attributes.removeParamAttributes(R.getContext(), Args.size());
-    if (comesInMemory(Ty, Convention, R))
-      R.CreateStore(Arg, Args.emplace_back(R.temporary(Ty)));
-    else
-      Args.push_back(toCarrier(Arg, R));
+    if (!comesInMemory(Ty, From, R)) {
+      Args.push_back(staysAsItIs(Ty, From, R) ? Arg : toCarrier(Arg, R));
+      continue;
+    }
+    Attributes = Attributes.addParamAttribute(
+        R.getContext(), Args.size(),
+        Attribute::getWithByValType(R.getContext(), R.Types.storageOf(Ty)));
+    R.CreateStore(Arg, Args.emplace_back(R.temporary(Ty)));
   }
-  CallInst *New =
-      R.CreateCall(legalSignature(Call.getFunctionType(), Convention, R),
-                   Call.getCalledOperand(), Args);
+  CallInst *New = R.CreateCall(legalSignature(Call.getFunctionType(), From, R),
+                               Call.getCalledOperand(), Args);
   New->setCallingConv(Convention);
   New->copyMetadata(Call);
   if (New->getType() != Call.getType()) {

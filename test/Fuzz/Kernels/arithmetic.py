@@ -69,7 +69,8 @@ def bit_intrinsic(b):
         ty = ty.integer(-(-ty.bits // 16) * 16)
     x = b.value(ty)
     if name in ("fshl", "fshr"):
-        return b.call(ty, name, x, b.value(ty), b.value(ty))
+        # The host cannot take the remainder of a wider amount.
+        return b.call(ty, name, x, b.value(ty), b.value(ty) if ty.bits <= 128 else splat(ty, b.rng.randrange(1000)))
     return b.call(ty, name, x, *([FALSE] if name in ("ctlz", "cttz", "abs") else []))
 
 
@@ -85,8 +86,9 @@ def checked_arithmetic(b):
 
 
 def fixed_point(b):
-    ty = Number(b.rng.choice([4, 8, 13, 16, 24, 32]), b.rng.choice([0, 0, 2, 5]))
     sign, op = b.rng.choice("su"), b.rng.choice(["mul", "div"])
+    # The host cannot divide vectors that way.
+    ty = Number(b.rng.choice([4, 8, 13, 16, 24, 32]), b.rng.choice([0, 2, 5]) if op == "mul" else 0)
     scale = b.rng.randrange(ty.bits - 1)
     # A result that does not fit is undefined unless it saturates.
     return b.call(ty, f"{sign}{op}.fix.sat", b.value(ty), divisor(b, ty, False), f"i32 {scale}")
@@ -138,12 +140,15 @@ def float_conversion(b):
     kind = b.rng.choice(["from", "from", "to", "saturate", "width"])
     if kind == "from":
         value = b.value(whole)
+        # The host does not round an integer that is too large to infinity.
+        if whole.bits > 128 and ty.bits == 32:
+            value = b.binary("ashr" if sign == "s" else "lshr", value, whole.bits - 127)
         return b.cast(f"{sign}itofp", value, ty)
     if kind == "width":
         return b.cast("fpext" if ty.bits == 32 else "fptrunc", b.value(ty), Number(96 - ty.bits, ty.length, True))
     x = b.value(ty)
-    # The host cannot saturate to more bits.
-    if kind == "saturate" and whole.bits <= 128:
+    # The host cannot saturate to other widths.
+    if kind == "saturate" and (whole.bits <= 64 or whole.bits == 128):
         return b.call(whole, f"fpto{sign}i.sat", x)
     limit = 2.0 ** min(whole.bits - (sign == "s"), 127)
     fits = b.binary("and", b.compare("olt", x, limit), b.compare("oge", x, -limit if sign == "s" else 0.0))

@@ -8,11 +8,13 @@ round trip. The tools are taken from PATH. A kernel that fails is left in the wo
 
 import argparse
 import bisect
+import itertools
 import re
 import shutil
 import subprocess
 import sys
 import time
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,14 +27,18 @@ class Failed(Exception):
     pass
 
 
-def run(*command, name=None):
+class NoReference(Failed):
+    """LLVM's optimiser or the host's code generator failed."""
+
+
+def run(*command, name=None, failure=Failed):
     name = name or command[0]
     try:
         done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=900)
     except subprocess.TimeoutExpired:
-        raise Failed(f"{name} hangs") from None
+        raise failure(f"{name} hangs") from None
     if done.returncode:
-        raise Failed(f"{name} ended with {done.returncode}: {' '.join(done.stderr.split())[:400]}")
+        raise failure(f"{name} ended with {done.returncode}: {' '.join(done.stderr.split())[:400]}")
 
 
 @dataclass
@@ -45,59 +51,84 @@ class Route:
     def __str__(self):
         return " ".join([f"-O{self.level}", *self.flags] + ["and a round trip"] * self.round_trip)
 
-    def translate(self, source):
-        optimised, module = source.with_suffix(".bc"), source.with_suffix(".spv")
-        run("opt", f"-O{self.level}", source, "-o", optimised)
+    def optimise(self, source):
+        optimised = source.with_suffix(".opt.ll")
+        run("opt", f"-O{self.level}", "-S", source, "-o", optimised, failure=NoReference)
+        return optimised
+
+    def translate(self, optimised):
+        module, back = optimised.with_suffix(".spv"), optimised.with_suffix(".back.bc")
         run("llvm-spirv", *self.flags, optimised, "-o", module)
         run("spirv-val", module)
         if self.round_trip:
-            run("llvm-spirv", "-r", module, "-o", source.with_suffix(".back.bc"))
-            run("llvm-spirv", *self.flags, source.with_suffix(".back.bc"), "-o", module)
+            run("llvm-spirv", "-r", module, "-o", back)
+            run("llvm-spirv", *self.flags, back, "-o", module)
             run("spirv-val", module)
         return module
 
 
-def compile_for_host(source):
-    host = source.with_suffix(".host.ll")
-    host.write_text(re.sub(r"^target .*|spir_kernel|spir_func", "", source.read_text(), flags=re.M))
-    run("llc", "-O0", "-fast-isel=false", "-relocation-model=pic", "-filetype=obj", host, "-o", host.with_suffix(".o"))
-    run("clang", "-shared", host.with_suffix(".o"), "-lm", "-o", host.with_suffix(".so"))
-    return host.with_suffix(".so")
+def execute(module, names, **how):
+    """The bytes that each kernel leaves, for all its inputs."""
+    output, size = module.with_suffix(".out"), ROUNDS * OUT_BYTES
+    run(sys.executable, Path(__file__).with_name("execute.py"), module, output, *names, **how)
+    results = output.read_bytes()
+    assert len(results) == len(names) * size
+    return {name: results[index * size:(index + 1) * size] for index, name in enumerate(names)}
 
 
-def execute(module, names):
-    output = module.with_suffix(".out")
-    run(sys.executable, Path(__file__).with_name("execute.py"), module, output, *names,
-        name="the device" if module.suffix == ".spv" else "the host")
-    return output.read_bytes()
+def on_host(source, passes, names):
+    text, bitcode, code, library = (source.with_suffix(f".host.{kind}") for kind in ("ll", "bc", "o", "so"))
+    text.write_text(re.sub(r"^target .*|spir_kernel|spir_func", "", source.read_text(), flags=re.M))
+    for command in (["opt", f"-passes={passes}", text, "-o", bitcode],
+                    ["llc", "-O0", "-fast-isel=false", "-relocation-model=pic", "-filetype=obj", bitcode, "-o", code],
+                    ["clang", "-shared", code, "-lm", "-o", library]):
+        run(*command, failure=NoReference)
+    return execute(library, names, name="the host", failure=NoReference)
 
 
 def differences(source, names, route):
-    """For each kernel that differs: the first such offset in its output, and the bytes there."""
-    wanted = execute(compile_for_host(source), names)
-    got = execute(route.translate(source), names)
-    assert len(wanted) == len(got) == len(names) * ROUNDS * OUT_BYTES
+    """For each kernel that differs: the first such offset in its output, and the bytes there.
+
+    LLVM's optimiser and the host's code generator each get some vectors of odd sizes wrong. So a kernel
+    differs only if it matches no build for the host: of the source or of what the translator was given,
+    with its vectors split or whole.
+    """
+    optimised = route.optimise(source)
+    got = execute(route.translate(optimised), names, name="the device")
+    differing, wanted, failure = set(names), None, None
+    for program, passes in itertools.product([source, optimised], ["scalarizer", "verify"]):
+        try:
+            results = on_host(program, passes, names)
+        except NoReference as cause:
+            failure = cause
+            continue
+        wanted = wanted or results
+        differing = {name for name in differing if results[name] != got[name]}
+        if not differing:
+            return {}
+    if failure:
+        raise failure
     found = {}
-    for start in range(0, len(wanted), OUT_BYTES):
-        if wanted[start:start + OUT_BYTES] != got[start:start + OUT_BYTES]:
-            at = next(at for at in range(start, start + OUT_BYTES) if wanted[at] != got[at])
-            kernel, round_number = divmod(start // OUT_BYTES, ROUNDS)
-            difference = at - start, (f"input {round_number}, byte {at - start}: the device has {got[at:at + 8].hex()}, "
-                                      f"the host {wanted[at:at + 8].hex()}")
-            found[names[kernel]] = min(difference, found.get(names[kernel], difference))
+    for name in differing:
+        at = next(at for at, (ours, theirs) in enumerate(zip(got[name], wanted[name])) if ours != theirs)
+        number, offset = divmod(at, OUT_BYTES)
+        found[name] = offset, (f"input {number}, byte {offset}: the device has {got[name][at:at + 8].hex()}, "
+                               f"the host {wanted[name][at:at + 8].hex()}")
     return found
 
 
 def check(kernels, route, work):
-    """Returns how many fail. A module that cannot be run is halved until the cause is alone."""
-    source = work / "module.ll"
+    """Counts those that "fail" and are "skipped". A module that cannot be run is halved to find the cause."""
+    source, verdict = work / "module.ll", "fail"
     source.write_text(generate.HEADER + "".join(kernel.source for kernel in kernels))
     try:
         found = differences(source, [kernel.name for kernel in kernels], route)
     except Failed as failure:
+        verdict = "skipped" if isinstance(failure, NoReference) else "fail"
         if half := len(kernels) // 2:
-            if count := check(kernels[:half], route, work) + check(kernels[half:], route, work):
-                return count
+            counts = check(kernels[:half], route, work) + check(kernels[half:], route, work)
+            if counts or verdict == "skipped":
+                return counts
         found = {kernels[0].name: (None, f"with {len(kernels) - 1} others, {failure}" if half else str(failure))}
     for kernel in kernels:
         if kernel.name in found:
@@ -107,12 +138,12 @@ def check(kernels, route, work):
                 message += f", in {kernel.outputs[place][1]} at {kernel.outputs[place][0]}"
             kept = work / f"{kernel.name}.ll"
             kept.write_text(generate.HEADER + kernel.source)
-            print(f"{kept}: {route}: {message}", flush=True)
-    return len(found)
+            print(f"{verdict}: {kept}: {route}: {message}", flush=True)
+    return Counter({verdict: len(found)})
 
 
 def check_generated(args):
-    done, failed, end = 0, 0, time.monotonic() + args.seconds
+    done, counts, end = 0, Counter(), time.monotonic() + args.seconds
     while done < args.kernels and time.monotonic() < end:
         first = args.first + done
         turn = first // args.batch
@@ -120,11 +151,12 @@ def check_generated(args):
         kernels = [generate.kernel(args.seed, number, features, args.statements)
                    for number in range(first, first + min(args.batch, args.kernels - done))]
         version = ["1.0", "1.4", "1.2"][turn % 3]
-        failed += check(kernels, Route(turn % 4, turn // 4 % 2 != turn % 2, [f"--spirv-max-version={version}", *args.flags]),
+        counts += check(kernels, Route(turn % 4, turn // 4 % 2 != turn % 2, [f"--spirv-max-version={version}", *args.flags]),
                         args.work)
         done += len(kernels)
-    print(f"{done - failed} of {done} kernels agree with the host (seed {args.seed})")
-    return failed
+    print(f"seed {args.seed}: {done - sum(counts.values())} kernels agree with the host, {counts['fail']} fail, "
+          f"{counts['skipped']} are skipped because LLVM gives no reference")
+    return counts["fail"]
 
 
 def check_files(args):

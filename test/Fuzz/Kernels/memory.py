@@ -21,7 +21,8 @@ def address(b, ty, pointer, first, path):
 def layout(b):
     """Finds members in the input. Only a type that fills its bytes can be read from any of them."""
     ty = small_aggregate(b)
-    base, index = b.input(2 * ty.size_bound), b.below(2, Number(b.rng.choice([2, 24, 32, 64, 128])))
+    # The optimiser assumes natural alignment when it narrows the load of an aggregate.
+    base, index = b.input(2 * ty.size_bound, 32), b.below(2, Number(b.rng.choice([2, 24, 32, 64, 128])))
     whole = b.load(ty, address(b, ty, base, index, ()))
     for path, leaf in ty.leaves():
         place = address(b, ty, base, index, path)
