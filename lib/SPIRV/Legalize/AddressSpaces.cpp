@@ -9,7 +9,7 @@
 
 #include "Support/AddressSpaces.h"
 #include "Builtins/Mangling.h"
-#include "Legalize/Passes.h"
+#include "Legalize/Intrinsics.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -74,12 +74,16 @@ void redeclare(CallInst &Call, Rebuilder &R) {
     return;
   if (Intrinsic::ID ID = Old.getIntrinsicID()) {
     SmallVector<Type *> Overloads;
-    if (!Intrinsic::getIntrinsicSignature(ID, Ty, Overloads))
-      fail(Call, "'" + Old.getName() +
-                     "' cannot take the address of a "
-                     "variable that is in the wrong address space");
-    return Call.setCalledFunction(
-        Intrinsic::getOrInsertDeclaration(&R.M, ID, Overloads));
+    if (Intrinsic::getIntrinsicSignature(ID, Ty, Overloads))
+      return Call.setCalledFunction(
+          Intrinsic::getOrInsertDeclaration(&R.M, ID, Overloads));
+    // It exists for address space 0 alone, but what it lowers to does not.
+    R.SetInsertPoint(&Call);
+    if (Value *New = lowerMemoryIntrinsic(cast<IntrinsicInst>(Call), R))
+      return R.replace(Call, New);
+    fail(Call, "'" + Old.getName() +
+                   "' cannot take the address of a "
+                   "variable that is in the wrong address space");
   }
   SmallVector<ParamType, 4> Mangled = demangleParams(Old);
   for (auto [Param, New] : zip(Mangled, Params))

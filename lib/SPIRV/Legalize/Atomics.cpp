@@ -211,6 +211,10 @@ Value *lowerPrivate(Instruction &I, const Atomic &A, Rebuilder &R) {
 bool isNativeAtomic(const Instruction &I, const WriteOptions &Opts) {
   Atomic A = describe(I);
   auto *RMW = dyn_cast<AtomicRMWInst>(&I);
+  // Drivers look for OpenCL 1.2's functions, which only exchange a float.
+  if ((!RMW || !RMW->isFloatingPointOperation()) &&
+      (A.Ty->isDoubleTy() || (A.Ty->isFloatTy() && isa<LoadInst>(I))))
+    return false;
   return hasInstruction(RMW ? RMW->getOperation() : AtomicRMWInst::Xchg, A.Ty,
                         Opts) &&
          A.Pointer->getType()->getPointerAddressSpace() != addrspace::Constant;

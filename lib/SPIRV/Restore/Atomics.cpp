@@ -43,7 +43,10 @@ Type *objectType(Restoration &R) {
 
 /// OpenCL 1.2 has neither orders nor scopes, and only updates.
 Value *restoreLegacyAtomic(Restoration &R, const OperationRow *Operation) {
-  Type *Ty = objectType(R);
+  Type *Held = objectType(R), *Ty = Held;
+  // No function moves a double.
+  if (!Operation && Ty->isDoubleTy())
+    Ty = R.B.getInt64Ty();
   StringRef Name = Operation ? StringRef(Operation->Name) : "xchg";
   Operands Args = {R.pointer(0).pointingTo(Ty)};
   Args[0].Param.IsVolatile = true;
@@ -58,12 +61,16 @@ Value *restoreLegacyAtomic(Restoration &R, const OperationRow *Operation) {
   } else if (!Operation) {
     Args.push_back(R.word(R.Opcode == Op::AtomicFlagTestAndSet));
   }
-  for (Operand &Arg : Args)
+  for (Operand &Arg : Args) {
+    if (Arg.V->getType() == Held && Held != Ty)
+      Arg = R.B.CreateBitCast(Arg.V, Ty);
     Arg.Param.IsUnsigned =
         Operation && Operation->Atomic.needsUnsigned(R.Opcode);
+  }
   Value *Old =
       R.call((Ty->isIntegerTy(64) ? "atom_" : "atomic_") + Name, Ty, Args);
-  return R.Opcode == Op::AtomicFlagTestAndSet ? R.B.CreateIsNotNull(Old) : Old;
+  return R.Opcode == Op::AtomicFlagTestAndSet ? R.B.CreateIsNotNull(Old)
+                                              : R.B.CreateBitCast(Old, Held);
 }
 
 Value *restoreCompareExchange(Restoration &R, Operand Object) {
