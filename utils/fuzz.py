@@ -1,9 +1,10 @@
-"""Runs the libFuzzer targets, seeded from the tests, and then the kernel generator.
+"""Runs the libFuzzer targets, seeded from the tests, then generated kernels and llvm-stress.
 
 usage: fuzz.py BUILD_FOLDER FUZZ_BUILD_FOLDER SECONDS [NAME...]
 """
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent / "test"
 # The others start from their dictionary.
 SEED_FORMS = {"Reader": "spv", "RuntimeModule": "spv", "Text": "spt"}
+GENERATORS = ["Kernels", "Stress"]
 
 
 def make_seeds(translator, folder):
@@ -39,9 +41,19 @@ def run_fuzzer(name, fuzz_build, seconds):
     return subprocess.run(command).returncode
 
 
+def run_generator(name, build, fuzz_build, seconds):
+    """Each run takes a new seed; a finding is kept as a file."""
+    seed, work = int.from_bytes(os.urandom(3), "little"), fuzz_build / name
+    arguments = {"Kernels": ["compare.py", work, f"--seed={seed}", f"--seconds={seconds}", "--kernels=1000000"],
+                 "Stress": ["stress.py", work, str(seed), "1000000", str(seconds)]}[name]
+    path = f"{build / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    return subprocess.run([sys.executable, TESTS / "Fuzz/Kernels" / arguments[0], *arguments[1:]],
+                          env={**os.environ, "PATH": path}).returncode
+
+
 def main():
     build, fuzz_build, seconds = Path(sys.argv[1]), Path(sys.argv[2]), int(sys.argv[3])
-    known = sorted(source.stem for source in TESTS.glob("Fuzz/*.cpp"))
+    known = sorted(source.stem for source in TESTS.glob("Fuzz/*.cpp")) + GENERATORS
     names = sys.argv[4:] or known
     if unknown := set(names) - set(known):
         sys.exit(f"fuzz: there is no {', '.join(sorted(unknown))}; choose from {', '.join(known)}")
@@ -49,7 +61,7 @@ def main():
     failed = []
     for name in names:
         print(f"fuzz: {name}, for {seconds} s", flush=True)
-        if run_fuzzer(name, fuzz_build, seconds):
+        if run_generator(name, build, fuzz_build, seconds) if name in GENERATORS else run_fuzzer(name, fuzz_build, seconds):
             failed.append(name)
     print(f"fuzz: findings in {', '.join(failed)}" if failed else "fuzz: no finding")
     return bool(failed)

@@ -158,6 +158,9 @@ Value *saturate(Value *X, Type *Ty, bool Signed, Rebuilder &R) {
   Value *Whole = R.convert(Signed ? Instruction::FPToSI : Instruction::FPToUI,
                            X, Standard);
   R.decorate(Whole, spv::Decoration::SaturatedConversion);
+  // Intel's CPU driver takes a NaN to the greatest unsigned int.
+  if (!Signed && Bits == 32)
+    Whole = R.CreateSelect(R.CreateFCmpUNO(X, X), R.constant(Ty, 0), Whole);
   if (Standard == Ty)
     return Whole;
   Constant *Most =

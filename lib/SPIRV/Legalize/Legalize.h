@@ -13,8 +13,9 @@
 // Instructions: no freeze; no select of aggregates before SPIR-V 1.4; no
 // constant expression as an instruction's operand, however deep in a constant;
 // addrspacecast only to or from the generic space; static
-// allocas are in the entry block; every block is reachable; a switch has an
-// integer selector. Atomics are those that have an instruction.
+// allocas are in the entry block; every block is reachable; no loop is
+// irreducible; a switch has an integer selector. Atomics are those that have an
+// instruction.
 //
 // Globals: no aliases, no variables in address space 0, no cycles among
 // initialisers, no llvm.used.

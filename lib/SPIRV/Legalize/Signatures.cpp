@@ -1,7 +1,9 @@
-// Passes values of illegal types into and out of functions in carriers. The
-// host sets the arguments of a kernel as bytes, so there they come in memory.
-// So do aggregates wherever the signature is ours to choose, because Intel's
-// CPU driver crashes on one that is passed as a value.
+// Passes values of illegal types into and out of functions: as one legal scalar
+// if they fit, and otherwise in memory. The host sets the arguments of a kernel
+// as bytes, so there only a narrow integer is a scalar.
+//
+// Legal aggregates go through memory too where the signature is ours to choose,
+// because Intel's CPU driver crashes on many that are passed as values.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -12,51 +14,6 @@ using namespace llvm;
 namespace spirv_bridge {
 namespace {
 
-Value *toCarrier(Value *V, Rebuilder &R) {
-  Type *Ty = V->getType(), *Carrier = R.Types.carrierOf(Ty);
-  if (Carrier == Ty)
-    return V;
-  if (Ty->isIntegerTy() && Carrier->isIntegerTy())
-    return R.CreateZExt(V, Carrier);
-  if (Ty->isVectorTy() && lanesOf(Ty) == 1)
-    return toCarrier(R.lane(V, 0), R);
-  R.checkParts(Ty, countMembers(Carrier));
-  Value *Result = PoisonValue::get(Carrier);
-  for (unsigned Index = 0; Index < countMembers(Carrier); ++Index) {
-    Value *Part =
-        Ty->isIntegerTy()
-            ? R.CreateTrunc(R.shiftBy(V, -64 * int64_t(Index)), R.getInt64Ty())
-        : Ty->isVectorTy() ? R.lane(V, Index)
-                           : R.CreateExtractValue(V, Index);
-    Result = R.CreateInsertValue(Result, toCarrier(Part, R), Index);
-  }
-  return Result;
-}
-
-Value *fromCarrier(Value *V, Type *Ty, Rebuilder &R) {
-  Type *Carrier = V->getType();
-  if (Carrier == Ty)
-    return V;
-  if (Ty->isVectorTy())
-    return R.fromLanes(Ty, [&](unsigned Index) {
-      return fromCarrier(lanesOf(Ty) == 1 ? V : R.CreateExtractValue(V, Index),
-                         Ty->getScalarType(), R);
-    });
-  if (Carrier->isIntegerTy())
-    return R.CreateTrunc(V, Ty);
-  R.checkParts(Ty, countMembers(Carrier));
-  Value *Result = Ty->isIntegerTy() ? R.constant(Ty, 0) : PoisonValue::get(Ty);
-  for (unsigned Index = 0; Index < countMembers(Carrier); ++Index) {
-    Value *Part = R.CreateExtractValue(V, Index);
-    Result =
-        Ty->isIntegerTy()
-            ? R.bitOr(Result, R.shiftBy(R.CreateZExt(Part, Ty), 64 * Index))
-            : R.CreateInsertValue(
-                  Result, fromCarrier(Part, memberType(Ty, Index), R), Index);
-  }
-  return Result;
-}
-
 /// Who calls a function.
 enum class Callers : uint8_t { Host, AnyModule, ThisModule };
 
@@ -66,27 +23,43 @@ Callers callersOf(CallingConv::ID Convention, bool AreAllKnown) {
   return AreAllKnown ? Callers::ThisModule : Callers::AnyModule;
 }
 
-bool staysAsItIs(Type *Ty, Callers From, Rebuilder &R) {
-  return From != Callers::ThisModule && R.Types.isLegal(Ty);
+/// The type of the value that stands for one of Ty; null if memory does.
+Type *carrierOf(Type *Ty, Callers From, Rebuilder &R) {
+  if (R.Types.isLegal(Ty) &&
+      (From != Callers::ThisModule || !Ty->isAggregateType()))
+    return Ty;
+  if (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64)
+    return R.getIntNTy(standardWidthFor(Ty->getIntegerBitWidth()));
+  if (Ty->isVectorTy() && lanesOf(Ty) == 1 && From != Callers::Host)
+    return carrierOf(Ty->getScalarType(), From, R);
+  return nullptr;
 }
 
-bool comesInMemory(Type *Ty, Callers From, Rebuilder &R) {
-  if (staysAsItIs(Ty, From, R))
-    return false;
-  if (From == Callers::Host)
-    return !Ty->isIntegerTy() || Ty->getIntegerBitWidth() > 64;
-  return R.Types.carrierOf(Ty)->isAggregateType() && !Ty->isEmptyTy();
+Value *toCarrier(Value *V, Type *Carrier, Rebuilder &R) {
+  if (V->getType() == Carrier)
+    return V;
+  return R.CreateZExt(R.lane(V, 0), Carrier);
 }
 
+Value *fromCarrier(Value *V, Type *Ty, Rebuilder &R) {
+  if (V->getType() == Ty)
+    return V;
+  return R.fromLanes(
+      Ty, [&](unsigned) { return R.CreateTrunc(V, Ty->getScalarType()); });
+}
+
+/// A result in memory takes a last parameter, so that the others keep their
+/// numbers.
 FunctionType *legalSignature(FunctionType *Ty, Callers From, Rebuilder &R) {
-  auto AsValue = [&](Type *Part) {
-    return staysAsItIs(Part, From, R) ? Part : R.Types.carrierOf(Part);
-  };
   SmallVector<Type *> Params;
-  for (Type *Param : Ty->params())
-    Params.push_back(comesInMemory(Param, From, R) ? R.getPtrTy()
-                                                   : AsValue(Param));
-  return FunctionType::get(AsValue(Ty->getReturnType()), Params,
+  for (Type *Param : Ty->params()) {
+    Type *Carrier = carrierOf(Param, From, R);
+    Params.push_back(Carrier ? Carrier : R.getPtrTy());
+  }
+  Type *Result = carrierOf(Ty->getReturnType(), From, R);
+  if (!Result)
+    Params.push_back(R.getPtrTy());
+  return FunctionType::get(Result ? Result : R.getVoidTy(), Params,
                            Ty->isVarArg());
 }
 
@@ -106,16 +79,45 @@ void lowerPointees(Function &F, Rebuilder &R) {
     }
 }
 
+/// C calls a function without a prototype as if it were variadic.
+void matchCalls(Function &F) {
+  for (Use &U : F.uses())
+    if (auto *Call = dyn_cast<CallInst>(U.getUser());
+        Call && Call->isCallee(&U) && Call->getFunctionType()->isVarArg() &&
+        Call->getType() == F.getReturnType() &&
+        equal(F.getFunctionType()->params(), Call->args(),
+              [](Type *Param, Value *Arg) { return Param == Arg->getType(); }))
+      Call->mutateFunctionType(F.getFunctionType());
+}
+
+void lowerReturns(Function &F, Rebuilder &R) {
+  F.removeRetAttr(Attribute::SExt);
+  for (BasicBlock &BB : F) {
+    auto *Return = dyn_cast<ReturnInst>(BB.getTerminator());
+    if (!Return)
+      continue;
+    R.SetInsertPoint(Return);
+    Value *Result = Return->getReturnValue();
+    if (!F.getReturnType()->isVoidTy()) {
+      Return->setOperand(0, toCarrier(Result, F.getReturnType(), R));
+      continue;
+    }
+    R.CreateStore(Result, F.getArg(F.arg_size() - 1));
+    R.replace(*Return, R.CreateRetVoid());
+  }
+}
+
 void lowerSignature(Function &Old, Callers From, Rebuilder &R) {
   Function &F =
       *moveToSignature(Old, legalSignature(Old.getFunctionType(), From, R));
+  F.removeFnAttr(Attribute::Memory);
   if (!F.isDeclaration()) {
     R.SetInsertPointPastAllocas(&F);
     R.SetCurrentDebugLocation({});
   }
   for (auto [Before, Arg] : zip(Old.args(), F.args())) {
     Type *Ty = Before.getType();
-    bool InMemory = comesInMemory(Ty, From, R);
+    bool InMemory = !carrierOf(Ty, From, R);
     if (InMemory)
       Arg.addAttr(Attribute::getWithByValType(R.getContext(), Ty));
     if (Ty != Arg.getType())
@@ -124,14 +126,8 @@ void lowerSignature(Function &Old, Callers From, Rebuilder &R) {
       Before.replaceAllUsesWith(InMemory ? R.CreateLoad(Ty, &Arg)
                                          : fromCarrier(&Arg, Ty, R));
   }
-  if (F.getReturnType() != Old.getReturnType()) {
-    F.removeRetAttr(Attribute::SExt);
-    for (BasicBlock &BB : F)
-      if (auto *Return = dyn_cast<ReturnInst>(BB.getTerminator())) {
-        R.SetInsertPoint(Return);
-        Return->setOperand(0, toCarrier(Return->getReturnValue(), R));
-      }
-  }
+  if (F.getReturnType() != Old.getReturnType())
+    lowerReturns(F, R);
   Old.eraseFromParent();
   lowerPointees(F, R);
 }
@@ -143,6 +139,7 @@ void lowerSignatures(Rebuilder &R) {
     try {
       if (isBuiltinOrIntrinsic(F))
         continue;
+      matchCalls(F);
       FunctionType *Ty = F.getFunctionType();
       Callers From = callersOf(F.getCallingConv(),
                                F.hasLocalLinkage() && !F.hasAddressTaken());
@@ -171,35 +168,42 @@ Value *lowerCall(Instruction &I, Rebuilder &R) {
   if (Call.isInlineAsm() || (Callee && isBuiltinOrIntrinsic(*Callee)))
     return &I;
 
-  CallingConv::ID Convention = Call.getCallingConv();
-  Callers From = callersOf(Convention, calleeChoseSignature(Call, R));
-  AttributeList Attributes = Call.getAttributes();
+  LLVMContext &Context = R.getContext();
+  Callers From =
+      callersOf(Call.getCallingConv(), calleeChoseSignature(Call, R));
+  AttributeList Attributes =
+      Call.getAttributes().removeFnAttribute(Context, Attribute::Memory);
   Values Args;
   for (Value *Arg : Call.args()) {
-    Type *Ty = Arg->getType();
-    if (!R.Types.isLegal(Ty))
-      Attributes =
-          Attributes.removeParamAttributes(R.getContext(), Args.size());
-    if (!comesInMemory(Ty, From, R)) {
-      Args.push_back(staysAsItIs(Ty, From, R) ? Arg : toCarrier(Arg, R));
+    Type *Ty = Arg->getType(), *Carrier = carrierOf(Ty, From, R);
+    if (Carrier != Ty)
+      Attributes = Attributes.removeParamAttributes(Context, Args.size());
+    if (Carrier) {
+      Args.push_back(toCarrier(Arg, Carrier, R));
       continue;
     }
     Attributes = Attributes.addParamAttribute(
-        R.getContext(), Args.size(),
-        Attribute::getWithByValType(R.getContext(), R.Types.storageOf(Ty)));
+        Context, Args.size(),
+        Attribute::getWithByValType(Context, R.Types.storageOf(Ty)));
     R.CreateStore(Arg, Args.emplace_back(R.temporary(Ty)));
   }
+  Type *Result = Call.getType();
+  bool ReturnsInMemory = !carrierOf(Result, From, R);
+  if (ReturnsInMemory)
+    Args.push_back(R.temporary(Result));
+
   CallInst *New = R.CreateCall(legalSignature(Call.getFunctionType(), From, R),
                                Call.getCalledOperand(), Args);
-  New->setCallingConv(Convention);
+  New->setCallingConv(Call.getCallingConv());
   New->copyMetadata(Call);
-  if (New->getType() != Call.getType()) {
-    Attributes = Attributes.removeAttributesAtIndex(R.getContext(),
-                                                    AttributeList::ReturnIndex);
+  if (New->getType() != Result) {
+    Attributes =
+        Attributes.removeAttributesAtIndex(Context, AttributeList::ReturnIndex);
     New->dropPoisonGeneratingMetadata();
   }
   New->setAttributes(Attributes);
-  return fromCarrier(New, Call.getType(), R);
+  return ReturnsInMemory ? R.CreateLoad(Result, Args.back())
+                         : fromCarrier(New, Result, R);
 }
 
 } // namespace spirv_bridge

@@ -144,37 +144,4 @@ Type *TypeRules::computeStorage(Type *Ty) {
   return StructType::get(Ty->getContext(), Members, /*isPacked=*/true);
 }
 
-/// Intel's CPU driver crashes on an array in a function's result, so a struct
-/// stands for any that is short enough to take apart.
-static Type *sequenceOf(Type *Element, uint64_t Count) {
-  constexpr uint64_t MaxMembers = 64;
-  if (Count > MaxMembers)
-    return ArrayType::get(Element, Count);
-  return StructType::get(Element->getContext(),
-                         SmallVector<Type *>(Count, Element));
-}
-
-Type *TypeRules::carrierOf(Type *Ty) {
-  LLVMContext &Context = Ty->getContext();
-  if (Ty->isArrayTy())
-    return sequenceOf(carrierOf(memberType(Ty, 0)), countMembers(Ty));
-  if (Ty->isStructTy()) {
-    SmallVector<Type *> Members;
-    for (Type *Member : Ty->subtypes())
-      Members.push_back(carrierOf(Member));
-    return equal(Members, Ty->subtypes()) ? Ty
-                                          : StructType::get(Context, Members);
-  }
-  if (isLegal(Ty))
-    return Ty;
-  if (Ty->isVectorTy()) {
-    Type *Element = carrierOf(Ty->getScalarType());
-    return lanesOf(Ty) == 1 ? Element : sequenceOf(Element, lanesOf(Ty));
-  }
-  unsigned Bits = standardWidthFor(Ty->getIntegerBitWidth());
-  if (Bits <= 64)
-    return Type::getIntNTy(Context, Bits);
-  return sequenceOf(Type::getInt64Ty(Context), Bits / 64);
-}
-
 } // namespace spirv_bridge

@@ -73,9 +73,6 @@ public:
   /// A type with a portable layout that has the size and offsets of Ty.
   llvm::Type *storageOf(llvm::Type *Ty);
 
-  /// A legal type that takes a value of Ty into or out of a function.
-  llvm::Type *carrierOf(llvm::Type *Ty);
-
 private:
   bool isLegalWidth(unsigned Bits) const {
     return isStandardWidth(Bits) || Bits == 1 || AnyWidth ||

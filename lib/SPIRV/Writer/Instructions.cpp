@@ -137,6 +137,11 @@ void ModuleWriter::writeArithmetic(const Instruction &I) {
     return decorateFlags(I, /*IsBasicArithmetic=*/false);
   }
   Op Opcode = BinaryOpcodes[I.getOpcode() - Instruction::BinaryOpsBegin];
+  // Intel's CPU driver cannot link OpFRem on such vectors.
+  if (Opcode == Op::FRem && I.getType()->isVectorTy() &&
+      I.getType()->getScalarSizeInBits() >= 32)
+    return define(I, Op::ExtInst, OpenCLStd, Word(spv::OpenCLStd::Fmod), First,
+                  id(I.getOperand(1)));
   define(I, isBoolean(&I) ? logicalOpcode(Opcode) : Opcode, First,
          id(I.getOperand(1)));
   decorateFlags(I, /*IsBasicArithmetic=*/true);

@@ -48,7 +48,8 @@ def bitcast(b):
     source = random_number(b.rng, vectors=0.7)
     shapes = [Number(source.total // length, length) for length in range(1, 65) if source.total % length == 0]
     shapes += [Number(shape.bits, shape.length, True) for shape in shapes if shape.bits in (32, 64)]
-    value = b.value(source)
+    # LLVM folds a constant wrongly if the lanes of the two types do not nest.
+    value = b.from_input(source)
     return b.cast("bitcast", b.without_nan(value) if source.floating else value,
                   b.rng.choice([*shapes, Number(source.total)]))
 

@@ -23,13 +23,13 @@ def layout(b):
     ty = small_aggregate(b)
     # The optimiser assumes natural alignment when it narrows the load of an aggregate.
     base, index = b.input(2 * ty.size_bound, 32), b.below(2, Number(b.rng.choice([2, 24, 32, 64, 128])))
-    whole = b.load(ty, address(b, ty, base, index, ()))
+    whole, packed = b.load(ty, address(b, ty, base, index, ())), "<{" in str(ty)
     for path, leaf in ty.leaves():
         place = address(b, ty, base, index, path)
         if leaf.total % 8:
             b.observe(b.load(BYTE, place))
         else:
-            b.observe(b.load(leaf, place) if b.rng.random() < 0.5 else b.member(whole, path, leaf))
+            b.observe(b.load(leaf, place) if b.rng.random() < 0.5 or packed else b.member(whole, path, leaf))
 
 
 def local_variable(b):
@@ -37,7 +37,7 @@ def local_variable(b):
     count = b.rng.choice(["", "fixed", "bounded"])
     if count:
         # Wherever the statement happens to stand.
-        size = "i32 2" if count == "fixed" else b.binary("add", b.binary("and", b.value(INT), 3), 2)
+        size = "i32 2" if count == "fixed" else b.binary("add", b.binary("and", b.from_input(INT), 3), 2)
         slots = b.emit("ptr", f"alloca {ty}, {size}")
     else:
         slots = b.alloca(f"[2 x {ty}]")
