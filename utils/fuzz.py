@@ -33,7 +33,7 @@ def run_fuzzer(name, fuzz_build, seconds):
     corpus = fuzz_build / name / "corpus"
     corpus.mkdir(parents=True, exist_ok=True)
     command = [fuzz_build / f"bin/fuzz-{name}", corpus, f"-max_total_time={seconds}", "-timeout=10",
-               "-max_len=16384", "-verbosity=0", "-print_final_stats=1", f"-artifact_prefix={corpus.parent}/"]
+               "-max_len=16384", "-verbosity=0", "-print_funcs=0", "-print_final_stats=1", f"-artifact_prefix={corpus.parent}/"]
     if name in SEED_FORMS:
         command.append(fuzz_build / "seeds" / SEED_FORMS[name])
     if (dictionary := TESTS / f"Fuzz/{name}.dict").exists():

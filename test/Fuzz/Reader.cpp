@@ -1,5 +1,6 @@
-// Fuzzes readSPIRV: any input must give an error or valid IR. Seed it with
-// small modules. The generator word of the header chooses the options.
+// Fuzzes readSPIRV: any input must give an error or valid IR, which writeSPIRV
+// must then survive. Seed it with small modules. The generator word of the
+// header chooses the options.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -127,6 +128,11 @@ private:
 } // namespace
 
 // NOLINTBEGIN(readability-identifier-naming)
+// LLVM's libraries share our allocator's code but would not unpoison for it.
+extern "C" const char *__asan_default_options() {
+  return "allow_user_poisoning=0";
+}
+
 extern "C" size_t LLVMFuzzerMutate(uint8_t *Data, size_t Size, size_t MaxSize);
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *Data, size_t Size,
@@ -147,12 +153,19 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *Data, size_t Size,
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   constexpr size_t OptionsByte = GeneratorWord * sizeof(Word);
   llvm::LLVMContext Context;
+  uint8_t Bits = Size > OptionsByte ? Data[OptionsByte] : 0;
   auto M = readSPIRV({reinterpret_cast<const char *>(Data), Size}, Context,
-                     optionsFrom(Size > OptionsByte ? Data[OptionsByte] : 0));
-  if (!M)
+                     optionsFrom(Bits));
+  if (!M) {
     llvm::consumeError(M.takeError());
-  else if (llvm::verifyModule(**M, &llvm::errs()))
+    return 0;
+  }
+  if (llvm::verifyModule(**M, &llvm::errs()))
     std::abort();
+  WriteOptions Opts;
+  if (Bits & 128)
+    Opts.Extensions = ExtensionSet::all();
+  llvm::consumeError(writeSPIRV(**M, Opts).takeError());
   return 0;
 }
 // NOLINTEND(readability-identifier-naming)

@@ -146,8 +146,8 @@ std::optional<uint64_t> ModuleIndex::constant(spv::Id Id) const {
 }
 
 bool ModuleIndex::isNonSemantic(Instruction Inst) const {
-  if (Inst.opcode() == Op::ExtInst ||
-      Inst.opcode() == Op::ExtInstWithForwardRefsKHR)
+  if (Inst && (Inst.opcode() == Op::ExtInst ||
+               Inst.opcode() == Op::ExtInstWithForwardRefsKHR))
     Inst = definition(Inst[3]);
   if (!Inst || Inst.opcode() != Op::ExtInstImport)
     return false;
