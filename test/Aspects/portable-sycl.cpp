@@ -12,6 +12,7 @@
 #include <set>
 
 // DPC++'s headers declare the other two.
+// NOLINTNEXTLINE(readability-identifier-naming)
 SYCL_EXTERNAL uint32_t __spirv_BuiltInMaxHWThreadIDPerSubDeviceINTEL();
 
 struct Seen {

@@ -29,14 +29,13 @@
 
 #include <sycl/sycl.hpp>
 
-using sycl::aspect;
-
 template <class T> static void increment(T *Where) {
   sycl::atomic_ref<T, sycl::memory_order::relaxed, sycl::memory_scope::device>(
       *Where) += 1;
 }
 
-[[sycl::device_has(aspect::accelerator)]] static void declares(float *Data) {
+[[sycl::device_has(sycl::aspect::accelerator)]] static void
+declares(float *Data) {
   *Data = 1;
 }
 [[gnu::noinline]] static float root(float X) {
@@ -63,10 +62,12 @@ void submit(sycl::queue &Q, float *F, int *I, long *L, double *D, _Float16 *H) {
   Q.single_task<AtomicLong>([=] { increment(L); });
   Q.single_task<AtomicDouble>([=] { increment(D); });
   Q.single_task<Declared>(
-      [=] [[sycl::device_has(aspect::gpu, aspect::fp16)]] { *F = 1; });
+      [=] [[sycl::device_has(sycl::aspect::gpu, sycl::aspect::fp16)]] {
+        *F = 1;
+      });
   Q.single_task<ViaCallee>([=] { declares(F); });
   Q.single_task<Mismatch>(
-      [=] [[sycl::device_has(aspect::fp16)]] { *F = root(*F); });
+      [=] [[sycl::device_has(sycl::aspect::fp16)]] { *F = root(*F); });
   Q.parallel_for<Sized>(
       sycl::nd_range<2>({2, 4}, {2, 4}),
       [=] [[sycl::reqd_work_group_size(2, 4), sycl::reqd_sub_group_size(16)]] (

@@ -13,32 +13,26 @@
 
 namespace spirv_bridge::runtime::detail::level_zero {
 
-#define SPIRV_BRIDGE_ZE_FUNCTIONS(X)                                             \
-  X(Init)                                                                        \
-  X(DriverGet) X(DriverGetApiVersion) X(DriverGetProperties) X(                  \
-      DriverGetExtensionProperties) X(DeviceGet) X(DeviceGetSubDevices)          \
-      X(DeviceGetProperties) X(DeviceGetComputeProperties) X(                    \
-          DeviceGetModuleProperties) X(DeviceGetMemoryProperties)                \
-          X(DeviceGetMemoryAccessProperties) X(DeviceGetImageProperties) X(      \
-              DeviceGetCommandQueueGroupProperties) X(DevicePciGetPropertiesExt) \
-              X(ContextCreate) X(ContextDestroy) X(CommandQueueCreate) X(        \
-                  CommandQueueDestroy) X(CommandQueueExecuteCommandLists)        \
-                  X(CommandQueueSynchronize) X(CommandListCreate) X(             \
-                      CommandListDestroy) X(CommandListClose)                    \
-                      X(CommandListAppendBarrier) X(                             \
-                          CommandListAppendMemoryCopy)                           \
-                          X(CommandListAppendMemoryFill) X(                      \
-                              CommandListAppendLaunchKernel) X(MemAllocHost)     \
-                              X(MemAllocDevice) X(MemAllocShared) X(             \
-                                  MemFree) X(ModuleCreate) X(ModuleDestroy)      \
-                                  X(ModuleBuildLogGetString) X(                  \
-                                      ModuleBuildLogDestroy) X(KernelCreate)     \
-                                      X(KernelDestroy) X(KernelGetProperties)    \
-                                          X(KernelSetIndirectAccess) X(          \
-                                              KernelSetArgumentValue)            \
-                                              X(KernelSetGroupSize) X(           \
-                                                  KernelSuggestGroupSize)        \
-                                                  X(KernelSetGlobalOffsetExp)
+// clang-format off
+#define SPIRV_BRIDGE_ZE_FUNCTIONS(X)                                           \
+  X(Init) X(DriverGet) X(DriverGetApiVersion) X(DriverGetProperties)           \
+  X(DriverGetExtensionProperties) X(DeviceGet) X(DeviceGetSubDevices)          \
+  X(DeviceGetProperties) X(DeviceGetComputeProperties)                         \
+  X(DeviceGetModuleProperties) X(DeviceGetMemoryProperties)                    \
+  X(DeviceGetMemoryAccessProperties) X(DeviceGetImageProperties)               \
+  X(DeviceGetCommandQueueGroupProperties) X(DevicePciGetPropertiesExt)         \
+  X(ContextCreate) X(ContextDestroy) X(CommandQueueCreate)                     \
+  X(CommandQueueDestroy) X(CommandQueueExecuteCommandLists)                    \
+  X(CommandQueueSynchronize) X(CommandListCreate) X(CommandListDestroy)        \
+  X(CommandListClose) X(CommandListAppendBarrier)                              \
+  X(CommandListAppendMemoryCopy) X(CommandListAppendMemoryFill)                \
+  X(CommandListAppendLaunchKernel) X(MemAllocHost) X(MemAllocDevice)           \
+  X(MemAllocShared) X(MemFree) X(ModuleCreate) X(ModuleDestroy)                \
+  X(ModuleBuildLogGetString) X(ModuleBuildLogDestroy) X(KernelCreate)          \
+  X(KernelDestroy) X(KernelGetProperties) X(KernelSetIndirectAccess)           \
+  X(KernelSetArgumentValue) X(KernelSetGroupSize) X(KernelSuggestGroupSize)    \
+  X(KernelSetGlobalOffsetExp)
+// clang-format on
 
 struct Api {
 #define X(Name) decltype(&ze##Name) Name = nullptr;

@@ -15,26 +15,22 @@
 
 namespace spirv_bridge::runtime::detail::opencl {
 
+// clang-format off
 #define SPIRV_BRIDGE_CL_FUNCTIONS(X)                                           \
-  X(GetPlatformIDs)                                                            \
-  X(GetPlatformInfo) X(GetDeviceIDs) X(GetDeviceInfo)                          \
-      X(GetExtensionFunctionAddressForPlatform) X(CreateSubDevices)            \
-          X(ReleaseDevice) X(CreateContext) X(ReleaseContext) X(               \
-              CreateCommandQueue) X(CreateCommandQueueWithProperties)          \
-              X(ReleaseCommandQueue) X(Flush) X(Finish) X(CreateProgramWithIL) \
-                  X(SetProgramSpecializationConstant) X(BuildProgram)          \
-                      X(GetProgramBuildInfo) X(ReleaseProgram) X(CreateKernel) \
-                          X(ReleaseKernel) X(SetKernelArg)                     \
-                              X(SetKernelExecInfo) X(GetKernelSubGroupInfo)    \
-                                  X(EnqueueNDRangeKernel) X(SVMAlloc)          \
-                                      X(SVMFree) X(SetKernelArgSVMPointer)     \
-                                          X(EnqueueSVMMemcpy)                  \
-                                              X(EnqueueSVMMemFill)
+  X(GetPlatformIDs) X(GetPlatformInfo) X(GetDeviceIDs) X(GetDeviceInfo)        \
+  X(GetExtensionFunctionAddressForPlatform) X(CreateSubDevices)                \
+  X(ReleaseDevice) X(CreateContext) X(ReleaseContext) X(CreateCommandQueue)    \
+  X(CreateCommandQueueWithProperties) X(ReleaseCommandQueue) X(Flush)          \
+  X(Finish) X(CreateProgramWithIL) X(SetProgramSpecializationConstant)         \
+  X(BuildProgram) X(GetProgramBuildInfo) X(ReleaseProgram) X(CreateKernel)     \
+  X(ReleaseKernel) X(SetKernelArg) X(SetKernelExecInfo)                        \
+  X(GetKernelSubGroupInfo) X(EnqueueNDRangeKernel) X(SVMAlloc) X(SVMFree)      \
+  X(SetKernelArgSVMPointer) X(EnqueueSVMMemcpy) X(EnqueueSVMMemFill)
 
 #define SPIRV_BRIDGE_CL_USM_FUNCTIONS(X)                                       \
-  X(HostMemAlloc)                                                              \
-  X(DeviceMemAlloc) X(SharedMemAlloc) X(MemBlockingFree)                       \
-      X(SetKernelArgMemPointer) X(EnqueueMemcpy) X(EnqueueMemFill)
+  X(HostMemAlloc) X(DeviceMemAlloc) X(SharedMemAlloc) X(MemBlockingFree)       \
+  X(SetKernelArgMemPointer) X(EnqueueMemcpy) X(EnqueueMemFill)
+// clang-format on
 
 struct Api {
 #define X(Name) decltype(&cl##Name) Name = nullptr;
