@@ -74,8 +74,12 @@ ever:
   br label %ever, !llvm.loop !0
 }
 
+; It is given a single entry, and is then a loop like any other.
 ; CHECK-LABEL: %irreducible = OpFunction
-; UNSTRUCTURED-NOT: Loop
+; CHECK: OpLoopMerge %done{{.*}} DontUnroll
+; BACK-LABEL: @irreducible(
+; BACK: , !llvm.loop
+; UNSTRUCTURED: LoopMerge
 define spir_func void @irreducible(i1 %a) {
   br i1 %a, label %ping, label %pong
 ping:

@@ -1,6 +1,6 @@
 // Gives each loop that has controls the shape that OpLoopMerge describes: a
 // header that ends in a branch, one back edge, and an exit block of its own.
-// Other loops stay as they are, and irreducible ones lose their hints.
+// Other loops stay as they are.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 

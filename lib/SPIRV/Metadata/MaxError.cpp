@@ -32,6 +32,14 @@ std::optional<Instruction::BinaryOps> arithmeticOpcode(StringRef Operation) {
       .Default(std::nullopt);
 }
 
+/// Whether OpenCL promises this accuracy anyway. DPC++ spells out these two
+/// bounds at -O0, without allowing the extension.
+bool isDefaultAccuracy(const CallInst &Call, StringRef Operation, float Error) {
+  return Call.getType()->getScalarType()->isFloatTy() &&
+         ((Operation == "fdiv" && Error >= 2.5F) ||
+          (Operation == "sqrt" && Error >= 3));
+}
+
 /// Returns the instruction that does the work.
 Instruction *lowerCall(CallInst &Call, StringRef Operation) {
   IRBuilder<NoFolder> B(&Call);
@@ -83,10 +91,12 @@ void lowerFPBuiltin(Function &Intrinsic, const WriteOptions &Opts) {
       continue;
     Attribute Error = Call->getFnAttr(MaxErrorName);
     // It may ask for more than the default, so it is no hint.
-    if (Error.isValid() && !Opts.allows(Ext))
+    if (Error.isValid() && !Opts.allows(Ext) &&
+        !isDefaultAccuracy(*Call, Operation,
+                           parseMaxError(Error.getValueAsString(), *Call)))
       fail(*Call, needsExtension("an accuracy of its own", Ext));
     Instruction *Lowered = lowerCall(*Call, Operation);
-    if (Error.isValid())
+    if (Error.isValid() && Opts.allows(Ext))
       Lowered->setMetadata(
           MaxErrorName,
           MDNode::get(Context,
