@@ -21,6 +21,9 @@ public:
       number(W);
     Out += '\n';
     for (Instruction Inst : Binary) {
+      // The blank line goes after the last part of a long composite.
+      if (isContinuation(Inst.opcode()) && Out.ends_with("\n\n"))
+        Out.pop_back();
       blankLinesBefore(Inst.opcode());
       instruction(Inst);
       if (hasBlankLineAfter(Inst.opcode()))
@@ -49,10 +52,16 @@ private:
       Out += '\n';
   }
 
+  static bool isContinuation(Op Opcode) {
+    return Opcode == Op::TypeStructContinuedINTEL ||
+           Opcode == Op::ConstantCompositeContinuedINTEL ||
+           Opcode == Op::SpecConstantCompositeContinuedINTEL;
+  }
+
   static bool hasBlankLineAfter(Op Opcode) {
     return Opcode == Op::FunctionEnd || Opcode == Op::TypeStruct ||
            Opcode == Op::ConstantComposite ||
-           Opcode == Op::SpecConstantComposite;
+           Opcode == Op::SpecConstantComposite || isContinuation(Opcode);
   }
 
   void number(Word Value) {
