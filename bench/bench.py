@@ -57,6 +57,12 @@ def measure(commands, runs):
     return [Cost(min(times), peak) for times, peak in zip(zip(*rounds), peaks)]
 
 
+def instructions(command):
+    """Unlike time, this count does not depend on whether the module fits the CPU's caches."""
+    report = run(["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null", *command])
+    return int(re.search(r"I +refs: +([\d,]+)", report)[1].replace(",", ""))
+
+
 def row(*cells):
     print("| " + " | ".join(cells) + " |", flush=True)
 
@@ -120,8 +126,11 @@ def growth(options, work):
     shapes = {name: shape for name, shape in SHAPES.items() if re.search(options.filter, name)}
     if not shapes:
         return
-    heading("Dimension", "Direction", "N", "ms at N", "ms at 10 N", "Time grows", "Memory grows")
-    over = []
+    # Debian 12's Valgrind gives up on DWARF 5.
+    tool = work / "stripped"
+    run(["llvm-strip-22", options.ours, "-o", tool])
+    over = {"Time": [], "Instructions": [], "Memory": []}
+    heading("Dimension", "Direction", "N", "ms at N", "ms at 10 N", *over)
     for name, (lines, size) in shapes.items():
         stems = [work / "small", work / "large"]
         for stem, count in zip(stems, [size, 10 * size]):
@@ -130,14 +139,18 @@ def growth(options, work):
         for direction, flag, suffix, out in [
                 ("forward", "--spirv-ext=+SPV_INTEL_long_composites", "bc", "spv"),
                 ("reverse", "-r", "spv", "back")]:
-            small, large = measure([[options.ours, flag, f"{stem}.{suffix}", "-o", f"{stem}.{out}"]
-                                    for stem in stems], options.runs)
-            ratios = [large.ms / small.ms, large.mib / small.mib]
+            commands = [[tool, flag, f"{stem}.{suffix}", "-o", f"{stem}.{out}"] for stem in stems]
+            small, large = measure(commands, options.runs)
+            few, many = map(instructions, commands)
+            ratios = [large.ms / small.ms, many / few, large.mib / small.mib]
             row(name, direction, f"{size:,}", f"{small.ms:.1f}", f"{large.ms:.1f}",
                 *(f"{ratio:.1f}x" for ratio in ratios))
-            if max(ratios) > GROWTH_LIMIT:
-                over.append(f"{name} ({direction})")
-    print(f"\nGrowing by more than {GROWTH_LIMIT}x: {', '.join(over) or 'none'}")
+            for rows, ratio in zip(over.values(), ratios):
+                if ratio > GROWTH_LIMIT:
+                    rows.append(f"{name} ({direction})")
+    print(f"\nGrowing by more than {GROWTH_LIMIT}x:")
+    for cost, rows in over.items():
+        print(f"- {cost}: {', '.join(rows) or 'none'}")
 
 
 def main():
