@@ -19,8 +19,14 @@ ModuleReader::ModuleReader(const spv::BinaryModule &Binary, Module &M,
                 limit::ExpansionPerWord * Binary.words().size()) {}
 
 ModuleReader::~ModuleReader() {
-  // Only a failure leaves placeholders behind, and the module does not own
-  // them.
+  // Only a failure leaves placeholders behind, or debug records that wait for
+  // the next instruction. The module owns neither.
+  if (Body.Info)
+    for (BasicBlock &Block : *Body.Info->F)
+      if (DbgMarker *Waiting = Block.getTrailingDbgRecords()) {
+        Waiting->eraseFromParent();
+        Block.deleteTrailingDbgRecords();
+      }
   for (Id Local : Body.Locals)
     if (Slot &S = slot(Local); S.State == Holds::Placeholder) {
       S.V->replaceAllUsesWith(PoisonValue::get(S.V->getType()));
