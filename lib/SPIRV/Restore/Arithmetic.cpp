@@ -78,7 +78,9 @@ Function *declareConversion(Module &M, const CastInst &Cast) {
 }
 
 Type *booleansAs(Restoration &R, Type *Booleans, unsigned Width) {
-  R.require(Booleans->isIntOrIntVectorTy());
+  // SPIR-V friendly IR has them as bytes.
+  R.require(Booleans->isIntOrIntVectorTy() &&
+            Booleans->getScalarSizeInBits() <= 8 && Width >= 8);
   return Booleans->getWithNewBitWidth(Width);
 }
 
@@ -144,7 +146,6 @@ void restoreVectorCasts(Module &M) {
 }
 
 Value *restoreBFloat16(Restoration &R) {
-
   std::string Lanes = lanesSuffix(R.resultType());
   return R.call(
       R.Rows[0]->Name.drop_back() + Lanes +
