@@ -38,6 +38,8 @@ void ModuleIndex::place(Instruction Inst, bool InFunction) {
   const Op Opcode = Inst.opcode();
   const spv::Token *Known = spv::lookup(Opcode);
   const spv::Id Result = Known ? Inst.result() : 0;
+  if (Known && Known->HasResult && !Result)
+    throw Failure("0 is not a valid id");
   const bool InPreamble = Opcode == Op::String || Opcode == Op::ExtInstImport ||
                           Opcode == Op::DecorationGroup || (Known && !Result);
   std::optional<uint32_t> Home;

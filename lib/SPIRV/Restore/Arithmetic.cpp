@@ -179,7 +179,8 @@ Value *restoreIntegerDot(Restoration &R) {
 
 Value *restoreBitCount(Restoration &R) {
   Type *Ty = R.arg(0)->getType();
-  R.require(Ty->isIntOrIntVectorTy() && R.resultType()->isIntOrIntVectorTy());
+  R.require(Ty->isIntOrIntVectorTy() && R.resultType()->isIntOrIntVectorTy() &&
+            Ty->getWithNewBitWidth(1) == R.resultType()->getWithNewBitWidth(1));
   return R.B.CreateZExtOrTrunc(R.call(R.Rows[0]->Name, Ty, R.operand(0)),
                                R.resultType());
 }
