@@ -59,7 +59,7 @@ private:
   }
 
   Value *byLane() {
-    R.checkParts(Ty, lanesOf(Ty));
+    R.checkLanes(Ty);
     Type *Element = Ty->getScalarType();
     auto Lane = [&](unsigned Index) {
       return piece(Element, Index * R.DL.getTypeStoreSize(Element),

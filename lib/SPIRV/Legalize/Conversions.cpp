@@ -113,7 +113,7 @@ Value *lowerBitCast(Instruction &I, Rebuilder &R) {
         !R.Types.isLegal(R.getIntNTy(std::max(Ty->getScalarSizeInBits(), 1u))))
       fail("the type " + toString(*Ty) + " has no counterpart on a device");
 
-  R.checkParts(From, lanesOf(From));
+  R.checkLanes(From);
   Values Source;
   for (unsigned Index = 0; Index < lanesOf(From); ++Index)
     Source.push_back(R.asBits(R.lane(X, Index)));

@@ -236,7 +236,7 @@ public:
       Alignment = commonAlignment(Alignment, Stride);
 
     Values Lanes;
-    R.checkParts(Ty, lanesOf(Ty));
+    R.checkLanes(Ty);
     for (unsigned Index = 0; Index < lanesOf(Ty); ++Index) {
       Value *Active = R.lane(Mask, Index), *Own = R.lane(Data, Index);
       Value *Address = Kind == Scattered ? R.lane(Pointer, Index)

@@ -37,6 +37,11 @@ void Rebuilder::checkParts(Type *Ty, uint64_t Parts) {
          " parts; keep it in memory");
 }
 
+void Rebuilder::checkLanes(Type *Ty) {
+  uint64_t PerLane = std::max(divideCeil(Ty->getScalarSizeInBits(), 64U), 1U);
+  checkParts(Ty, lanesOf(Ty) * PerLane);
+}
+
 Constant *Rebuilder::constant(Type *Ty, int64_t Value) {
   return ConstantInt::get(Ty, APInt(64, Value, /*isSigned=*/true)
                                   .sextOrTrunc(Ty->getScalarSizeInBits()));
@@ -106,7 +111,7 @@ Value *Rebuilder::lane(Value *V, unsigned Index) {
 Value *Rebuilder::fromLanes(Type *Ty, function_ref<Value *(unsigned)> Lane) {
   if (!Ty->isVectorTy())
     return Lane(0);
-  checkParts(Ty, lanesOf(Ty));
+  checkLanes(Ty);
   Value *Result = PoisonValue::get(Ty);
   for (unsigned Index = 0; Index < lanesOf(Ty); ++Index)
     Result = CreateInsertElement(Result, Lane(Index), getInt32(Index));
@@ -131,7 +136,7 @@ Value *Rebuilder::unroll(Instruction &I) {
 }
 
 Constant *Rebuilder::steps(Type *Ty) {
-  checkParts(Ty, lanesOf(Ty));
+  checkLanes(Ty);
   SmallVector<Constant *> Lanes;
   for (unsigned Index = 0; Index < lanesOf(Ty); ++Index)
     Lanes.push_back(constant(Ty->getScalarType(), Index));

@@ -41,6 +41,8 @@ public:
 
   /// Refuses to take apart a value with more parts than any real program's.
   void checkParts(llvm::Type *Ty, uint64_t Parts);
+  /// The same for a vector, whose wide lanes are split in their turn.
+  void checkLanes(llvm::Type *Ty);
 
   /// An integer constant or a splat of it. The value is truncated.
   llvm::Constant *constant(llvm::Type *Ty, int64_t Value);

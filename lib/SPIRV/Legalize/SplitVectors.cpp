@@ -28,7 +28,7 @@ private:
   Parts result(Type *Ty, function_ref<Value *(unsigned)> Lane) {
     if (!splits(Ty))
       return {R.fromLanes(Ty, Lane)};
-    R.checkParts(Ty, lanesOf(Ty));
+    R.checkLanes(Ty);
     Parts Lanes;
     for (unsigned Index = 0; Index < lanesOf(Ty); ++Index)
       Lanes.push_back(Lane(Index));

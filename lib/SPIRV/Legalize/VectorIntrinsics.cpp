@@ -16,7 +16,7 @@ uint64_t immediate(IntrinsicInst &Call, unsigned Index) {
 
 Values allLanes(Value *Vector, Rebuilder &R) {
   Type *Ty = Vector->getType();
-  R.checkParts(Ty, lanesOf(Ty));
+  R.checkLanes(Ty);
   // Tools that read our output expect this spelling in a reduction.
   bool Dynamic = isStandardLength(lanesOf(Ty)) &&
                  isStandardWidth(Ty->getScalarSizeInBits());
