@@ -81,8 +81,9 @@ Value *lowerConversion(Instruction &I, Rebuilder &R) {
   switch (Cast.getOpcode()) {
   case Instruction::PtrToInt:
   case Instruction::PtrToAddr:
-    return R.CreateZExtOrTrunc(R.CreatePtrToInt(X, R.DL.getIntPtrType(From)),
-                               To);
+    // For a global, the builder would fold the two casts back into one.
+    return R.CreateZExtOrTrunc(
+        R.Insert(new PtrToIntInst(X, R.DL.getIntPtrType(From))), To);
   case Instruction::IntToPtr:
     return R.CreateIntToPtr(R.CreateZExtOrTrunc(X, R.DL.getIntPtrType(To)), To);
   case Instruction::FPToUI:
