@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Reader/Read.h"
+#include "DebugInfo/Encoding.h"
 #include "Reader/ModuleReader.h"
 
 #include "llvm/IR/DebugInfo.h"
@@ -126,6 +127,10 @@ void ModuleReader::verify() {
     verifyModule(M, &OS);
     Opts.warn(("dropping invalid debug info: " + Cause()).str());
     StripDebugInfo(M);
+    // This flag would keep the units alive.
+    if (M.getModuleFlag(debug::LanguageFlag))
+      M.setModuleFlag(Module::Warning, debug::LanguageFlag,
+                      MDTuple::get(Context, {}));
     Report.clear();
   }
   if (!Broken)
