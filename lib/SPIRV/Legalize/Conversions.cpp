@@ -83,7 +83,7 @@ Value *lowerConversion(Instruction &I, Rebuilder &R) {
   case Instruction::PtrToAddr:
     // For a global, the builder would fold the two casts back into one.
     return R.CreateZExtOrTrunc(
-        R.Insert(new PtrToIntInst(X, R.DL.getIntPtrType(From))), To);
+        R.convert(Instruction::PtrToInt, X, R.DL.getIntPtrType(From)), To);
   case Instruction::IntToPtr:
     return R.CreateIntToPtr(R.CreateZExtOrTrunc(X, R.DL.getIntPtrType(To)), To);
   case Instruction::FPToUI:

@@ -58,7 +58,7 @@ public:
   /// An intrinsic that is overloaded on its first operand's type alone.
   llvm::Value *intrinsic(llvm::Intrinsic::ID ID,
                          llvm::ArrayRef<llvm::Value *> Args);
-  /// A cast that is not folded, so that it can be decorated.
+  /// A cast that is not folded, not even for a constant.
   llvm::Instruction *convert(llvm::Instruction::CastOps Op, llvm::Value *V,
                              llvm::Type *To);
   void decorate(llvm::Value *V, spv::Decoration Decoration,
