@@ -11,12 +11,6 @@ namespace spirv_bridge::runtime::detail {
 using spv::Instruction;
 using spv::Op;
 
-static bool continuesPrevious(Op Opcode) {
-  return Opcode == Op::TypeStructContinuedINTEL ||
-         Opcode == Op::ConstantCompositeContinuedINTEL ||
-         Opcode == Op::SpecConstantCompositeContinuedINTEL;
-}
-
 ModuleIndex::ModuleIndex(std::string_view Bytes) : Binary(Bytes) {
   bool InFunction = false;
   for (Instruction Inst : Binary) {
@@ -43,7 +37,7 @@ void ModuleIndex::place(Instruction Inst, bool InFunction) {
   const bool InPreamble = Opcode == Op::String || Opcode == Op::ExtInstImport ||
                           Opcode == Op::DecorationGroup || (Known && !Result);
   std::optional<uint32_t> Home;
-  if (InFunction || (continuesPrevious(Opcode) && !Units.empty() &&
+  if (InFunction || (spv::continuesDeclaration(Opcode) && !Units.empty() &&
                      Units.back().End == Inst)) {
     Units.back().End = Inst.next();
     Home = Units.size() - 1;

@@ -99,6 +99,13 @@ std::optional<Extension> parseExtension(std::string_view Name);
 /// Whether the translator implements it; the grammar knows many more.
 bool isSupported(Extension Ext);
 
+/// Whether it holds further members of the type or constant before it.
+constexpr bool continuesDeclaration(Op Opcode) {
+  return Opcode == Op::TypeStructContinuedINTEL ||
+         Opcode == Op::ConstantCompositeContinuedINTEL ||
+         Opcode == Op::SpecConstantCompositeContinuedINTEL;
+}
+
 /// "1.4" for the header word 0x00010400.
 std::string versionName(Word Version);
 

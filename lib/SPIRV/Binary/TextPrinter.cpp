@@ -22,7 +22,7 @@ public:
     Out += '\n';
     for (Instruction Inst : Binary) {
       // The blank line goes after the last part of a long composite.
-      if (isContinuation(Inst.opcode()) && Out.ends_with("\n\n"))
+      if (continuesDeclaration(Inst.opcode()) && Out.ends_with("\n\n"))
         Out.pop_back();
       blankLinesBefore(Inst.opcode());
       instruction(Inst);
@@ -52,16 +52,10 @@ private:
       Out += '\n';
   }
 
-  static bool isContinuation(Op Opcode) {
-    return Opcode == Op::TypeStructContinuedINTEL ||
-           Opcode == Op::ConstantCompositeContinuedINTEL ||
-           Opcode == Op::SpecConstantCompositeContinuedINTEL;
-  }
-
   static bool hasBlankLineAfter(Op Opcode) {
     return Opcode == Op::FunctionEnd || Opcode == Op::TypeStruct ||
            Opcode == Op::ConstantComposite ||
-           Opcode == Op::SpecConstantComposite || isContinuation(Opcode);
+           Opcode == Op::SpecConstantComposite || continuesDeclaration(Opcode);
   }
 
   void number(Word Value) {

@@ -30,9 +30,7 @@ ExtInstSet parseExtInstSet(StringRef Name) {
 
 /// Producers differ on whether a continuation repeats the result.
 bool isContinuation(Op Opcode) {
-  return Opcode == Op::TypeStructContinuedINTEL ||
-         Opcode == Op::ConstantCompositeContinuedINTEL ||
-         Opcode == Op::SpecConstantCompositeContinuedINTEL ||
+  return spv::continuesDeclaration(Opcode) ||
          Opcode == Op::CompositeConstructContinuedINTEL;
 }
 
