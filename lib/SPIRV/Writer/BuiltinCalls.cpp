@@ -79,6 +79,8 @@ Id ModuleWriter::builtinArgument(const CallInst &Call,
     return calleeId(*F);
 
   Type *Pointee = Builtin.pointeeOf(Call, Index);
+  if (Pointee && Builtin.measuresPointee())
+    return operand(Arg, pointingTo(Ty, Pointees.canonical(Pointee)));
   if (Builtin.pairsPointers()) {
     auto IsPointer = [](const Value *V) { return V->getType()->isPointerTy(); };
     const Value *First =
@@ -93,10 +95,6 @@ Id ModuleWriter::builtinArgument(const CallInst &Call,
   // Integers too wide for registers arrive in memory.
   if (Call.isByValArgument(Index) && Pointee->isIntegerTy())
     return temporary(Op::Load, Pointee, pointerTo(Arg, Pointee));
-  // These take the size of an element from the pointer's type.
-  if (Builtin.Opcode == Op::SubgroupBlockReadINTEL ||
-      Builtin.Opcode == Op::SubgroupBlockWriteINTEL)
-    return operand(Arg, pointingTo(Ty, Pointee));
   return pointerTo(Arg, Pointee);
 }
 

@@ -151,8 +151,13 @@ Type *BuiltinCallee::pointeeOf(const CallInst &Call, unsigned Index) const {
     return ByValue;
   if (Type *Prescribed = prescribedPointee(*this, Call, Index))
     return Prescribed->isVoidTy() ? nullptr : Prescribed;
-  if (Index < Params.size())
-    if (auto *Mangled = dyn_cast<TypedPointerType>(Params[Index].Ty))
+  // Of a pair, one may be a pointer to void.
+  ArrayRef<ParamType> Candidates = Params;
+  if (!pairsPointers() || !measuresPointee())
+    Candidates = Index < Params.size() ? Candidates.slice(Index, 1)
+                                       : ArrayRef<ParamType>();
+  for (const ParamType &Param : Candidates)
+    if (auto *Mangled = dyn_cast<TypedPointerType>(Param.Ty))
       return Mangled->getElementType();
   return nullptr;
 }
@@ -169,6 +174,13 @@ bool BuiltinCallee::pairsPointers() const {
                        Op::PtrEqual, Op::PtrNotEqual, Op::PtrDiff,
                        Op::PtrCastToGeneric, Op::GenericCastToPtr,
                        Op::GenericCastToPtrExplicit, Op::FPGARegINTEL},
+                      Opcode);
+}
+
+bool BuiltinCallee::measuresPointee() const {
+  return is_contained({Op::GroupAsyncCopy, Op::CopyMemory, Op::PtrDiff,
+                       Op::SizeOf, Op::SubgroupBlockReadINTEL,
+                       Op::SubgroupBlockWriteINTEL},
                       Opcode);
 }
 

@@ -27,6 +27,9 @@ struct BuiltinCallee : SPIRVBuiltin {
   llvm::Type *resultPointee(const llvm::CallInst &Call) const;
   /// Whether the first two pointers, the result included, share their pointee.
   bool pairsPointers() const;
+  /// Whether the size of the pointee decides what the instruction does, so that
+  /// neither an inferred type nor an untyped pointer may stand in for it.
+  bool measuresPointee() const;
 };
 
 class Callees {

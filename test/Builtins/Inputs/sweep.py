@@ -2,10 +2,15 @@
 
 usage: sweep.py wrap < PREPROCESSED_HEADER > WRAPPERS.cl
        sweep.py compare BEFORE.ll AFTER.ll
+       sweep.py disguise < WRAPPERS.ll > DISGUISED.ll
+       sweep.py same ONE.ll OTHER.ll
 
 "wrap" writes a function that calls each overload. "compare" fails unless each
 of these calls, after the round trip, a builtin of its name or one listed here
 as equivalent, and only symbols that clang itself has mangled.
+"disguise" keeps the wrappers that take a pointer, and has them first use it as
+a pointer to something else. "same" fails unless each wrapper of OTHER calls the
+very symbols that it calls in ONE.
 """
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -100,8 +105,25 @@ def compare(before_file, after_file):
     return faults
 
 
+def disguise():
+    def rewrite(function):
+        head, body = function.groups()
+        pointers = re.findall(r"(ptr(?: addrspace\(\d\))?)[^,%]* (%[\w.]+)", head)
+        loads = "".join(f"  %as.{i} = load [3 x i8], {kind} {name}\n" for i, (kind, name) in enumerate(pointers))
+        return head + loads + body if pointers else ""
+
+    print(re.sub(r"^(define [^\n]*\n(?:\w+:\n)?)(.*?^})", rewrite, sys.stdin.read(), flags=re.S | re.M))
+
+
+def same(one_file, other_file):
+    one, other = builtins_called(one_file), builtins_called(other_file)
+    changed = [wrapper for wrapper in other if one[wrapper] != other[wrapper]]
+    for wrapper in changed:
+        print(*one[wrapper], "became", *other[wrapper])
+    print(f"{len(other)} builtins, {len(changed)} faults")
+    return len(changed)
+
+
 if __name__ == "__main__":
-    if sys.argv[1] == "wrap":
-        wrap()
-    else:
-        sys.exit(compare(*sys.argv[2:]) > 0)
+    command = {"wrap": wrap, "compare": compare, "disguise": disguise, "same": same}[sys.argv[1]]
+    sys.exit(bool(command(*sys.argv[2:])))
