@@ -3,6 +3,10 @@
 ; An untyped pointer still tells a driver the unit of the stride.
 ; RUN: llvm-spirv %s --spirv-ext=+all -o - | llvm-spirv -r -S --spirv-target-env=SPV-IR -o - | FileCheck %s --check-prefix=BACK
 
+; DPC++'s translator also declares the capability of the withdrawn matrix type.
+; RUN: llvm-spirv %s --spirv-ext=+all -spirv-text -o - | sed '1a 2 Capability 6118' \
+; RUN:   | llvm-spirv -r -S --spirv-target-env=SPV-IR -o - | FileCheck %s --check-prefix=BACK
+
 ; WITHOUT-DAG: SPV_INTEL_joint_matrix: refused
 ; WITHOUT-DAG: SPV_KHR_cooperative_matrix: refused
 
