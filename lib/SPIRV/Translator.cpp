@@ -10,6 +10,7 @@
 #include "Reader/Read.h"
 #include "Restore/Restore.h"
 #include "Support/Failure.h"
+#include "Writer/PipeStorage.h"
 #include "Writer/Writer.h"
 
 #include "llvm/IR/DebugInfo.h"
@@ -53,8 +54,13 @@ void checkInput(Module &M, const WriteOptions &Opts) {
   }
 }
 
-/// A triple such as spirv64v1.2 fixes the version.
-WriteOptions applyTriple(const Triple &Target, WriteOptions Opts) {
+/// Opts, narrowed to what the module can use.
+WriteOptions optionsFor(const Module &M, WriteOptions Opts) {
+  if (Opts.allows(spv::Extension::SPV_KHR_untyped_pointers) &&
+      hasPipeStorage(M))
+    Opts.Extensions.set("SPV_KHR_untyped_pointers", false);
+  // A triple such as spirv64v1.2 fixes the version.
+  const Triple &Target = M.getTargetTriple();
   if (!Target.isSPIRV() || Target.getSubArch() == Triple::NoSubArch)
     return Opts;
   unsigned Minor = Target.getSubArch() - Triple::SPIRVSubArch_v10;
@@ -88,7 +94,7 @@ std::vector<std::string> prepare(Module &M, const WriteOptions &Opts) {
 Expected<std::vector<uint32_t>> writeSPIRV(Module &M,
                                            const WriteOptions &Opts) {
   return catchFailure([&]() -> Expected<std::vector<uint32_t>> {
-    WriteOptions Final = applyTriple(M.getTargetTriple(), Opts);
+    WriteOptions Final = optionsFor(M, Opts);
     std::vector<std::string> Record = prepare(M, Final);
     return writeModule(M, Final, Record);
   });
@@ -96,7 +102,7 @@ Expected<std::vector<uint32_t>> writeSPIRV(Module &M,
 
 Error regularize(Module &M, const WriteOptions &Opts) {
   return catchFailure([&]() -> Error {
-    prepare(M, applyTriple(M.getTargetTriple(), Opts));
+    prepare(M, optionsFor(M, Opts));
     return Error::success();
   });
 }

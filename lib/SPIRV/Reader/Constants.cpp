@@ -138,8 +138,10 @@ Constant *ModuleReader::readPipeStorage(spv::Instruction Inst) {
       "", nullptr, GlobalValue::NotThreadLocal, addrspace::Global);
   Storage->setAlignment(Align(4));
   nameSymbol(*Storage, name(Inst[2]));
-  if (Storage->hasName())
+  if (Storage->hasName()) {
     Storage->setLinkage(GlobalValue::LinkOnceODRLinkage);
+    Storage->setDSOLocal(false); // left over from internal linkage
+  }
   return Storage;
 }
 

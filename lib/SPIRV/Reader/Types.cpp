@@ -213,7 +213,7 @@ Type *ModuleReader::typedType(Id Name) {
   }
   Type *Ty = type(Name);
   if (Inst.opcode() == Op::TypePipeStorage) {
-    constexpr StringLiteral Storage = "spirv.PipeStorage";
+    constexpr StringLiteral Storage = "__spirv_PipeStorage";
     StructType *Known = StructType::getTypeByName(Context, Storage);
     Ty = TypedPointerType::get(Known ? Known
                                      : StructType::create(Context, Storage),

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Writer/Callees.h"
+#include "Writer/PipeStorage.h"
 
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -106,6 +107,8 @@ Type *prescribedPointee(const SPIRVBuiltin &Builtin, const CallInst &Call,
     return Call.getType()->getScalarType();
   case Op::SubgroupBlockWriteINTEL:
     return Call.getArgOperand(Call.arg_size() - 1)->getType()->getScalarType();
+  case Op::CreatePipeFromPipeStorage:
+    return pipeStoragePointee(Context);
   case Op::GroupWaitEvents:
     return TargetExtType::get(Context, "spirv.Event");
   case Op::EnqueueMarker:

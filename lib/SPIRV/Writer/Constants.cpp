@@ -66,9 +66,12 @@ Id ModuleWriter::declareConstant(const Constant *C, Type *Ty) {
 
   if (isa<GlobalValue, ConstantExpr>(C)) {
     Type *Own = typeOf(C);
-    if (type(Own) != type(Ty))
+    if (type(Own) != type(Ty)) {
+      requireAddress(Own);
+      requireAddress(Ty);
       return B.define(Section::Values, Op::SpecConstantOp, type(Ty),
                       Op::Bitcast, constant(C, Own));
+    }
     if (Own != Ty)
       return constant(C, Own);
     if (const auto *F = dyn_cast<Function>(C))
@@ -87,9 +90,11 @@ Id ModuleWriter::declareConstant(const Constant *C, Type *Ty) {
   bool HoldsAddress = false;
   for (unsigned I = 0; const Constant *Element = C->getAggregateElement(I);
        ++I) {
-    Type *ElementTy = Ty->isVectorTy() ? Ty->getScalarType()
-                                       : Pointees.canonical(Element->getType());
+    Type *ElementTy =
+        Ty->isVectorTy() ? Ty->getScalarType() : Pointees.memberType(Ty, I);
     Elements.push_back(constant(Element, ElementTy));
+    if (isPipeStorage(ElementTy))
+      continue;
     // A variable is no constant instruction, but a cast of it is.
     if (Elements.back() == Globals.lookup(dyn_cast<GlobalVariable>(Element)))
       Elements.back() = B.unique(Section::Values, Op::SpecConstantOp,

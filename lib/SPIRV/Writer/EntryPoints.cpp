@@ -60,9 +60,10 @@ void ModuleWriter::writeEntryPoints() {
     Words Interface;
     for (const GlobalVariable *GV : Graph.variablesOf(*Kernel))
       if (Id Variable = Globals.lookup(GV);
-          Variable && (B.version() >= Version::V1_4 ||
-                       GV->getAddressSpace() == addrspace::Input ||
-                       GV->getAddressSpace() == addrspace::Output))
+          Variable && !isPipeStorage(typeOf(GV)) &&
+          (B.version() >= Version::V1_4 ||
+           GV->getAddressSpace() == addrspace::Input ||
+           GV->getAddressSpace() == addrspace::Output))
         Interface.push_back(Variable);
     B.emit(Section::EntryPoints, Op::EntryPoint, spv::ExecutionModel::Kernel,
            Entry, Kernel->getName(), Interface);

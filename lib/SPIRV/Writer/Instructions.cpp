@@ -304,13 +304,13 @@ void ModuleWriter::writeComposite(const Instruction &I) {
   Type *Ty = typeOf(&I);
   const Value *Composite = I.getOperand(0);
   if (const auto *Extract = dyn_cast<ExtractValueInst>(&I))
-    return defineAs(I, Pointees.canonical(I.getType()), Op::CompositeExtract,
-                    id(Composite), Extract->getIndices());
+    return defineAs(
+        I, Pointees.memberType(Composite->getType(), Extract->getIndices()),
+        Op::CompositeExtract, id(Composite), Extract->getIndices());
   if (const auto *Insert = dyn_cast<InsertValueInst>(&I)) {
-    const Value *Member = Insert->getInsertedValueOperand();
-    return define(I, Op::CompositeInsert,
-                  Words{operand(Member, Pointees.canonical(Member->getType())),
-                        id(Composite)},
+    Id Member = operand(Insert->getInsertedValueOperand(),
+                        Pointees.memberType(Ty, Insert->getIndices()));
+    return define(I, Op::CompositeInsert, Member, id(Composite),
                   Insert->getIndices());
   }
 

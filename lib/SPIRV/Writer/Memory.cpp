@@ -136,13 +136,14 @@ ModuleWriter::AccessChain ModuleWriter::accessChain(const GEPOperator &GEP) {
   } else {
     Chain.Opcode =
         GEP.isInBounds() ? Op::InBoundsPtrAccessChain : Op::PtrAccessChain;
-    Type *Element = Pointees.canonical(GEP.getResultElementType());
+    Type *Element = Pointees.elementType(GEP);
     // In an array of pointers, the elements keep the base's pointee.
     if (Type *Slot = pointeeOf(BaseTy);
         Source->isPointerTy() && pointeeOf(Slot) &&
         pointingTo(Source, pointeeOf(Slot)) == Slot)
       Source = Element = Slot;
     BaseTy = pointingTo(BaseTy, Pointees.canonical(Source));
+    requireAddress(BaseTy);
     Chain.Result = pointingTo(GEP.getType(), Element);
   }
   Chain.Operands.push_back(isa<Constant>(GEP)

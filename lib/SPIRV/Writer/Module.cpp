@@ -117,6 +117,12 @@ void ModuleWriter::writeGlobal(const GlobalVariable &GV) {
   Globals[&GV] = 0;
 
   Type *Pointer = typeOf(&GV);
+  if (isPipeStorage(Pointer)) {
+    Id Storage = writePipeStorage(GV);
+    Globals[&GV] = Storage;
+    Current = Outer;
+    return;
+  }
   Type *Held = UntypedPointers ? GV.getValueType() : pointeeOf(Pointer);
   type(Held);
   type(Pointer);
@@ -190,6 +196,8 @@ Id ModuleWriter::operand(const Value *V, Type *Wanted) {
   Id Own = isa<Function>(V) ? constant(cast<Function>(V), Actual) : id(V);
   if (Actual == Wanted || type(Actual) == type(Wanted))
     return Own;
+  requireAddress(Actual);
+  requireAddress(Wanted);
   return temporary(Op::Bitcast, Wanted, Own);
 }
 

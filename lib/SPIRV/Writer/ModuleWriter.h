@@ -51,9 +51,10 @@ private:
   void defineAs(const llvm::Instruction &I, llvm::Type *Ty, Op Opcode,
                 const Ts &...Operands) {
     if (Ty == typeOf(&I))
-      define(I, Opcode, Operands...);
-    else
-      define(I, Op::Bitcast, temporary(Opcode, Ty, Operands...));
+      return define(I, Opcode, Operands...);
+    requireAddress(Ty);
+    requireAddress(typeOf(&I));
+    define(I, Op::Bitcast, temporary(Opcode, Ty, Operands...));
   }
 
   // Module.cpp
@@ -154,6 +155,9 @@ private:
   void requireForOpaqueType(llvm::TargetExtType *Ty, Op Opcode);
   void requireForBuiltin(const llvm::CallInst &Call,
                          const BuiltinCallee &Builtin);
+
+  // PipeStorage.cpp
+  Id writePipeStorage(const llvm::GlobalVariable &GV);
 
   // MiniFloats.cpp
   static bool isMiniFloatConversion(const llvm::Function &F);

@@ -4,6 +4,7 @@
 
 #include "Writer/PointeeTypes.h"
 
+#include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -42,7 +43,7 @@ Type *pointeeOf(Type *Ty) {
 }
 
 PointeeTypes::PointeeTypes(Module &M, const Callees &Known, bool Untyped)
-    : Known(Known), Untyped(Untyped) {
+    : Known(Known), Untyped(Untyped), PipeMembers(pipeStorageMembers(M)) {
   if (!Untyped) {
     for (const Function &F : M)
       seed(F);
@@ -82,10 +83,9 @@ PointeeTypes::NodeRef PointeeTypes::makeNode(Type *Ty, NodeRef Inner) {
 
 /// The pointee that the value's own definition dictates, if it does.
 Type *PointeeTypes::fixedPointee(const Value *Pointer) {
-  if (const auto *GEP = dyn_cast<GEPOperator>(Pointer)) {
-    Type *Element = GEP->getResultElementType();
-    return GEP->getNumIndices() > 1 ? canonical(Element) : Element;
-  }
+  if (const auto *GEP = dyn_cast<GEPOperator>(Pointer))
+    return GEP->getNumIndices() > 1 ? elementType(*GEP)
+                                    : GEP->getResultElementType();
   if (const auto *Alloca = dyn_cast<AllocaInst>(Pointer))
     return Alloca->getAllocatedType();
   if (const auto *GV = dyn_cast<GlobalVariable>(Pointer))
@@ -216,7 +216,9 @@ void PointeeTypes::visit(const Instruction &I) {
     return;
   }
   case Instruction::ExtractValue:
-    return wish(&I, Type::getInt8Ty(I.getContext()));
+    return wish(&I,
+                pointeeOf(memberType(I.getOperand(0)->getType(),
+                                     cast<ExtractValueInst>(I).getIndices())));
   case Instruction::ICmp:
     return wishSame(I.getOperand(0), I.getOperand(1));
   case Instruction::AddrSpaceCast:
@@ -320,6 +322,24 @@ Type *PointeeTypes::canonical(Type *Ty) {
   if (Untyped || !Ty->isPtrOrPtrVectorTy())
     return Ty;
   return pointingTo(Ty, Type::getInt8Ty(Ty->getContext()));
+}
+
+Type *PointeeTypes::memberType(Type *Aggregate, ArrayRef<unsigned> Path) {
+  Type *Parent = ExtractValueInst::getIndexedType(Aggregate, Path.drop_back());
+  if (Type *Storage = PipeMembers.lookup({Parent, Path.back()}))
+    return Storage;
+  return canonical(ExtractValueInst::getIndexedType(Parent, Path.back()));
+}
+
+Type *PointeeTypes::elementType(const GEPOperator &GEP) {
+  if (!PipeMembers.empty() && GEP.getNumIndices() > 1) {
+    auto Last = std::next(gep_type_begin(GEP), GEP.getNumIndices() - 1);
+    if (StructType *Parent = Last.getStructTypeOrNull())
+      return memberType(
+          Parent,
+          cast<Constant>(Last.getOperand())->getUniqueInteger().getZExtValue());
+  }
+  return canonical(GEP.getResultElementType());
 }
 
 Type *PointeeTypes::typeOf(const Value *V) {

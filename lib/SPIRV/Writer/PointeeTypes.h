@@ -9,7 +9,7 @@
 // Any answer is correct, because the writer casts wherever an operand's type is
 // not the one it needs; good answers spare casts and keep signatures
 // meaningful. So chains are simply cut at a fixed depth, and pointers inside
-// aggregates always point to i8.
+// aggregates point to i8. Pipe storage, which cannot be cast, is the exception.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -17,6 +17,7 @@
 #define SPIRV_BRIDGE_WRITER_POINTEETYPES_H
 
 #include "Writer/Callees.h"
+#include "Writer/PipeStorage.h"
 
 #include "llvm/IR/Attributes.h"
 
@@ -24,6 +25,7 @@
 
 namespace llvm {
 class FunctionType;
+class GEPOperator;
 class Instruction;
 class PHINode;
 } // namespace llvm
@@ -46,6 +48,10 @@ public:
                                         llvm::AttributeList Attrs);
   /// Ty in the form that typeOf gives, so that equal types compare equal.
   llvm::Type *canonical(llvm::Type *Ty);
+  /// In the same form, the member that Path leads to.
+  llvm::Type *memberType(llvm::Type *Aggregate, llvm::ArrayRef<unsigned> Path);
+  /// In the same form, what GEP points to.
+  llvm::Type *elementType(const llvm::GEPOperator &GEP);
 
 private:
   using NodeRef = uint32_t;
@@ -75,6 +81,7 @@ private:
 
   const Callees &Known;
   bool Untyped;
+  const MemberTypes PipeMembers;
   /// Node 0 stands for no node.
   std::vector<Node> Nodes = {{0}};
   llvm::DenseMap<const llvm::Value *, NodeRef> ValueNodes, ReturnNodes;

@@ -63,6 +63,8 @@ Id ModuleWriter::declareType(Type *Ty) {
     return B.unique(Section::Types, Op::TypeUntypedPointerKHR,
                     storageClass(Ty));
   case Type::TypedPointerTyID: {
+    if (isPipeStorage(Ty))
+      return B.unique(Section::Types, Op::TypePipeStorage);
     Id Pointee = type(pointeeOf(Ty));
     return B.unique(Section::Types, Op::TypePointer, storageClass(Ty), Pointee);
   }
@@ -128,8 +130,8 @@ Id ModuleWriter::structType(StructType *Ty) {
   if (Ty->hasName())
     B.name(Result, Ty->getName());
   Words Members;
-  for (Type *Member : Ty->elements())
-    Members.push_back(type(Member));
+  for (unsigned I = 0; I != Ty->getNumElements(); ++I)
+    Members.push_back(type(Pointees.memberType(Ty, I)));
   B.emit(Section::Types, Op::TypeStruct, Result, Members);
   if (Ty->isPacked())
     B.decorate(Result, spv::Decoration::CPacked);
