@@ -79,6 +79,17 @@ define spir_func i32 @later() {
   ret i32 %answer
 }
 
+; A struct is returned in memory.
+; SPIRV: TaskSequenceGetINTEL [[#]] [[#PAIR:]]
+; SPIRV-NEXT: Store [[#]] [[#PAIR]]
+; BACK: call spir_func void @{{.*}}__spirv_TaskSequenceGetINTEL{{.*}}(ptr sret(%pair) %out, target(
+%pair = type { i32, float }
+define spir_func void @both(ptr sret(%pair) %out, %tasks %queue) {
+  call spir_func void @_Z28__spirv_TaskSequenceGetINTELPv(ptr sret(%pair) %out, %tasks %queue)
+  ret void
+}
+
+declare spir_func void @_Z28__spirv_TaskSequenceGetINTELPv(ptr sret(%pair), %tasks)
 declare spir_func i32 @__spirv_PredicatedLoadINTEL(ptr addrspace(1), i1, i32)
 declare spir_func void @__spirv_PredicatedStoreINTEL(ptr addrspace(1), i32, i1, i32, i32)
 declare spir_func i32 @__spirv_ocl_printf(ptr addrspace(4), i32)

@@ -144,6 +144,7 @@ FamilyFunction familyOf(Op Opcode) {
     return restoreCarry;
   case UMulExtended:
   case SMulExtended:
+  case TaskSequenceGetINTEL:
     return restoreStructResult;
   case UntypedGroupAsyncCopyKHR:
     return restoreAsyncCopy;
@@ -174,7 +175,7 @@ FamilyFunction friendlyFormOf(Op Opcode) {
   if (Opcode >= Op::Any && Opcode <= Op::Unordered)
     return widenBooleans;
   if ((Opcode >= Op::IAddCarry && Opcode <= Op::SMulExtended) ||
-      Opcode == Op::BuildNDRange)
+      Opcode == Op::BuildNDRange || Opcode == Op::TaskSequenceGetINTEL)
     return restoreStructResult;
   return Opcode == Op::UntypedPrefetchKHR ? typePrefetch : nullptr;
 }

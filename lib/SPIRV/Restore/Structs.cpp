@@ -34,6 +34,10 @@ Value *resultInMemory(Restoration &R,
 }
 
 Value *restoreStructResult(Restoration &R) {
+  // A task may return anything.
+  if (R.Opcode == spv::Op::TaskSequenceGetINTEL &&
+      !R.resultType()->isStructTy())
+    return nullptr;
   // The new declaration has the same name.
   R.Callee.setName("");
   Operands Args = R.operands();
