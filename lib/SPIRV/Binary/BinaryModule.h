@@ -93,6 +93,9 @@ public:
 
   Word version() const { return Words[1]; }
   Word generator() const { return Words[2]; }
+  /// Whether the Khronos translator wrote it. That departs from a few
+  /// specifications.
+  bool isFromKhronos() const { return generator() >> 16 == 6; }
   Id idBound() const { return Words[3]; }
   std::span<const Word> words() const { return Words; }
 

@@ -13,8 +13,6 @@ using namespace llvm;
 namespace spirv_bridge::debug {
 namespace {
 
-constexpr Word KhronosTranslator = 6;
-
 /// Those that are read even if nothing names them.
 bool isRoot(Opcode Code) {
   switch (Code) {
@@ -38,8 +36,7 @@ MDTuple *listOrNull(LLVMContext &Context, ArrayRef<Metadata *> Items) {
 } // namespace
 
 NodeReader::NodeReader(Reader &R)
-    : Decoder(R),
-      IsFromKhronos(R.Binary.generator() >> 16 == KhronosTranslator) {
+    : Decoder(R), IsFromKhronos(R.Binary.isFromKhronos()) {
   index();
   for (spv::Instruction Note : R.Notes)
     if (DebugInst Inst = decode(Note); Inst.is(Opcode::DebugCompilationUnit))

@@ -37,6 +37,18 @@ Type *evidentPointee(Value *Pointer) {
   return Variable ? Variable->getAllocatedType() : nullptr;
 }
 
+/// The Khronos translator gives those of a predicated access as constants,
+/// where the specification has literals.
+bool hasMemoryOperandsById(const Reader &R, spv::Instruction Inst) {
+  unsigned MaskIndex = Inst.opcode() == Op::PredicatedLoadINTEL    ? 6
+                       : Inst.opcode() == Op::PredicatedStoreINTEL ? 4
+                                                                   : 0;
+  if (!MaskIndex || MaskIndex >= Inst.size() || !R.Binary.isFromKhronos())
+    return false;
+  spv::Instruction Mask = R.find(Inst[MaskIndex]);
+  return Mask && Mask.opcode() == Op::Constant;
+}
+
 } // namespace
 
 SmallVector<CallInst *> directCalls(Function &F) {
@@ -214,7 +226,11 @@ Value *ModuleReader::readAsBuiltin(spv::Instruction Inst) {
       fail("id " + Twine(Operand) + " is not a value");
     }
   };
-  spv::forEachOperand(Inst, std::ref(Add));
+  if (hasMemoryOperandsById(*this, Inst))
+    for (const Word &Operand : Inst.from(Info.HasResult ? 3 : 1))
+      Add(spv::OperandKind::IdRef, {&Operand, 1});
+  else
+    spv::forEachOperand(Inst, std::ref(Add));
   return callBuiltin(Builtin, Inst.resultType(), Args, Params);
 }
 
