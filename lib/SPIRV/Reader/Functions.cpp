@@ -123,8 +123,10 @@ Function *ModuleReader::declareFunction(FunctionInfo &Info) {
                   .str());
     IsExternal = false;
   }
-  unsigned Space = Opts.FunctionPointerAddressSpace ? addrspace::CodeSection
-                                                    : addrspace::Private;
+  unsigned Space =
+      Opts.FunctionPointerAddressSpace && slot(Inst[2]).HasAddressTaken
+          ? addrspace::CodeSection
+          : addrspace::Private;
   if (!Info.Body)
     if (Function *Known = declareIntrinsic(M, Symbol, Ty))
       return Info.F = Known;

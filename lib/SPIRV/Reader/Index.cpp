@@ -264,6 +264,8 @@ void ModuleReader::index() {
         continue;
       }
       S.IsInFunction = Open;
+      if (Opcode == Op::ConstantFunctionPointerINTEL)
+        addSlot(Inst[3]).HasAddressTaken = true;
       if (Info.HasResultType ? isConstant(Opcode) : isType(Inst)) {
         Declarations.push_back(Name);
         continue;

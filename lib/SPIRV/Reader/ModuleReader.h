@@ -81,7 +81,9 @@ private:
     /// How deeply a type or constant nests.
     uint16_t Depth = 0;
     Holds State = Holds::Nothing;
-    bool IsInFunction = false;
+    bool IsInFunction : 1 = false;
+    /// Whether a function pointer names it.
+    bool HasAddressTaken : 1 = false;
     union {
       llvm::Type *Ty = nullptr;
       llvm::Value *V;
