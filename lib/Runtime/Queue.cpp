@@ -140,6 +140,7 @@ void free(void *Pointer, const queue &Queue) {
         errc::invalid,
         "free was given a pointer that is not a live allocation of " +
             Device.describe());
+  Queue.wait();
   Device.Native->release(Pointer);
 }
 

@@ -118,7 +118,8 @@ enum class alloc : std::uint8_t { host, device, shared };
 /// Memory for any queue of the same device. Null when there is not enough or
 /// `Bytes` is 0; errc::feature_not_supported when the device lacks the kind.
 void *malloc(std::size_t Bytes, const queue &Queue, usm::alloc Kind);
-/// Commands that use the memory must have finished.
+/// Waits for Queue. Commands of other queues that use the memory must have
+/// finished.
 void free(void *Pointer, const queue &Queue);
 
 template <class T>

@@ -201,7 +201,9 @@ void *Device::allocate(usm::alloc Kind, size_t Size) {
 
 void Device::release(void *Pointer) {
   if (Usm) {
-    check(Usm->MemBlockingFree(context(), Pointer), "clMemBlockingFreeINTEL");
+    // The caller has waited. PoCL's blocking form would wait for every queue,
+    // and crashes on a command that another thread is still enqueueing.
+    check(Usm->MemFree(context(), Pointer), "clMemFreeINTEL");
     return;
   }
   const std::scoped_lock Guard(Lock);

@@ -28,7 +28,7 @@ namespace spirv_bridge::runtime::detail::opencl {
   X(SetKernelArgSVMPointer) X(EnqueueSVMMemcpy) X(EnqueueSVMMemFill)
 
 #define SPIRV_BRIDGE_CL_USM_FUNCTIONS(X)                                       \
-  X(HostMemAlloc) X(DeviceMemAlloc) X(SharedMemAlloc) X(MemBlockingFree)       \
+  X(HostMemAlloc) X(DeviceMemAlloc) X(SharedMemAlloc) X(MemFree)               \
   X(SetKernelArgMemPointer) X(EnqueueMemcpy) X(EnqueueMemFill)
 // clang-format on
 

@@ -23,10 +23,7 @@ public:
     Queue.memset(Data, 0, Count * sizeof(T));
   }
   Buffer(const Buffer &) = delete;
-  ~Buffer() {
-    Queue.wait();
-    free(Data, Queue);
-  }
+  ~Buffer() { free(Data, Queue); }
 
   T *get() const { return Data; }
   void write(const std::vector<T> &Values) {
@@ -216,7 +213,7 @@ void testThreads(const Modules &Given) {
   const queue Shared(*Found[0]);
   const program Program(*Found[0], Given);
   InParallel([&](int I) {
-    for (int Round = 0; Round < 10; ++Round)
+    for (int Round = 0; Round < 40; ++Round)
       checkReverse(I % 2 ? Shared : queue(*Found[I]),
                    Program.get_kernel("reverse"), I + Round);
   });
