@@ -355,10 +355,12 @@ private:
 } // namespace
 
 void movePrivateVariables(Rebuilder &R) {
+  // Vector compute keeps such variables in registers.
+  bool HasRegisters = R.Opts.allows(spv::Extension::SPV_INTEL_vector_compute);
   Variables Misplaced;
   for (GlobalVariable &GV : R.M.globals())
     if (GV.getAddressSpace() == addrspace::Private && !isCompilerData(GV) &&
-        !GV.hasAttribute("VCGlobalVariable"))
+        !(HasRegisters && GV.hasAttribute("VCGlobalVariable")))
       Misplaced.push_back(&GV);
   if (Misplaced.empty())
     return;
