@@ -14,6 +14,10 @@
 
 namespace spirv_bridge {
 
+/// The struct of the global that stands for an OpConstantPipeStorage.
+inline constexpr llvm::StringLiteral PipeStorageStruct =
+    "spirv.ConstantPipeStorage";
+
 /// Whether Ty is `target("spirv.<Kind>", ...)`.
 bool isOpaque(const llvm::Type *Ty, llvm::StringRef Kind);
 

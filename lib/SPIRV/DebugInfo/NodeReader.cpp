@@ -35,8 +35,7 @@ MDTuple *listOrNull(LLVMContext &Context, ArrayRef<Metadata *> Items) {
 
 } // namespace
 
-NodeReader::NodeReader(Reader &R)
-    : Decoder(R), IsFromKhronos(R.Binary.isFromKhronos()) {
+NodeReader::NodeReader(Reader &R) : Decoder(R) {
   index();
   for (spv::Instruction Note : R.Notes)
     if (DebugInst Inst = decode(Note); Inst.is(Opcode::DebugCompilationUnit))
@@ -97,7 +96,7 @@ void NodeReader::indexInstruction(DebugInst Inst, DebugInst Previous) {
     return;
   case Opcode::DebugLexicalBlockDiscriminator:
     // A block without a column may stand in for the discriminator after it.
-    if (!IsFromKhronos && Previous.is(Opcode::DebugLexicalBlock) &&
+    if (!R.Binary.isFromKhronos() && Previous.is(Opcode::DebugLexicalBlock) &&
         Inst[2] == Previous.id() && !number(Previous, 2) &&
         (Inst.Set == ExtInstSet::OpenCLDebug100 ||
          Inst.Set == ExtInstSet::ShaderDebug100))

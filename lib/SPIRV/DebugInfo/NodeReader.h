@@ -137,7 +137,6 @@ private:
   unsigned DwarfVersion = 0;
   /// The Khronos translator leaves a few operands as literals in all sets.
   bool HasLiteralArguments = false;
-  bool IsFromKhronos;
 
   std::vector<UnitLists> Units;
   llvm::SmallVector<llvm::Metadata *> LanguageNumbers;

@@ -50,13 +50,14 @@ SmallVector<Metadata *> NodeReader::dimensions(DebugInst Inst, unsigned First) {
   std::span<const Word> Operands = Inst.from(First);
   // The Khronos translator follows the counts with as many lower bounds, and
   // gives a variable or an expression in place of an upper bound.
-  bool HasLowerBounds = !Inst.isExtended() && Operands.size() % 2 == 0 &&
-                        (IsFromKhronos || Inst.Set == ExtInstSet::LegacyDebug ||
-                         any_of(Operands, [&](Id Operand) {
-                           DebugInst Bound = decode(Operand);
-                           return Bound.is(Opcode::DebugInfoNone) ||
-                                  Bound.is(Opcode::DebugExpression);
-                         }));
+  bool HasLowerBounds =
+      !Inst.isExtended() && Operands.size() % 2 == 0 &&
+      (R.Binary.isFromKhronos() || Inst.Set == ExtInstSet::LegacyDebug ||
+       any_of(Operands, [&](Id Operand) {
+         DebugInst Bound = decode(Operand);
+         return Bound.is(Opcode::DebugInfoNone) ||
+                Bound.is(Opcode::DebugExpression);
+       }));
   size_t Rank = Operands.size() / (HasLowerBounds ? 2 : 1);
   SmallVector<Metadata *> Dimensions;
   for (size_t I = 0; I != Rank; ++I) {

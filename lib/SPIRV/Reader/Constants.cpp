@@ -7,6 +7,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Builtins/Mangling.h"
+#include "Builtins/OpaqueTypes.h"
 #include "Reader/ModuleReader.h"
 #include "Support/AddressSpaces.h"
 
@@ -126,11 +127,10 @@ Constant *ModuleReader::readScalar(spv::Instruction Inst, Type *Ty) {
 
 /// The size, alignment and capacity, in a variable that the constant points to.
 Constant *ModuleReader::readPipeStorage(spv::Instruction Inst) {
-  constexpr StringLiteral TypeName = "spirv.ConstantPipeStorage";
   SmallVector<Type *, 3> Members(3, B.getInt32Ty());
-  StructType *Ty = StructType::getTypeByName(Context, TypeName);
+  StructType *Ty = StructType::getTypeByName(Context, PipeStorageStruct);
   if (!Ty || Ty->elements() != ArrayRef(Members))
-    Ty = StructType::create(Context, Members, TypeName);
+    Ty = StructType::create(Context, Members, PipeStorageStruct);
   auto *Storage = new GlobalVariable(
       M, Ty, /*isConstant=*/false, GlobalValue::InternalLinkage,
       ConstantStruct::get(Ty, B.getInt32(Inst[3]), B.getInt32(Inst[4]),

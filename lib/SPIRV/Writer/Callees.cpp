@@ -155,12 +155,10 @@ Type *BuiltinCallee::pointeeOf(const CallInst &Call, unsigned Index) const {
   if (Type *Prescribed = prescribedPointee(*this, Call, Index))
     return Prescribed->isVoidTy() ? nullptr : Prescribed;
   // Of a pair, one may be a pointer to void.
-  ArrayRef<ParamType> Candidates = Params;
-  if (!pairsPointers() || !measuresPointee())
-    Candidates = Index < Params.size() ? Candidates.slice(Index, 1)
-                                       : ArrayRef<ParamType>();
-  for (const ParamType &Param : Candidates)
-    if (auto *Mangled = dyn_cast<TypedPointerType>(Param.Ty))
+  bool AnyWillDo = pairsPointers() && measuresPointee();
+  for (auto [Position, Param] : enumerate(Params))
+    if (auto *Mangled = dyn_cast<TypedPointerType>(Param.Ty);
+        Mangled && (Position == Index || AnyWillDo))
       return Mangled->getElementType();
   return nullptr;
 }

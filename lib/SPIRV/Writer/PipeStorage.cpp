@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Writer/PipeStorage.h"
+#include "Builtins/OpaqueTypes.h"
 #include "Writer/ModuleWriter.h"
 
 using namespace llvm;
@@ -10,18 +11,16 @@ using namespace llvm;
 namespace spirv_bridge {
 namespace {
 
-constexpr StringLiteral PointeeName = "spirv.ConstantPipeStorage";
-
 bool isPointee(const Type *Ty) {
   const auto *Struct = dyn_cast_or_null<StructType>(Ty);
-  return Struct && Struct->hasName() && Struct->getName() == PointeeName;
+  return Struct && Struct->hasName() && Struct->getName() == PipeStorageStruct;
 }
 
 } // namespace
 
 Type *pipeStoragePointee(LLVMContext &Context) {
-  StructType *Known = StructType::getTypeByName(Context, PointeeName);
-  return Known ? Known : StructType::create(Context, PointeeName);
+  StructType *Known = StructType::getTypeByName(Context, PipeStorageStruct);
+  return Known ? Known : StructType::create(Context, PipeStorageStruct);
 }
 
 bool isPipeStorage(Type *Pointer) { return isPointee(pointeeOf(Pointer)); }
