@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -98,6 +99,8 @@ struct WriteOptions : CommonOptions {
   bool FMulAddAsMad = true;
   /// If false, intrinsics that core instructions can do avoid OpenCL.std.
   bool IntrinsicsUseOpenCLStd = true;
+  /// Checks that the rewrites leave valid IR, and only what SPIR-V can say.
+  bool VerifyPasses = false;
 
   bool allows(spv::Extension Ext) const { return Extensions.contains(Ext); }
   bool allows(Version Wanted) const { return Wanted <= MaxVersion; }
@@ -114,6 +117,14 @@ struct ReadOptions : CommonOptions {
   bool KernelArgNames = false;
   /// The bits of a new value for each SpecId.
   std::map<uint32_t, uint64_t> SpecConstants;
+  /// Reads only these kernels and what they reach; empty reads everything.
+  std::vector<std::string> EntryPoints;
+  /// The number to write for each of SPIR's address spaces that is to change.
+  std::map<unsigned, unsigned> AddressSpaceMap;
+  /// The address space of functions, if not the usual one.
+  std::optional<unsigned> FunctionAddressSpace;
+  /// The target triple to write, if not SPIR's.
+  std::string TargetTriple;
 };
 
 } // namespace spirv_bridge
