@@ -13,8 +13,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
-  "$<$<CONFIG:Release>:-ffunction-sections;-fno-semantic-interposition>")
+# A parent project's flags may turn exceptions off, as LLVM's do.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fexceptions
+  "$<$<CONFIG:Release>:-ffunction-sections;-fdata-sections>")
 
 option(SPIRV_BRIDGE_RUNTIME "Build the device runtime and spirv-device"
   ${PROJECT_IS_TOP_LEVEL})

@@ -38,7 +38,9 @@ target_precompile_headers(SPIRVBridge PRIVATE
 # Without this flag ccache cannot reuse what was built on a precompiled header.
 target_compile_options(SPIRVBridge PRIVATE
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+# Hidden, so that a shared library which takes these in does not export them.
 set_target_properties(SPIRVBridge SPIRVBridgeBinary PROPERTIES
-  POSITION_INDEPENDENT_CODE ON)
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 add_subdirectory(Compat)
