@@ -22,7 +22,19 @@ using namespace llvm;
 namespace spirv_bridge {
 namespace {
 
+/// For ahead-of-time builds DPC++ names the device too, as in spir64_gen. LLVM
+/// does not know these, and the SPIR-V is the same for every device.
+void dropDeviceFromTriple(Module &M) {
+  Triple Target = M.getTargetTriple();
+  auto [Arch, Device] = Target.getArchName().split('_');
+  if (Device.empty() || (Arch != "spir" && Arch != "spir64"))
+    return;
+  Target.setArch(Arch == "spir" ? Triple::spir : Triple::spir64);
+  M.setTargetTriple(Target);
+}
+
 void checkInput(Module &M, const WriteOptions &Opts) {
+  dropDeviceFromTriple(M);
   const Triple &Target = M.getTargetTriple();
   if (Target.isVulkanOS())
     fail("the module is a Vulkan shader; only kernels can be translated");
