@@ -33,7 +33,6 @@ struct Request {
   bool TextualIR = false;
   bool Disassemble = false;
   bool Validate = false;
-  bool VerifyRegularized = false;
   bool Trace = false;
   /// As given; checking them needs the module.
   std::string SpecConstants;

@@ -79,6 +79,46 @@ void setIntrinsicPrefixes(Request &R, Use U) {
       R.Write.UnknownIntrinsicPrefixes.emplace_back(Prefix);
 }
 
+void setEntryPoints(Request &R, Use U) {
+  for (StringRef Name : split(*U.Value, ',')) {
+    if (Name.empty())
+      die("an empty name in " + U.Spelling);
+    R.Read.EntryPoints.emplace_back(Name);
+  }
+}
+
+constexpr unsigned LastSPIRAddressSpace = 9;
+constexpr unsigned LastLLVMAddressSpace = (1 << 24) - 1;
+
+unsigned addressSpace(Use U, StringRef Text, unsigned Last) {
+  unsigned Number = 0;
+  if (Text.trim().getAsInteger(10, Number) || Number > Last)
+    die("invalid address space '" + Text + "' in " + U.Spelling +
+        ": expected 0 to " + Twine(Last));
+  return Number;
+}
+
+void setAddressSpaceMap(Request &R, Use U) {
+  for (StringRef Pair : split(*U.Value, ',')) {
+    if (!Pair.contains(':'))
+      die("invalid value '" + Pair + "' for " + U.Spelling + ": expected " +
+          U.Syntax);
+    auto [From, To] = Pair.split(':');
+    unsigned Source = addressSpace(U, From, LastSPIRAddressSpace);
+    R.Read.AddressSpaceMap[Source] = addressSpace(U, To, LastLLVMAddressSpace);
+  }
+}
+
+void setFunctionAddressSpace(Request &R, Use U) {
+  R.Read.FunctionAddressSpace = addressSpace(U, *U.Value, LastLLVMAddressSpace);
+}
+
+void setTargetTriple(Request &R, Use U) {
+  if (U.Value->empty())
+    die(U.Spelling + " needs a value: " + U.Syntax);
+  R.Read.TargetTriple = *U.Value;
+}
+
 // Alternatives stand in the order of their enum.
 // clang-format off
 constexpr Flag Flags[] = {
@@ -164,8 +204,8 @@ constexpr Flag Flags[] = {
   {Group::Forward, "spirv-mem2reg", "", "promote local variables to values",
    setForward<&WriteOptions::PromoteAllocas>},
   {Group::Forward, "spirv-verify-regularize-passes", "",
-   "run LLVM's verifier on the rewritten IR",
-   setSwitch<&Request::VerifyRegularized>},
+   "check that the rewrites leave valid IR, and only what SPIR-V can say",
+   setForward<&WriteOptions::VerifyPasses>},
 
   {Group::Reverse, "spirv-target-env", "CL1.2|CL2.0|SPV-IR",
    "how builtins are spelled (default: CL1.2)",
@@ -179,6 +219,15 @@ constexpr Flag Flags[] = {
   {Group::Reverse, "spec-const", "\"ID:TYPE:VALUE ...\"",
    "set specialization constants; TYPE is i1 to i64, or f16 to f64",
    [](Request &R, Use U) { R.SpecConstants += " " + U.Value->str(); }},
+  {Group::Reverse, "spirv-entry-points", "NAME,...",
+   "read only these kernels and what they reach", setEntryPoints},
+  {Group::Reverse, "spirv-addrspace-map", "FROM:TO,...",
+   "write address space TO in place of SPIR's FROM, 0 to 9",
+   setAddressSpaceMap},
+  {Group::Reverse, "spirv-function-program-addrspace", "N",
+   "the address space of functions", setFunctionAddressSpace},
+  {Group::Reverse, "spirv-target-triple", "TRIPLE",
+   "the target triple to write (default: SPIR's)", setTargetTriple},
 
   {Group::Variants, "fnvar-spec-enable", "",
    "keep only the variants for the device below; what is unset matches all",

@@ -12,7 +12,6 @@
 
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/Verifier.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
 
@@ -44,7 +43,6 @@ public:
     case Action::Regularize:
       M = In.takeIR(Context);
       In.check(regularize(*M, R.Write));
-      verifyRegularized();
       return writeIR(".regularized");
     case Action::ToText:
       return write(".spt", In.check(toText(readBinary())));
@@ -123,19 +121,11 @@ private:
     return Binary;
   }
 
-  void verifyRegularized() {
-    std::string Report;
-    raw_string_ostream OS(Report);
-    if (R.VerifyRegularized && verifyModule(*M, &OS))
-      In.fail("internal error: the rewritten IR is invalid: " + Report);
-  }
-
   void forward() {
     M = In.takeIR(Context);
     trace("read");
     std::vector<uint32_t> Words = In.check(writeSPIRV(*M, R.Write));
     trace("translate");
-    verifyRegularized();
     StringRef Binary = asBytes(Words);
     if (R.Validate)
       In.check(validate(Binary));
