@@ -1,0 +1,2 @@
+add_library(SPIRVBridgeToolsCommon STATIC WriteFile.cpp)
+target_include_directories(SPIRVBridgeToolsCommon INTERFACE .)
