@@ -6,6 +6,7 @@
 #include "Aspects/Aspects.h"
 #include "Builtins/Builtins.h"
 #include "Legalize/Legalize.h"
+#include "Legalize/Symbols.h"
 #include "Metadata/MetadataWriter.h"
 #include "Reader/Read.h"
 #include "Restore/Restore.h"
@@ -87,6 +88,7 @@ WriteOptions optionsFor(const Module &M, WriteOptions Opts) {
 /// Returns the requirements record.
 std::vector<std::string> prepare(Module &M, const WriteOptions &Opts) {
   checkInput(M, Opts);
+  prepareSymbols(M, Opts);
   if (Opts.HWThreads == HWThreadQueries::Portable)
     lowerHWThreadQueries(M);
   // Requirements follow from the program as written, not from our lowerings.

@@ -130,6 +130,9 @@ GlobalVariable *ModuleReader::declareGlobal(spv::Instruction Inst) {
       nullptr, "", nullptr, GlobalValue::NotThreadLocal, Space);
   nameSymbol(*GV, Symbol);
   GV->setAlignment(alignmentOf(Name));
+  // Without this, IR would share it among all threads.
+  if (spv::StorageClass(Inst[3]) == spv::StorageClass::Private)
+    GV->addAttribute("VCGlobalVariable");
   if (GV->isConstant() && Ty->isArrayTy() &&
       Ty->getArrayElementType()->isIntegerTy(8))
     GV->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);

@@ -79,8 +79,12 @@ Id ModuleWriter::declareConstant(const Constant *C, Type *Ty) {
                       type(Ty), calleeId(*F));
     if (const auto *E = dyn_cast<ConstantExpr>(C))
       return constantExpression(E);
-    if (isa<GlobalVariable>(C))
-      return id(C);
+    if (isa<GlobalVariable>(C)) {
+      // Writing a variable may give its address another id.
+      Id Variable = id(C);
+      Id Address = Constants.lookup({C, Ty});
+      return Address ? Address : Variable;
+    }
   }
   if (!Ty->isAggregateType() && !Ty->isVectorTy())
     fail("SPIR-V has no such constant of type " + toString(*C->getType()));

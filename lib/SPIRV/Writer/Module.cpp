@@ -129,7 +129,18 @@ void ModuleWriter::writeGlobal(const GlobalVariable &GV) {
   Id Initializer = initializer(GV, Held);
 
   Id Result = Globals[&GV] = B.newId();
-  writeVariable(Section::Values, Result, Pointer, Held, Initializer);
+  if (GV.getAddressSpace() == addrspace::Private &&
+      GV.hasAttribute("VCGlobalVariable")) {
+    auto Class = spv::StorageClass::Private;
+    B.emit(Section::Values, Op::Variable,
+           B.unique(Section::Types, Op::TypePointer, Class, type(Held)), Result,
+           Class, ArrayRef(&Initializer, Initializer ? 1 : 0));
+    // To the code it is memory of the class Function, as a local variable is.
+    Constants[{&GV, Pointer}] = B.define(Section::Values, Op::SpecConstantOp,
+                                         type(Pointer), Op::Bitcast, Result);
+  } else {
+    writeVariable(Section::Values, Result, Pointer, Held, Initializer);
+  }
   B.name(Result, GV.getName());
   writeLinkage(GV, Result);
   std::optional<spv::BuiltIn> BuiltIn = builtinVariable(GV.getName());
@@ -193,7 +204,7 @@ Id ModuleWriter::operand(const Value *V, Type *Wanted) {
   if (isa<ConstantData, ConstantVector>(V))
     return constant(cast<Constant>(V), Wanted);
   Type *Actual = typeOf(V);
-  Id Own = isa<Function>(V) ? constant(cast<Function>(V), Actual) : id(V);
+  Id Own = isa<GlobalObject>(V) ? constant(cast<Constant>(V), Actual) : id(V);
   if (Actual == Wanted || type(Actual) == type(Wanted))
     return Own;
   requireAddress(Actual);
