@@ -215,7 +215,8 @@ void ModuleWriter::writeBuiltin(const CallInst &Call,
                     Words{temporary(Opcode, asBoolean(Ty), Operands), id(True),
                           id(Constant::getNullValue(Ty))});
     } else {
-      define(Call, Opcode, Operands);
+      Type *Pointee = pointeeOf(Ty) ? Builtin.resultPointee(Call) : nullptr;
+      defineAs(Call, Pointee ? pointingTo(Ty, Pointee) : Ty, Opcode, Operands);
       if (Builtin.Rounding)
         B.decorate(id(&Call), spv::Decoration::FPRoundingMode,
                    *Builtin.Rounding);

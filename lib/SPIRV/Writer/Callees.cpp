@@ -107,6 +107,10 @@ Type *prescribedPointee(const SPIRVBuiltin &Builtin, const CallInst &Call,
     return Call.getType()->getScalarType();
   case Op::SubgroupBlockWriteINTEL:
     return Call.getArgOperand(Call.arg_size() - 1)->getType()->getScalarType();
+  // Intel's GPU compiler has these for bytes alone.
+  case Op::GenericCastToPtrExplicit:
+  case Op::GenericPtrMemSemantics:
+    return Type::getInt8Ty(Context);
   case Op::CreatePipeFromPipeStorage:
     return pipeStoragePointee(Context);
   case Op::GroupWaitEvents:
@@ -164,6 +168,8 @@ Type *BuiltinCallee::pointeeOf(const CallInst &Call, unsigned Index) const {
 }
 
 Type *BuiltinCallee::resultPointee(const CallInst &Call) const {
+  if (Opcode == Op::GenericCastToPtrExplicit && Call.getType()->isPointerTy())
+    return Type::getInt8Ty(Call.getContext());
   TargetExtType *Matrix = Opcode == Op::AccessChain && !Call.arg_empty()
                               ? asMatrix(pointeeOf(Call, 0))
                               : nullptr;
@@ -174,7 +180,7 @@ bool BuiltinCallee::pairsPointers() const {
   return is_contained({Op::GroupAsyncCopy, Op::CopyMemory, Op::CopyObject,
                        Op::PtrEqual, Op::PtrNotEqual, Op::PtrDiff,
                        Op::PtrCastToGeneric, Op::GenericCastToPtr,
-                       Op::GenericCastToPtrExplicit, Op::FPGARegINTEL},
+                       Op::FPGARegINTEL},
                       Opcode);
 }
 

@@ -203,12 +203,7 @@ void ModuleWriter::writeComparison(const CmpInst &Cmp) {
     return decorateFlags(Cmp, /*IsBasicArithmetic=*/false);
   }
 
-  if (Cmp.isEquality() && Left->getType()->isPointerTy() &&
-      Opts.allows(Version::V1_4)) {
-    Type *Common = typeOf(isa<ConstantData>(Left) ? Right : Left);
-    return define(Cmp, Opcode == Op::IEqual ? Op::PtrEqual : Op::PtrNotEqual,
-                  Words{operand(Left, Common), operand(Right, Common)});
-  }
+  // OpPtrEqual says no more than this, and GPU drivers still in use lack it.
   auto Address = [&](const Value *Pointer) {
     return temporary(Op::ConvertPtrToU,
                      Pointer->getType()->getWithNewType(SizeType),

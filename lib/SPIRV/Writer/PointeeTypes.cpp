@@ -219,8 +219,6 @@ void PointeeTypes::visit(const Instruction &I) {
     return wish(&I,
                 pointeeOf(memberType(I.getOperand(0)->getType(),
                                      cast<ExtractValueInst>(I).getIndices())));
-  case Instruction::ICmp:
-    return wishSame(I.getOperand(0), I.getOperand(1));
   case Instruction::AddrSpaceCast:
   case Instruction::PHI:
   case Instruction::Select:
