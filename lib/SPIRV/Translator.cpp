@@ -13,6 +13,7 @@
 #include "Support/Failure.h"
 #include "Writer/PipeStorage.h"
 #include "Writer/Writer.h"
+#include "spirv-bridge/ModuleIndex.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
@@ -123,6 +124,10 @@ Error regularize(Module &M, const WriteOptions &Opts) {
 
 Expected<std::unique_ptr<Module>>
 readSPIRV(StringRef Binary, LLVMContext &Context, const ReadOptions &Opts) {
+  if (!Opts.EntryPoints.empty()) {
+    Expected<ModuleIndex> Index = ModuleIndex::create(Binary);
+    return Index ? Index->read(Context, Opts) : Index.takeError();
+  }
   return catchFailure([&]() -> Expected<std::unique_ptr<Module>> {
     spv::BinaryModule Input(Binary);
     std::unique_ptr<Module> M = readModule(Input, Context, Opts);

@@ -33,6 +33,12 @@ struct DebugInst {
     return Inst.from(FirstOperand + Index);
   }
 
+  /// The index of a DebugImportedEntity's source. The Khronos translator puts a
+  /// spare word before it.
+  unsigned importedSource() const {
+    return !isNonSemantic() && size() > 7 ? 3 : 2;
+  }
+
   bool isExtended() const { return Set == ExtInstSet::ShaderDebug200; }
   bool isNonSemantic() const {
     return Set == ExtInstSet::ShaderDebug100 || isExtended();

@@ -182,8 +182,7 @@ NodeReader::Entry NodeReader::readInlinedAt(DebugInst Inst) {
 }
 
 NodeReader::Entry NodeReader::readImport(DebugInst Inst) {
-  // The Khronos translator puts a spare word after the tag.
-  unsigned Source = !Inst.isNonSemantic() && Inst.size() > 7 ? 3 : 2;
+  unsigned Source = Inst.importedSource();
   auto *Entity = find<DINode>(Inst[Source + 1]);
   Entry Parent = find(Inst[Source + 4]);
   Word Tag = number(Inst, 1);

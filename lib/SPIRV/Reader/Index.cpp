@@ -4,6 +4,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Reader/ModuleReader.h"
+#include "Reader/Read.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -11,22 +12,6 @@ using namespace llvm;
 
 namespace spirv_bridge {
 namespace {
-
-ExtInstSet parseExtInstSet(StringRef Name) {
-  auto Known =
-      StringSwitch<std::optional<ExtInstSet>>(Name)
-          .Case("OpenCL.std", ExtInstSet::OpenCLStd)
-          .Cases({"SPIRV.debug", "DebugInfo"}, ExtInstSet::LegacyDebug)
-          .Case("OpenCL.DebugInfo.100", ExtInstSet::OpenCLDebug100)
-          .Case("NonSemantic.Shader.DebugInfo.100", ExtInstSet::ShaderDebug100)
-          .Case("NonSemantic.Shader.DebugInfo.200", ExtInstSet::ShaderDebug200)
-          .Case("NonSemantic.AuxData", ExtInstSet::AuxData)
-          .StartsWith("NonSemantic.", ExtInstSet::OtherNonSemantic)
-          .Default(std::nullopt);
-  if (!Known)
-    fail("the extended instruction set '" + Name + "' is not supported");
-  return *Known;
-}
 
 /// Producers differ on whether a continuation repeats the result.
 bool isContinuation(Op Opcode) {
@@ -45,15 +30,35 @@ bool isSharedVariable(spv::Instruction Inst) {
 
 } // namespace
 
+ExtInstSet parseExtInstSet(std::string_view Name) {
+  auto Known =
+      StringSwitch<std::optional<ExtInstSet>>(Name)
+          .Case("OpenCL.std", ExtInstSet::OpenCLStd)
+          .Cases({"SPIRV.debug", "DebugInfo"}, ExtInstSet::LegacyDebug)
+          .Case("OpenCL.DebugInfo.100", ExtInstSet::OpenCLDebug100)
+          .Case("NonSemantic.Shader.DebugInfo.100", ExtInstSet::ShaderDebug100)
+          .Case("NonSemantic.Shader.DebugInfo.200", ExtInstSet::ShaderDebug200)
+          .Case("NonSemantic.AuxData", ExtInstSet::AuxData)
+          .StartsWith("NonSemantic.", ExtInstSet::OtherNonSemantic)
+          .Default(std::nullopt);
+  if (!Known)
+    fail("the extended instruction set '" + Twine(Name) + "' is not supported");
+  return *Known;
+}
+
+void checkId(Id Name) {
+  // Modules that were edited by hand often overstep their own bound.
+  if (Name == 0 || Name >= spv::BinaryModule::MaxIdBound)
+    fail("id " + Twine(Name) + " is not between 0 and the limit of " +
+         Twine(spv::BinaryModule::MaxIdBound));
+}
+
 spv::Instruction ModuleReader::instructionAt(uint32_t Offset) const {
   return spv::Instruction(Offset ? &Binary.words()[Offset] : nullptr);
 }
 
 ModuleReader::Slot &ModuleReader::addSlot(Id Name) {
-  // Modules that were edited by hand often overstep their own bound.
-  if (Name == 0 || Name >= spv::BinaryModule::MaxIdBound)
-    fail("id " + Twine(Name) + " is not between 0 and the limit of " +
-         Twine(spv::BinaryModule::MaxIdBound));
+  checkId(Name);
   return Name < Slots.size() ? Slots[Name] : SparseSlots[Name];
 }
 

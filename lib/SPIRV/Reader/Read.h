@@ -17,6 +17,14 @@ class Module;
 
 namespace spirv_bridge {
 
+enum class ExtInstSet : uint8_t;
+
+/// Fails for a set that is not supported.
+ExtInstSet parseExtInstSet(std::string_view Name);
+
+/// Fails unless Name may be an id.
+void checkId(spv::Id Name);
+
 /// Returns verified SPIR-V friendly IR.
 std::unique_ptr<llvm::Module> readModule(const spv::BinaryModule &Binary,
                                          llvm::LLVMContext &Context,
