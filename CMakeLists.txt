@@ -23,8 +23,11 @@ option(SPIRV_BRIDGE_FUZZ "Build the libFuzzer targets" OFF)
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
+include(cmake/Linking.cmake)
 
 add_subdirectory(lib/SPIRV)
+add_subdirectory(lib/Driver)
+add_subdirectory(tools/common)
 add_subdirectory(tools/llvm-spirv)
 if(SPIRV_BRIDGE_RUNTIME)
   add_subdirectory(lib/Runtime)

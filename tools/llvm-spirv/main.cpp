@@ -2,16 +2,18 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "CommandLine.h"
 #include "Diagnostics.h"
+#include "Driver/CommandLine.h"
+#include "Driver/Input.h"
+#include "Driver/Output.h"
+#include "Driver/SpecConstants.h"
 #include "Files.h"
 #include "Heap.h"
 #include "SPIRVTools.h"
-#include "SpecConstants.h"
 #include "spirv-bridge/Translator.h"
 
-#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
 
@@ -19,13 +21,42 @@
 
 using namespace llvm;
 using namespace spirv_bridge;
+using namespace spirv_bridge::driver;
 
 namespace llvm_spirv {
 namespace {
 
+/// Catches close to Work, so that no module is destroyed on the way out.
+template <typename Function> auto orDie(Function Work) {
+  try {
+    return Work();
+  } catch (const std::exception &Caught) {
+    die(Caught.what());
+  }
+}
+
+Request readArguments(int Argc, char **Argv) {
+  SmallVector<const char *> Args(Argv + 1, Argv + Argc);
+  BumpPtrAllocator Storage;
+  if (Error Failed = cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
+                         .expandResponseFiles(Args))
+    die(toString(std::move(Failed)));
+  return parseCommandLine(Args,
+                          [](std::string_view Message) { warn(Message); });
+}
+
+/// "-" is standard input.
+Input readInput(StringRef Path) {
+  std::string Name(Path == "-" ? "<stdin>" : Path);
+  auto Read = MemoryBuffer::getFileOrSTDIN(Path);
+  if (!Read)
+    die("cannot read '" + Name + "': " + Read.getError().message());
+  return {Name, std::move(*Read)};
+}
+
 class Driver {
 public:
-  explicit Driver(Request Asked) : R(std::move(Asked)), In(R.Input) {
+  explicit Driver(Request Asked) : R(std::move(Asked)), In(readInput(R.Input)) {
     prepareHeapFor(In.bytes().size());
     R.Write.OnWarning = R.Read.OnWarning = [this](std::string_view Message) {
       warn(In.name() + ": " + Message);
@@ -41,7 +72,7 @@ public:
     case Action::Reverse:
       return reverse();
     case Action::Regularize:
-      M = In.takeIR(Context);
+      readIR();
       In.check(regularize(*M, R.Write));
       return writeIR(".regularized");
     case Action::ToText:
@@ -49,9 +80,9 @@ public:
     case Action::ToBinary:
       return toBinary();
     case Action::ListSpecConstants:
-      return listConstants();
+      return print(listing(In.check(listSpecConstants(readBinary()))));
     case Action::Report:
-      return report();
+      return print(listing(In.check(summarize(readBinary()))));
     }
   }
 
@@ -86,35 +117,24 @@ private:
   }
 
   void writeIR(StringRef Infix) {
-    SmallVector<char, 0> Bytes;
-    raw_svector_ostream OS(Bytes);
-    if (R.TextualIR) {
-      M->print(OS, nullptr);
-    } else {
-      BitcodeWriter Writer(Bytes);
-      Writer.writeModule(*M);
-      Writer.writeStrtab();
-    }
-    write(Infix + (R.TextualIR ? ".ll" : ".bc"), OS.str());
+    write(Infix + (R.TextualIR ? ".ll" : ".bc"), serialize(*M, R.TextualIR));
+  }
+
+  void readIR() {
+    CrashMeansBadInput Guard(In.name() +
+                             (In.kind() == Input::Kind::Bitcode
+                                  ? ": invalid bitcode: the file is damaged"
+                                  : ": invalid LLVM IR: LLVM cannot parse it"));
+    M = In.takeIR(Context, R.Write);
   }
 
   /// The input as binary SPIR-V, whichever form it is in.
   StringRef readBinary() {
-    StringRef Binary = In.bytes();
-    switch (In.kind()) {
-    case InputFile::Kind::Binary:
-      break;
-    case InputFile::Kind::TextFormat:
-      Binary = Converted = asBytes(In.check(fromText(Binary)));
-      break;
-    case InputFile::Kind::Assembly:
-      Binary = Converted = In.check(assemble(Binary));
-      break;
-    case InputFile::Kind::Bitcode:
-      In.fail("this is LLVM bitcode, not SPIR-V");
-    default:
-      In.fail("not a SPIR-V module: invalid magic number");
-    }
+    StringRef Binary;
+    if (In.kind() == Input::Kind::Assembly)
+      Binary = Converted = In.check(assemble(In.bytes()));
+    else
+      Binary = In.binary();
     if (R.Validate)
       In.check(validate(Binary));
     trace("read");
@@ -122,7 +142,7 @@ private:
   }
 
   void forward() {
-    M = In.takeIR(Context);
+    readIR();
     trace("read");
     std::vector<uint32_t> Words = In.check(writeSPIRV(*M, R.Write));
     trace("translate");
@@ -166,43 +186,9 @@ private:
     write(".spv", Binary);
   }
 
-  // Programs parse the two listings, so their wording is fixed.
-  void listConstants() {
-    std::vector<SpecConstant> All = In.check(listSpecConstants(readBinary()));
-    std::string Text;
-    raw_string_ostream OS(Text);
-    OS << "Number of scalar specialization constants in the module = "
-       << All.size() << '\n';
-    for (const SpecConstant &C : All)
-      OS << "Spec const id = " << C.SpecId << ", size in bytes = " << C.Size
-         << ", type = " << C.Type << '\n';
-    print(Text);
-  }
-
-  void report() {
-    ModuleSummary Summary = In.check(summarize(readBinary()));
-    std::string Text;
-    raw_string_ostream OS(Text);
-    OS << "SPIR-V module report:\n Version: 1."
-       << (uint32_t(Summary.ModuleVersion) >> 8 & 0xFF)
-       << "\n Memory model: " << Summary.MemoryModel
-       << "\n Addressing model: " << Summary.AddressingModel << '\n';
-    auto List = [&](StringRef Plural, StringRef Label,
-                    ArrayRef<std::string> Names) {
-      OS << " Number of " << Plural << ": " << Names.size() << '\n';
-      for (const std::string &Name : Names)
-        OS << "  " << Label << ": " << Name << '\n';
-    };
-    List("capabilities", "Capability", Summary.Capabilities);
-    List("extensions", "Extension", Summary.Extensions);
-    List("extended instruction sets", "Extended Instruction Set",
-         Summary.InstructionSets);
-    print(Text);
-  }
-
   Clock::time_point StepStart = Clock::now();
   Request R;
-  InputFile In;
+  Input In;
   std::string Converted;
   LLVMContext Context;
   std::unique_ptr<Module> M;
@@ -214,7 +200,12 @@ private:
 int main(int Argc, char **Argv) {
   using namespace llvm_spirv;
   installFailureHandlers();
-  Driver Tool(parseCommandLine(Argc, Argv));
-  Tool.run();
+  Request R = orDie([&] { return readArguments(Argc, Argv); });
+  if (!R.Answer.empty()) {
+    writeFile("-", R.Answer);
+    succeed();
+  }
+  Driver Tool = orDie([&] { return Driver(std::move(R)); });
+  orDie([&] { Tool.run(); });
   succeed();
 }

@@ -1,9 +1,10 @@
-// Tells what kind of file the input is, and parses LLVM IR.
+// Tells what kind the input is, and parses LLVM IR.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Diagnostics.h"
-#include "Files.h"
+#include "Driver/Input.h"
+#include "Support/Failure.h"
+#include "spirv-bridge/Binary.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -16,7 +17,7 @@
 
 using namespace llvm;
 
-namespace llvm_spirv {
+namespace spirv_bridge::driver {
 namespace {
 
 /// All three kinds of text have `;` comments.
@@ -26,8 +27,8 @@ StringRef skipComments(StringRef Text) {
   return Text;
 }
 
-InputFile::Kind kindOf(StringRef Bytes) {
-  using enum InputFile::Kind;
+Input::Kind kindOf(StringRef Bytes) {
+  using enum Input::Kind;
   if (Bytes.starts_with("\x03\x02\x23\x07") ||
       Bytes.starts_with("\x07\x23\x02\x03"))
     return Binary;
@@ -43,13 +44,18 @@ InputFile::Kind kindOf(StringRef Bytes) {
   return Start.starts_with("Op") ? Assembly : TextualIR;
 }
 
+/// The upgrade would verify a module with debug info, which the translator does
+/// again, and would print a report and abort on a broken one.
+void skipDebugInfoUpgrade() {
+  if (cl::Option *Skip =
+          cl::getRegisteredOptions().lookup("disable-auto-upgrade-debug-info"))
+    Skip->addOccurrence(0, Skip->ArgStr, "true");
+}
+
 } // namespace
 
-InputFile::InputFile(StringRef Path) : Name(Path == "-" ? "<stdin>" : Path) {
-  auto Read = MemoryBuffer::getFileOrSTDIN(Path);
-  if (!Read)
-    die("cannot read '" + Name + "': " + Read.getError().message());
-  Buffer = std::move(*Read);
+Input::Input(std::string Name, std::unique_ptr<MemoryBuffer> Contents)
+    : Name(std::move(Name)), Buffer(std::move(Contents)) {
   // PowerShell's redirection saves text as UTF-16.
   ArrayRef<char> Raw(Buffer->getBufferStart(), Buffer->getBufferSize());
   if (std::string Text;
@@ -58,20 +64,21 @@ InputFile::InputFile(StringRef Path) : Name(Path == "-" ? "<stdin>" : Path) {
   Bytes = Buffer->getBuffer();
   Bytes.consume_front("\xEF\xBB\xBF");
   if (Bytes.ltrim().empty())
-    fail("the file is empty");
-  Contents = kindOf(Bytes);
+    fail(name().empty() ? "the input is empty" : "the file is empty");
+  Form = kindOf(Bytes);
 }
 
-void InputFile::fail(const Twine &Cause) const { die(Name + ": " + Cause); }
+void Input::fail(const Twine &Cause) const {
+  spirv_bridge::fail(Name.empty() ? Cause.str() : Name + ": " + Cause.str());
+}
 
-void InputFile::check(Error Failed) const {
+void Input::check(Error Failed) const {
   if (Failed)
-    fail(toString(std::move(Failed)));
+    fail(llvm::toString(std::move(Failed)));
 }
 
-std::unique_ptr<Module> InputFile::parseBitcode(LLVMContext &Context) {
+std::unique_ptr<Module> Input::parseBitcode(LLVMContext &Context) {
   MemoryBufferRef Ref(Bytes, Name);
-  CrashMeansBadInput Guard(Name + ": invalid bitcode: the file is damaged");
   // Newer bitcode may parse and yet mean something else.
   std::string Producer =
       expectedToOptional(getBitcodeProducerString(Ref)).value_or("");
@@ -84,44 +91,57 @@ std::unique_ptr<Module> InputFile::parseBitcode(LLVMContext &Context) {
          " and older");
   Expected<std::unique_ptr<Module>> M = parseBitcodeFile(Ref, Context);
   if (!M)
-    fail("invalid bitcode: " + toString(M.takeError()));
+    fail("invalid bitcode: " + llvm::toString(M.takeError()));
   return std::move(*M);
 }
 
-std::unique_ptr<Module> InputFile::parseTextualIR(LLVMContext &Context) {
-  CrashMeansBadInput Guard(Name + ": invalid LLVM IR: LLVM cannot parse it");
+std::unique_ptr<Module> Input::parseTextualIR(LLVMContext &Context) {
   SMDiagnostic Problem;
   std::unique_ptr<Module> M = parseAssembly({Bytes, Name}, Problem, Context);
   if (!M)
-    die(Name + ":" + Twine(Problem.getLineNo()) + ":" +
-        Twine(Problem.getColumnNo() + 1) +
-        ": invalid LLVM IR: " + Problem.getMessage());
+    spirv_bridge::fail((Name.empty() ? "" : Name + ":") +
+                       Twine(Problem.getLineNo()) + ":" +
+                       Twine(Problem.getColumnNo() + 1) +
+                       ": invalid LLVM IR: " + Problem.getMessage());
   return M;
 }
 
-std::unique_ptr<Module> InputFile::takeIR(LLVMContext &Context) {
-  if (Contents == Kind::Unknown)
+std::unique_ptr<Module> Input::takeIR(LLVMContext &Context,
+                                      const CommonOptions &Opts) {
+  if (Form == Kind::Unknown)
     fail("neither LLVM bitcode nor textual IR");
   if (!isIR())
     fail("this is SPIR-V, not LLVM IR; use -r to translate it to LLVM IR");
 
-  // The upgrade would verify a module with debug info, which the translator
-  // does again, and would print a report and abort on a broken one.
-  if (cl::Option *Skip =
-          cl::getRegisteredOptions().lookup("disable-auto-upgrade-debug-info"))
-    Skip->addOccurrence(0, Skip->ArgStr, "true");
-  std::unique_ptr<Module> M = Contents == Kind::Bitcode
-                                  ? parseBitcode(Context)
-                                  : parseTextualIR(Context);
+  [[maybe_unused]] static const bool Once = (skipDebugInfoUpgrade(), true);
+  std::unique_ptr<Module> M =
+      Form == Kind::Bitcode ? parseBitcode(Context) : parseTextualIR(Context);
   Bytes = {};
   Buffer.reset();
   // What is left of the upgrade.
   if (M->getNamedMetadata("llvm.dbg.cu") &&
       getDebugMetadataVersionFromModule(*M) != DEBUG_METADATA_VERSION) {
-    warn(Name + ": dropping debug info that lacks a current version");
+    Opts.warn("dropping debug info that lacks a current version");
     StripDebugInfo(*M);
   }
   return M;
 }
 
-} // namespace llvm_spirv
+StringRef Input::binary() {
+  switch (Form) {
+  case Kind::Binary:
+    return Bytes;
+  case Kind::TextFormat:
+    if (Converted.empty())
+      Converted = check(fromText(Bytes));
+    return asBytes(Converted);
+  case Kind::Assembly:
+    fail("this is SPIR-V assembly, which needs spirv-as");
+  case Kind::Bitcode:
+    fail("this is LLVM bitcode, not SPIR-V");
+  default:
+    fail("not a SPIR-V module: invalid magic number");
+  }
+}
+
+} // namespace spirv_bridge::driver

@@ -3,14 +3,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Flags.h"
-#include "Diagnostics.h"
+#include "Support/Failure.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
-using namespace spirv_bridge;
 
-namespace llvm_spirv {
+namespace spirv_bridge::driver {
 namespace {
 
 using Use = const FlagUse &;
@@ -24,8 +23,9 @@ template <Action What> void setAction(Request &R, Use U) {
     return;
   if (R.What != Action::Forward && R.What != What &&
       !(R.What == Action::Reverse && IsListing(What)))
-    die(U.Spelling + " cannot be combined with another of -r, -s, --to-text, "
-                     "--to-binary, --spec-const-info and --spirv-print-report");
+    fail(U.Spelling +
+         " cannot be combined with another of -r, -s, --to-text, "
+         "--to-binary, --spec-const-info and --spirv-print-report");
   R.What = What;
 }
 
@@ -43,11 +43,12 @@ template <bool WriteOptions::*Member> void setForward(Request &R, Use U) {
 
 void ignore(Request &, Use U) { U.boolean(); }
 
-[[noreturn]] void dieOfExtension(StringRef Name) {
+[[noreturn]] void failOfExtension(StringRef Name) {
   std::vector<std::string> Known = {"all"};
   for (std::string_view Supported : ExtensionSet::all().names())
     Known.emplace_back(Supported);
-  die("unknown extension '" + Name + "' in --spirv-ext" + suggest(Name, Known));
+  fail("unknown extension '" + Name + "' in --spirv-ext" +
+       suggest(Name, Known));
 }
 
 void setExtensions(Request &R, Use U) {
@@ -57,15 +58,15 @@ void setExtensions(Request &R, Use U) {
       continue;
     bool Allowed = Item.consume_front("+");
     if (!Allowed && !Item.consume_front("-"))
-      die("'" + Item + "' in --spirv-ext lacks a sign: write +" + Item +
-          " to allow it or -" + Item + " to forbid it");
+      fail("'" + Item + "' in --spirv-ext lacks a sign: write +" + Item +
+           " to allow it or -" + Item + " to forbid it");
     if (Item == "SPV_KHR_non_semantic_info")
       R.ForbidsNonSemantic = !Allowed;
     for (ExtensionSet *Set : {&R.Write.Extensions, &R.Read.Extensions}) {
       if (Item == "all")
         *Set = Allowed ? ExtensionSet::all() : ExtensionSet();
       else if (!Set->set(Item, Allowed))
-        dieOfExtension(Item);
+        failOfExtension(Item);
     }
   }
 }
@@ -82,7 +83,7 @@ void setIntrinsicPrefixes(Request &R, Use U) {
 void setEntryPoints(Request &R, Use U) {
   for (StringRef Name : split(*U.Value, ',')) {
     if (Name.empty())
-      die("an empty name in " + U.Spelling);
+      fail("an empty name in " + U.Spelling);
     R.Read.EntryPoints.emplace_back(Name);
   }
 }
@@ -93,16 +94,16 @@ constexpr unsigned LastLLVMAddressSpace = (1 << 24) - 1;
 unsigned addressSpace(Use U, StringRef Text, unsigned Last) {
   unsigned Number = 0;
   if (Text.trim().getAsInteger(10, Number) || Number > Last)
-    die("invalid address space '" + Text + "' in " + U.Spelling +
-        ": expected 0 to " + Twine(Last));
+    fail("invalid address space '" + Text + "' in " + U.Spelling +
+         ": expected 0 to " + Twine(Last));
   return Number;
 }
 
 void setAddressSpaceMap(Request &R, Use U) {
   for (StringRef Pair : split(*U.Value, ',')) {
     if (!Pair.contains(':'))
-      die("invalid value '" + Pair + "' for " + U.Spelling + ": expected " +
-          U.Syntax);
+      fail("invalid value '" + Pair + "' for " + U.Spelling + ": expected " +
+           U.Syntax);
     auto [From, To] = Pair.split(':');
     unsigned Source = addressSpace(U, From, LastSPIRAddressSpace);
     R.Read.AddressSpaceMap[Source] = addressSpace(U, To, LastLLVMAddressSpace);
@@ -115,7 +116,7 @@ void setFunctionAddressSpace(Request &R, Use U) {
 
 void setTargetTriple(Request &R, Use U) {
   if (U.Value->empty())
-    die(U.Spelling + " needs a value: " + U.Syntax);
+    fail(U.Spelling + " needs a value: " + U.Syntax);
   R.Read.TargetTriple = *U.Value;
 }
 
@@ -147,7 +148,7 @@ constexpr Flag Flags[] = {
   {Group::Both, "o", "FILE", "the output file, or - for standard output",
    [](Request &R, Use U) {
      if (U.Value->empty())
-       die("-o needs the name of a file");
+       fail("-o needs the name of a file");
      R.Output = *U.Value;
    }},
   {Group::Both, "S", "", "with -r or -s, write textual IR instead of bitcode",
@@ -262,4 +263,4 @@ constexpr Flag Flags[] = {
 
 ArrayRef<Flag> allFlags() { return Flags; }
 
-} // namespace llvm_spirv
+} // namespace spirv_bridge::driver

@@ -3,7 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "SpecConstants.h"
-#include "Diagnostics.h"
+#include "Support/Failure.h"
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
@@ -11,7 +11,7 @@
 
 using namespace llvm;
 
-namespace llvm_spirv {
+namespace spirv_bridge::driver {
 namespace {
 
 /// A leading zero does not make a number octal.
@@ -43,14 +43,13 @@ std::optional<uint64_t> floatBits(StringRef Text, unsigned Width) {
 } // namespace
 
 std::map<uint32_t, uint64_t>
-parseSpecConstants(StringRef Items,
-                   ArrayRef<spirv_bridge::SpecConstant> InModule) {
+parseSpecConstants(StringRef Items, ArrayRef<SpecConstant> InModule) {
   std::map<uint32_t, uint64_t> Values;
   SmallVector<StringRef> List;
   SplitString(Items, List);
   for (StringRef Item : List) {
     auto Refuse = [&](const Twine &Cause) {
-      die("invalid --spec-const '" + Item + "': " + Cause);
+      fail("invalid --spec-const '" + Item + "': " + Cause);
     };
     SmallVector<StringRef, 3> Fields;
     Item.split(Fields, ':');
@@ -84,4 +83,4 @@ parseSpecConstants(StringRef Items,
   return Values;
 }
 
-} // namespace llvm_spirv
+} // namespace spirv_bridge::driver

@@ -2,13 +2,13 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef LLVM_SPIRV_COMMANDLINE_H
-#define LLVM_SPIRV_COMMANDLINE_H
+#ifndef SPIRV_BRIDGE_DRIVER_COMMANDLINE_H
+#define SPIRV_BRIDGE_DRIVER_COMMANDLINE_H
 
 #include "spirv-bridge/Binary.h"
 #include "spirv-bridge/Options.h"
 
-namespace llvm_spirv {
+namespace spirv_bridge::driver {
 
 enum class Action {
   Forward,
@@ -21,14 +21,16 @@ enum class Action {
 };
 
 struct Request {
+  /// The text of --help or --version, which outweigh the rest.
+  std::string Answer;
   Action What = Action::Forward;
   std::string Input = "-";
   /// Empty to derive it from Input.
   std::string Output;
   /// By name, which outweighs what --spirv-preserve-auxdata implies.
   bool ForbidsNonSemantic = false;
-  spirv_bridge::WriteOptions Write;
-  spirv_bridge::ReadOptions Read;
+  WriteOptions Write;
+  ReadOptions Read;
   bool TextFormat = false;
   bool TextualIR = false;
   bool Disassemble = false;
@@ -37,13 +39,15 @@ struct Request {
   /// As given; checking them needs the module.
   std::string SpecConstants;
   bool SelectVariants = false;
-  spirv_bridge::VariantTarget Device;
+  VariantTarget Device;
   std::string VariantOutput;
 };
 
-/// Ends the process on a mistake, and after --help or --version.
-Request parseCommandLine(int Argc, char **Argv);
+/// Throws Failure on a mistake. OnWarning also goes into the options.
+Request
+parseCommandLine(llvm::ArrayRef<const char *> Args,
+                 const std::function<void(std::string_view)> &OnWarning);
 
-} // namespace llvm_spirv
+} // namespace spirv_bridge::driver
 
-#endif // LLVM_SPIRV_COMMANDLINE_H
+#endif // SPIRV_BRIDGE_DRIVER_COMMANDLINE_H

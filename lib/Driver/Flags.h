@@ -2,14 +2,14 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef LLVM_SPIRV_FLAGS_H
-#define LLVM_SPIRV_FLAGS_H
+#ifndef SPIRV_BRIDGE_DRIVER_FLAGS_H
+#define SPIRV_BRIDGE_DRIVER_FLAGS_H
 
 #include "CommandLine.h"
 
-namespace llvm_spirv {
+namespace spirv_bridge::driver {
 
-/// One use of a flag. The accessors end the process if the value is unfit.
+/// One use of a flag. The accessors throw Failure if the value is unfit.
 struct FlagUse {
   /// As typed, with its dashes.
   llvm::StringRef Spelling;
@@ -45,6 +45,6 @@ llvm::ArrayRef<Flag> allFlags();
 /// "; did you mean ...?" if one of Known is close to Typed, or else nothing.
 std::string suggest(llvm::StringRef Typed, llvm::ArrayRef<std::string> Known);
 
-} // namespace llvm_spirv
+} // namespace spirv_bridge::driver
 
-#endif // LLVM_SPIRV_FLAGS_H
+#endif // SPIRV_BRIDGE_DRIVER_FLAGS_H

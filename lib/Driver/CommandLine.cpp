@@ -4,17 +4,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "CommandLine.h"
-#include "Diagnostics.h"
-#include "Files.h"
 #include "Flags.h"
+#include "Support/Failure.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 
-namespace llvm_spirv {
+namespace spirv_bridge::driver {
 namespace {
 
 std::string spelling(const Flag &F) {
@@ -51,45 +49,45 @@ std::string helpText() {
   return Text;
 }
 
-[[noreturn]] void printAndExit(StringRef Text) {
-  writeFile("-", Text);
-  succeed();
+/// Empty unless the flag asks about the tool itself.
+std::string answerTo(StringRef Name) {
+  if (is_contained({"h", "help", "help-hidden", "help-list"}, Name))
+    return helpText();
+  // Build scripts look for the LLVM version in this form.
+  if (Name == "version")
+    return "llvm-spirv (spirv-bridge " SPIRV_BRIDGE_VERSION ")\n"
+           "  LLVM version " LLVM_VERSION_STRING "\n";
+  return "";
 }
 
 const Flag &findFlag(StringRef Name, StringRef Spelling) {
   for (const Flag &F : allFlags())
     if (F.Name == Name)
       return F;
-  if (is_contained({"h", "help", "help-hidden", "help-list"}, Name))
-    printAndExit(helpText());
-  // Build scripts look for the LLVM version in this form.
-  if (Name == "version")
-    printAndExit("llvm-spirv (spirv-bridge " SPIRV_BRIDGE_VERSION ")\n"
-                 "  LLVM version " LLVM_VERSION_STRING "\n");
   std::vector<std::string> Known = {"--help", "--version"};
   for (const Flag &F : allFlags())
     Known.push_back(spelling(F));
   std::string Hint = suggest(("--" + Name).str(), Known);
-  die("unknown option '" + Spelling + "'" +
-      (Hint.empty() ? "; --help lists the options" : Hint));
+  fail("unknown option '" + Spelling + "'" +
+       (Hint.empty() ? "; --help lists the options" : Hint));
 }
 
 void checkCombination(const Request &R, ArrayRef<const Flag *> Used) {
   bool Reverse = R.What == Action::Reverse;
   if (R.TextualIR && !Reverse && R.What != Action::Regularize)
-    die("-S writes LLVM IR, so it needs -r or -s; for SPIR-V assembly use "
-        "--spirv-tools-dis");
+    fail("-S writes LLVM IR, so it needs -r or -s; for SPIR-V assembly use "
+         "--spirv-tools-dis");
   if (R.Disassemble && (R.What != Action::Forward || R.TextFormat))
-    die("--spirv-tools-dis cannot be combined with --spirv-text or another "
-        "action");
+    fail("--spirv-tools-dis cannot be combined with --spirv-text or another "
+         "action");
   if (R.Validate && R.What == Action::Regularize)
-    die("--spirv-validate cannot be combined with -s, which makes no SPIR-V");
+    fail("--spirv-validate cannot be combined with -s, which makes no SPIR-V");
   for (const Flag *F : Used) {
     if (F->Section == Group::Variants && !(Reverse && R.SelectVariants))
-      die(spelling(*F) + " needs -r and --fnvar-spec-enable");
+      fail(spelling(*F) + " needs -r and --fnvar-spec-enable");
     if (F->Section == (Reverse ? Group::Forward : Group::Reverse))
-      warn(spelling(*F) + " has no effect " + (Reverse ? "with" : "without") +
-           " -r");
+      R.Write.warn(spelling(*F) + " has no effect " +
+                   (Reverse ? "with" : "without") + " -r");
   }
 }
 
@@ -117,8 +115,8 @@ bool FlagUse::boolean() const {
     return true;
   if (Text.equals_insensitive("false") || Text == "0")
     return false;
-  die("invalid value '" + Text + "' for " + Spelling +
-      ": expected true or false");
+  fail("invalid value '" + Text + "' for " + Spelling +
+       ": expected true or false");
 }
 
 unsigned FlagUse::choiceIndex() const {
@@ -128,15 +126,15 @@ unsigned FlagUse::choiceIndex() const {
       return Index;
     ++Index;
   }
-  die("invalid value '" + *Value + "' for " + Spelling + ": expected " +
-      Syntax);
+  fail("invalid value '" + *Value + "' for " + Spelling + ": expected " +
+       Syntax);
 }
 
 uint32_t FlagUse::number() const {
   uint32_t Number = 0;
   if (Value->trim().getAsInteger(0, Number))
-    die("invalid value '" + *Value + "' for " + Spelling +
-        ": expected a 32-bit unsigned number");
+    fail("invalid value '" + *Value + "' for " + Spelling +
+         ": expected a 32-bit unsigned number");
   return Number;
 }
 
@@ -147,21 +145,18 @@ std::vector<uint32_t> FlagUse::numbers() const {
   return Numbers;
 }
 
-Request parseCommandLine(int Argc, char **Argv) {
-  SmallVector<const char *> Args(Argv + 1, Argv + Argc);
-  BumpPtrAllocator Storage;
-  if (Error Failed = cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
-                         .expandResponseFiles(Args))
-    die(toString(std::move(Failed)));
-
+Request
+parseCommandLine(ArrayRef<const char *> Args,
+                 const std::function<void(std::string_view)> &OnWarning) {
   Request R;
+  R.Write.OnWarning = R.Read.OnWarning = OnWarning;
   SmallVector<const Flag *> Used;
   bool HasInput = false, OnlyFiles = false;
   for (size_t I = 0; I < Args.size(); ++I) {
     StringRef Arg = Args[I];
     if (OnlyFiles || Arg == "-" || !Arg.starts_with("-")) {
       if (std::exchange(HasInput, true))
-        die("more than one input: '" + R.Input + "' and '" + Arg + "'");
+        fail("more than one input: '" + R.Input + "' and '" + Arg + "'");
       R.Input = Arg;
       continue;
     }
@@ -170,6 +165,9 @@ Request parseCommandLine(int Argc, char **Argv) {
       continue;
     }
     auto [Spelling, Value] = Arg.split('=');
+    R.Answer = answerTo(Spelling.ltrim('-'));
+    if (!R.Answer.empty())
+      return R;
     const Flag &F = findFlag(Spelling.ltrim('-'), Spelling);
     FlagUse Use{Spelling, F.Syntax};
     if (Spelling.size() < Arg.size())
@@ -177,7 +175,7 @@ Request parseCommandLine(int Argc, char **Argv) {
     else if (F.needsValue() && ++I < Args.size())
       Use.Value = Args[I];
     else if (F.needsValue())
-      die(Spelling + " needs a value: " + F.Syntax);
+      fail(Spelling + " needs a value: " + F.Syntax);
     F.Apply(R, Use);
     if (!is_contained(Used, &F))
       Used.push_back(&F);
@@ -185,9 +183,9 @@ Request parseCommandLine(int Argc, char **Argv) {
   checkCombination(R, Used);
   // Asking for these is asking for the extension that carries them.
   if ((R.Write.PreserveAuxData && !R.ForbidsNonSemantic) ||
-      R.Write.DebugInfo >= spirv_bridge::DebugInfoFormat::Shader100)
+      R.Write.DebugInfo >= DebugInfoFormat::Shader100)
     R.Write.Extensions.set("SPV_KHR_non_semantic_info");
   return R;
 }
 
-} // namespace llvm_spirv
+} // namespace spirv_bridge::driver
