@@ -20,6 +20,15 @@ if(SPIRV_BRIDGE_RUNTIME)
 endif()
 install(TARGETS ${Exported} EXPORT SPIRVBridgeTargets)
 install(PROGRAMS $<TARGET_FILE:llvm-spirv>-${LLVM_VERSION_MAJOR} TYPE BIN)
+# With the plain name of the shared form, -lLLVMSPIRVLib would no longer find
+# the archive.
+if(TARGET LLVMSPIRVLibShared)
+  if(NOT BUILD_SHARED_LIBS)
+    set(PlainName NAMELINK_SKIP)
+  endif()
+  install(TARGETS LLVMSPIRVLibShared EXPORT SPIRVBridgeTargets
+    LIBRARY ${PlainName})
+endif()
 if(TARGET SPIRVBridgePlugin)
   install(TARGETS SPIRVBridgePlugin DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endif()

@@ -1,6 +1,6 @@
 // The functions that programs written for the Khronos translator's library
-// call. Each returns true on success, and otherwise leaves the cause in Error.
-// The overloads without options allow every extension.
+// call. One that returns false leaves the cause in Error. The overloads without
+// options allow every extension.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -15,6 +15,37 @@
 #include <ostream>
 #include <string>
 #include <vector>
+
+namespace SPIRV {
+
+/// What a module declares ahead of its code, in the specification's numbers.
+struct SPIRVModuleReport {
+  VersionNumber Version;
+  uint32_t MemoryModel;
+  uint32_t AddrModel;
+  std::vector<std::string> Extensions;
+  std::vector<std::string> ExtendedInstructionSets;
+  std::vector<uint32_t> Capabilities;
+};
+
+/// The same in the words of --spirv-print-report.
+struct SPIRVModuleTextReport {
+  std::string Version;
+  std::string MemoryModel;
+  std::string AddrModel;
+  std::vector<std::string> Extensions;
+  std::vector<std::string> ExtendedInstructionSets;
+  std::vector<std::string> Capabilities;
+};
+
+/// ErrorCode becomes 0 if there is a report, and 1 if IS holds no module.
+std::optional<SPIRVModuleReport> getSpirvReport(std::istream &IS,
+                                                int &ErrorCode);
+std::optional<SPIRVModuleReport> getSpirvReport(std::istream &IS);
+
+SPIRVModuleTextReport formatSpirvReport(const SPIRVModuleReport &Report);
+
+} // namespace SPIRV
 
 namespace llvm {
 
@@ -42,6 +73,9 @@ struct SpecConstInfoTy {
 
 /// Appends the module's scalar specialization constants to Found.
 bool getSpecConstInfo(std::istream &IS, std::vector<SpecConstInfoTy> &Found);
+/// The list is the same under any options.
+bool getSpecConstInfo(std::istream &IS, const SPIRV::TranslatorOpts &Opts,
+                      std::vector<SpecConstInfoTy> &Found);
 
 } // namespace llvm
 

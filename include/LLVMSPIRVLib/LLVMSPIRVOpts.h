@@ -11,6 +11,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <array>
 #include <map>
 #include <optional>
 
@@ -45,6 +46,11 @@ enum class DebugInfoEIS {
   NonSemantic_Shader_DebugInfo_200,
 };
 
+enum class SPIRVDbgErrorHandlingKinds { Abort, Exit, Ignore };
+
+/// The number to write for each of SPIR's address spaces.
+using AddrSpaceMap = std::array<uint32_t, 10>;
+
 /// By default no extension is allowed, in either direction.
 class TranslatorOpts {
 public:
@@ -66,6 +72,9 @@ public:
   void enableAllExtensions() {
     Read.Extensions = Write.Extensions = spirv_bridge::ExtensionSet::all();
   }
+
+  /// Whatever is asked for, an error is returned and the process goes on.
+  void setErrorHandlingKind(SPIRVDbgErrorHandlingKinds) {}
 
   void setPreserveAuxData(bool On) {
     Read.PreserveAuxData = Write.PreserveAuxData = On;
@@ -105,6 +114,15 @@ public:
   void enableGenArgNameMD() { Read.KernelArgNames = true; }
   void setSpecConst(uint32_t SpecId, uint64_t Bits) {
     Read.SpecConstants[SpecId] = Bits;
+  }
+  void setAddrSpaceMap(const AddrSpaceMap &Map) {
+    Read.AddressSpaceMap.clear();
+    for (unsigned Space = 0; Space < Map.size(); ++Space)
+      if (Map[Space] != Space)
+        Read.AddressSpaceMap[Space] = Map[Space];
+  }
+  void setFunctionProgramAddrSpace(uint32_t Space) {
+    Read.FunctionAddressSpace = Space;
   }
 
   /// For what only spirv-bridge has, such as warnings.

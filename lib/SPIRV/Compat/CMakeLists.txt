@@ -12,16 +12,34 @@ file(CONFIGURE OUTPUT ${Include}/LLVMSPIRVLib/LLVMSPIRVExtensions.inc
 # It holds the whole translator, because its users link this one name.
 add_library(LLVMSPIRVLib STATIC LLVMSPIRVLib.cpp
   $<TARGET_OBJECTS:SPIRVBridge> $<TARGET_OBJECTS:SPIRVBridgeBinary>)
-add_library(SPIRVBridge::LLVMSPIRVLib ALIAS LLVMSPIRVLib)
-add_dependencies(LLVMSPIRVLib SPIRVBridge)
 set_target_properties(LLVMSPIRVLib PROPERTIES POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-target_compile_features(LLVMSPIRVLib INTERFACE cxx_std_17)
 target_link_libraries(LLVMSPIRVLib PUBLIC ${LLVMComponents})
-target_include_directories(LLVMSPIRVLib SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-target_include_directories(LLVMSPIRVLib PUBLIC
-  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${Include}>"
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/LLVMSPIRVLib>
-  $<BUILD_INTERFACE:${Include}/LLVMSPIRVLib>
-  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/LLVMSPIRVLib>)
+set(Libraries LLVMSPIRVLib)
+
+# Modules cross this API, so a shared form needs the shared LLVM of its host.
+if(TARGET LLVM)
+  list(APPEND Libraries LLVMSPIRVLibShared)
+  # What it exports is compiled again, since the archives hide everything.
+  add_library(LLVMSPIRVLibShared SHARED LLVMSPIRVLib.cpp ../Support/Options.cpp)
+  target_link_libraries(LLVMSPIRVLibShared PUBLIC LLVM PRIVATE
+    $<TARGET_FILE:SPIRVBridge> SPIRVBridgeBinary)
+  # The soname is not the Khronos library's, whose classes have other layouts.
+  set_target_properties(LLVMSPIRVLibShared PROPERTIES OUTPUT_NAME LLVMSPIRVLib
+    SOVERSION ${LLVM_VERSION_MAJOR}-bridge${PROJECT_VERSION})
+  export_only(LLVMSPIRVLibShared ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
+endif()
+
+foreach(Library ${Libraries})
+  add_library(SPIRVBridge::${Library} ALIAS ${Library})
+  add_dependencies(${Library} SPIRVBridge)
+  target_compile_features(${Library} INTERFACE cxx_std_17)
+  target_include_directories(${Library} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+  target_include_directories(${Library} PUBLIC
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${Include}>"
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/LLVMSPIRVLib>
+    $<BUILD_INTERFACE:${Include}/LLVMSPIRVLib>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/LLVMSPIRVLib>
+    PRIVATE $<TARGET_PROPERTY:SPIRVBridgeBinary,INCLUDE_DIRECTORIES>)
+endforeach()

@@ -3,12 +3,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "LLVMSPIRVLib.h"
+#include "Binary/Grammar.h"
 #include "spirv-bridge/Binary.h"
 #include "spirv-bridge/Translator.h"
 
 #include <sstream>
 
 using SPIRV::TranslatorOpts;
+namespace spv = spirv_bridge::spv;
 
 namespace {
 
@@ -35,6 +37,12 @@ bool succeeded(llvm::Error Failed, std::string &Cause) {
     return true;
   Cause = toString(std::move(Failed));
   return false;
+}
+
+/// A summary gives a token that the grammar lacks as its number.
+template <spv::Enumerant Kind> uint32_t numberOf(const std::string &Name) {
+  std::optional<Kind> Known = spv::parse<Kind>(Name);
+  return Known ? uint32_t(*Known) : std::stoul(Name);
 }
 
 } // namespace
@@ -107,4 +115,48 @@ bool llvm::getSpecConstInfo(std::istream &IS,
   for (const spirv_bridge::SpecConstant &C : *Constants)
     Found.push_back({C.SpecId, C.Size, C.Type});
   return true;
+}
+
+bool llvm::getSpecConstInfo(std::istream &IS, const TranslatorOpts &,
+                            std::vector<SpecConstInfoTy> &Found) {
+  return getSpecConstInfo(IS, Found);
+}
+
+std::optional<SPIRV::SPIRVModuleReport>
+SPIRV::getSpirvReport(std::istream &IS) {
+  auto Summary = llvm::expectedToOptional(spirv_bridge::summarize(readAll(IS)));
+  if (!Summary)
+    return std::nullopt;
+  SPIRVModuleReport Report{
+      .Version = VersionNumber(Summary->ModuleVersion),
+      .MemoryModel = numberOf<spv::MemoryModel>(Summary->MemoryModel),
+      .AddrModel = numberOf<spv::AddressingModel>(Summary->AddressingModel),
+      .Extensions = Summary->Extensions,
+      .ExtendedInstructionSets = Summary->InstructionSets};
+  for (const std::string &Name : Summary->Capabilities)
+    Report.Capabilities.push_back(numberOf<spv::Capability>(Name));
+  return Report;
+}
+
+std::optional<SPIRV::SPIRVModuleReport> SPIRV::getSpirvReport(std::istream &IS,
+                                                              int &ErrorCode) {
+  std::optional<SPIRVModuleReport> Report = getSpirvReport(IS);
+  ErrorCode = !Report;
+  return Report;
+}
+
+SPIRV::SPIRVModuleTextReport
+SPIRV::formatSpirvReport(const SPIRVModuleReport &Report) {
+  SPIRVModuleTextReport Text{
+      .Version = spv::versionName(spv::Word(Report.Version)),
+      .MemoryModel = spv::nameOf(spv::MemoryModel(Report.MemoryModel)),
+      .AddrModel = spv::nameOf(spv::AddressingModel(Report.AddrModel)),
+      .Extensions = Report.Extensions,
+      .ExtendedInstructionSets = Report.ExtendedInstructionSets};
+  for (uint32_t Number : Report.Capabilities) {
+    const spv::Token *Known = spv::lookup(spv::Capability(Number));
+    Text.Capabilities.push_back(Known ? std::string(Known->legacyName())
+                                      : std::to_string(Number));
+  }
+  return Text;
 }
