@@ -1,6 +1,12 @@
 # Finds LLVM, Python, the SPIR-V grammar and the programs of SPIRV-Tools.
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+# LLVM's package matches one version only, so the range is checked here.
+find_package(LLVM REQUIRED CONFIG HINTS
+  /usr/lib/llvm-22 /usr/lib/llvm-21 /usr/lib/llvm-20 /usr/lib/llvm-19)
+if(LLVM_VERSION_MAJOR LESS 19 OR LLVM_VERSION_MAJOR GREATER 22)
+  message(FATAL_ERROR "${LLVM_DIR} has LLVM ${LLVM_PACKAGE_VERSION}. Set "
+    "LLVM_DIR to the folder of LLVMConfig.cmake in LLVM 19, 20, 21 or 22.")
+endif()
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 # What ./dev has installed comes after CMAKE_PREFIX_PATH and before the system.

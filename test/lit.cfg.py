@@ -19,7 +19,10 @@ config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(config.build_dir, "test")
 
 bin_dir = os.path.join(config.build_dir, "bin")
-path = os.pathsep.join([bin_dir, config.spirv_tools_bin, config.llvm_bin, os.environ["PATH"]])
+# Where conda-forge keeps FileCheck.
+llvm_test_tools = os.path.join(os.path.dirname(config.llvm_bin), "libexec/llvm")
+path = os.pathsep.join([bin_dir, config.spirv_tools_bin, config.llvm_bin, llvm_test_tools,
+                        os.environ["PATH"]])
 config.environment["PATH"] = path
 for name in ["HOME", "SPIRV_BRIDGE_CACHE"]:
     if name in os.environ:
@@ -35,9 +38,13 @@ for feature, present in {
     "all": everything,
     "pocl": any(pocl_vendors.glob("*.icd")),
     "intel-cpu": everything and any(intel_vendors.glob("*.icd")),
-    "dpcpp": everything and (dpcpp / "bin/icpx").exists(),
+    # An older LLVM cannot read its bitcode.
+    "dpcpp": everything and config.llvm_version >= 21 and (dpcpp / "bin/icpx").exists(),
     "ocloc": shutil.which("ocloc", path=path),
     "llvm-spirv-15": shutil.which("llvm-spirv-15", path=path),
+    "dpkg": config.llvm_bin.startswith("/usr/") and shutil.which("dpkg-shlibdeps", path=path),
+    # This LLVM or a newer one.
+    **{f"llvm-{version}": config.llvm_version >= version for version in (20, 21, 22)},
 }.items():
     if present:
         config.available_features.add(feature)
@@ -58,4 +65,7 @@ config.substitutions += [
     ("%python", config.python),
     ("%cmake", config.cmake),
     ("%cxx", config.cxx),
+    ("%host_cc", config.cc),
+    ("%llvm_version", str(config.llvm_version)),
+    ("%llvm_dir", config.llvm_dir),
 ]
