@@ -60,6 +60,8 @@ struct Token {
   Word MinVersion;
   Slice Name, LegacyName, Operands, Capabilities, Extensions;
   bool HasResultType, HasResult;
+  /// Whether SPIRV-Headers has it, and with these operands.
+  bool IsPublished;
 
   /// The specification's spelling, without "Op".
   std::string_view name() const;

@@ -34,6 +34,7 @@ class Token:
     extensions: list = field(default_factory=list)
     version: str = "None"
     legacy: str = ""
+    is_published: bool = True
 
     def legacy_name(self):
         """The spelling from before a vendor suffix was renamed."""
@@ -80,9 +81,9 @@ def load(folder, overlay):
                 row["operands"] = row["operands"].split()
             known = by_value.get(row["value"])
             if not known:
-                kinds[kind].append(Token(**row))
+                kinds[kind].append(Token(**row, is_published=False))
             elif "name" not in row:
-                vars(known).update(row)
+                vars(known).update(row, is_published="operands" not in row)
             elif row["name"] not in [known.name, *known.aliases]:
                 known.aliases.append(row["name"])
     for tokens in kinds.values():
@@ -148,7 +149,8 @@ def tables(kinds, categories, extensions, supported):
                 capabilities.slice(f"Capability::{name}" for name in token.capabilities),
                 extension_lists.slice(f"Extension::{name}" for name in in_order),
                 str(int("IdResultType" in token.operands)),
-                str(int("IdResult" in token.operands))]) + "}")
+                str(int("IdResult" in token.operands)),
+                str(int(token.is_published))]) + "}")
         kind_rows.append(f"{{{text.slice(kind)}, Category::{categories[kind]}, "
                          f"{{{len(token_rows) - len(tokens)}, {len(tokens)}}}, "
                          f"{{{len(name_rows)}, {len(names)}}}}}")
