@@ -27,6 +27,7 @@ include(cmake/Linking.cmake)
 
 add_subdirectory(lib/SPIRV)
 add_subdirectory(lib/Driver)
+add_subdirectory(lib/CAPI)
 add_subdirectory(tools/common)
 add_subdirectory(tools/llvm-spirv)
 if(SPIRV_BRIDGE_RUNTIME)

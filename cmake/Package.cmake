@@ -1,7 +1,7 @@
 # What is installed: the targets and headers, the CMake package, the pkg-config
 # file, and the Debian package.
 
-set(Exported SPIRVBridge SPIRVBridgeBinary LLVMSPIRVLib llvm-spirv)
+set(Exported SPIRVBridge SPIRVBridgeBinary SPIRVBridgeC LLVMSPIRVLib llvm-spirv)
 file(GLOB Headers include/spirv-bridge/*.h)
 install(FILES ${Headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/spirv-bridge)
 install(DIRECTORY include/LLVMSPIRVLib ${PROJECT_BINARY_DIR}/include/LLVMSPIRVLib
@@ -48,17 +48,27 @@ install(FILES ${PROJECT_BINARY_DIR}/package/SPIRVBridgeConfig.cmake
 # Relative paths let the installed tree be moved.
 file(RELATIVE_PATH PkgConfigToInclude ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
   ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(cmake/LLVMSPIRVLib.pc.in package/LLVMSPIRVLib.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/package/LLVMSPIRVLib.pc
-  DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+foreach(Name LLVMSPIRVLib spirv-bridge)
+  configure_file(cmake/${Name}.pc.in package/${Name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/package/${Name}.pc
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
   install(FILES LICENSE README.md TYPE DOC)
   install(DIRECTORY docs TYPE DOC)
+  install(FILES examples/translate.c examples/spirv_bridge.py
+    DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 
   set(CPACK_GENERATOR DEB)
   # Debian's own packages have /usr/bin/llvm-spirv and /usr/include/LLVMSPIRVLib.
   set(CPACK_PACKAGING_INSTALL_PREFIX /opt/spirv-bridge)
+  # The newest LLVM's is the plain package; the others can stand beside it.
+  if(LLVM_VERSION_MAJOR LESS 22)
+    set(CPACK_PACKAGE_NAME spirv-bridge-${LLVM_VERSION_MAJOR})
+    string(APPEND CPACK_PACKAGING_INSTALL_PREFIX -${LLVM_VERSION_MAJOR})
+  endif()
+  set(CPACK_DEBIAN_PACKAGE_RELEASE llvm${LLVM_VERSION_MAJOR})
   set(CPACK_PACKAGE_CONTACT "The spirv-bridge project"
     CACHE STRING "The maintainer that the Debian package names")
   set(CPACK_STRIP_FILES ON)

@@ -36,6 +36,7 @@ everything = "quick" not in lit_config.params
 
 for feature, present in {
     "all": everything,
+    "asserts": config.build_type in ("None", "Debug"),
     "pocl": any(pocl_vendors.glob("*.icd")),
     "intel-cpu": everything and any(intel_vendors.glob("*.icd")),
     # An older LLVM cannot read its bitcode.

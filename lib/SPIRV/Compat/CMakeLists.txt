@@ -26,7 +26,8 @@ if(TARGET LLVM)
     $<TARGET_FILE:SPIRVBridge> SPIRVBridgeBinary)
   # The soname is not the Khronos library's, whose classes have other layouts.
   set_target_properties(LLVMSPIRVLibShared PROPERTIES OUTPUT_NAME LLVMSPIRVLib
-    SOVERSION ${LLVM_VERSION_MAJOR}-bridge${PROJECT_VERSION})
+    SOVERSION ${LLVM_VERSION_MAJOR}-bridge${PROJECT_VERSION}
+    VISIBILITY_INLINES_HIDDEN ON)
   export_only(LLVMSPIRVLibShared ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
 endif()
 
