@@ -1,4 +1,4 @@
-// The rules that both back ends share.
+// The rules that the back ends share.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 

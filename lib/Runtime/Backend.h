@@ -1,23 +1,27 @@
 // What a back end provides. Everything above it is the same for all drivers:
-// arguments arrive here already checked.
+// arguments arrive here already checked. A failure is an `exception` with the
+// driver's name for it. Any member may be called from any thread, and at the
+// same time as any other unless it says otherwise.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef SPIRV_BRIDGE_RUNTIME_BACKEND_H
 #define SPIRV_BRIDGE_RUNTIME_BACKEND_H
 
+#include "Binary/Grammar.h"
 #include "spirv-bridge/runtime/queue.hpp"
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <set>
 #include <span>
 #include <string>
-#include <variant>
 #include <vector>
 
 namespace spirv_bridge::runtime::detail {
@@ -26,9 +30,6 @@ constexpr uint32_t IntelVendorId = 0x8086;
 
 using Bytes = std::vector<std::byte>;
 using SpecConstants = std::map<uint32_t, Bytes>;
-/// A value, a pointer, or a size of local memory; monostate while unset.
-using Argument =
-    std::variant<std::monostate, Bytes, const void *, local_memory>;
 using Size3 = std::array<size_t, 3>;
 
 /// What the driver said of a device when it was found. A limit of 0 was not
@@ -42,20 +43,30 @@ struct DeviceFacts {
   Size3 MaxWorkItemSizes{};
   std::vector<size_t> SubGroupSizes;
   uint64_t GlobalMemory = 0, LocalMemory = 0, MaxAllocation = 0;
+  /// The widest pattern that NativeQueue::fill takes: a power of two.
+  size_t MaxFillPattern = 1;
   bool TakesSPIRV = true, UnevenGroups = false;
+  /// The newest version that the driver names, as in a module's header.
+  spv::Word SPIRVVersion = 0;
 
   std::set<aspect> Aspects;
+  /// Those that the driver neither confirms nor denies. A kernel that needs one
+  /// is passed on with a warning; any other missing aspect refuses it.
+  std::set<aspect> UnknownAspects;
   /// The answers of the info queries that go with aspects.
   std::map<aspect, uint32_t> Numbers;
   std::array<unsigned char, 16> UUID{};
   std::string PCIAddress;
 
+  bool isIntelGPU() const {
+    return Type == info::device_type::gpu && VendorId == IntelVendorId;
+  }
   void set(aspect Aspect, bool Present);
   void setNumber(aspect Aspect, std::optional<uint32_t> Number);
   void setType(info::device_type NewType);
   void setPCIAddress(uint32_t Domain, uint32_t Bus, uint32_t Device,
                      uint32_t Function);
-  /// Both back ends use the same capability bits for each kind of memory.
+  /// Takes the capability bits that OpenCL and Level Zero have in common.
   void setUSM(uint64_t Host, uint64_t Device, uint64_t Shared,
               uint64_t CrossDevice, uint64_t System);
 };
@@ -69,29 +80,108 @@ public:
   virtual ~Resource() = default;
 };
 
-/// The caller keeps two threads from using one kernel at once.
-class NativeKernel : public Resource {
-public:
-  /// At least the number of sub-groups in a work-group of this size.
-  virtual size_t countSubGroups(const Size3 &Local) = 0;
+/// What the driver said of a kernel once it was compiled; 0 if nothing.
+struct KernelFacts {
+  size_t MaxWorkGroupSize = 0;
+  /// In bytes: work-group memory apart from the arguments', and the private
+  /// memory of one work-item.
+  size_t LocalMemory = 0, PrivateMemory = 0;
 };
 
+/// It keeps its program alive. Its last owner may drop it while a launch of it
+/// is still running.
+class NativeKernel : public Resource {
+public:
+  const KernelFacts &facts() const { return Facts; }
+  /// At least the number of sub-groups in a work-group of this size.
+  virtual size_t countSubGroups(const Size3 &Local) = 0;
+
+protected:
+  KernelFacts Facts;
+};
+
+/// One instance of a module: all of its kernels see the same variables, however
+/// and whenever they are compiled. The runtime puts kernels that share a
+/// variable into one program, and reads and writes variables through kernels
+/// that it adds to the module.
 class NativeProgram : public Resource {
 public:
+  /// May be what compiles the kernel; errc::build is then that kernel's alone.
+  /// The calls on one program come one at a time, and may repeat a name.
   virtual std::shared_ptr<NativeKernel>
   createKernel(const std::string &Name) = 0;
 };
 
+/// Nanoseconds on a clock that all the queues of a device share.
+struct CommandTimes {
+  /// Empty where the driver cannot tell.
+  std::optional<uint64_t> Submitted;
+  uint64_t Started = 0, Ended = 0;
+};
+
+/// A point in a queue, reached when all the commands before it are complete. It
+/// may outlive the queue, and may be dropped before it is reached.
+class NativeEvent : public Resource {
+public:
+  /// Both throw if the command failed.
+  virtual void wait() = 0;
+  virtual info::event_command_status status() = 0;
+  /// Only after wait(), and only for the events of a profiling queue.
+  virtual CommandTimes times() = 0;
+};
+using EventPtr = std::shared_ptr<NativeEvent>;
+
+/// An in-order queue, whose commands start without a further call. The calls
+/// that add to it come one at a time; wait() may overlap them, and must not
+/// hold them up. It has been waited for when it is destroyed.
+///
+/// A command returns its event if the queue profiles. Otherwise it returns null
+/// unless an event costs nothing: the runtime calls mark() when, and only when,
+/// the program turns out to want one.
 class NativeQueue : public Resource {
 public:
-  virtual void *handle() const = 0;
+  /// Counts as a call that adds to the queue.
+  virtual void *handle() = 0;
   virtual queue_priority priority() const = 0;
-  virtual void copy(void *Destination, const void *Source, size_t Size) = 0;
-  virtual void fill(void *Destination, unsigned char Byte, size_t Size) = 0;
-  virtual void launch(const std::shared_ptr<NativeKernel> &Kernel,
-                      std::span<const Argument> Arguments,
-                      const launch_shape &Shape) = 0;
+
+  virtual EventPtr copy(void *Destination, const void *Source, size_t Size) = 0;
+  /// The pattern's size is a power of two up to MaxFillPattern, and divides the
+  /// address and `Size`. The pattern lives only during the call.
+  virtual EventPtr fill(void *Destination, std::span<const std::byte> Pattern,
+                        size_t Size) = 0;
+  /// The arguments live only during the call. Other queues may be launching the
+  /// same kernel, which is of this device or of one that it is part of.
+  virtual EventPtr launch(const std::shared_ptr<NativeKernel> &Kernel,
+                          std::span<const kernel_arg> Arguments,
+                          const launch_shape &Shape) = 0;
+  /// An event for the present end of the queue.
+  virtual EventPtr mark() = 0;
+
+  /// Makes later commands wait for an event of any back end, without blocking.
+  /// False if the driver cannot wait for this one: the runtime then uses
+  /// hold().
+  virtual bool waitFor(const EventPtr &Event) = 0;
+  /// Keeps later commands from starting until another thread calls the result,
+  /// which it does once, before the queue is destroyed, and which cannot throw.
+  virtual std::function<void()> hold() = 0;
+
   virtual void wait() = 0;
+};
+
+struct QueueOptions {
+  queue_priority Priority = queue_priority::normal;
+  bool Profiling = false;
+};
+
+/// Whether a device can run the code that uses a capability or an extension.
+/// `Unknown` gives a warning, and `No` refuses the kernel by that name.
+enum class Support : uint8_t { Yes, Unknown, No };
+
+struct HWThreadFacts {
+  /// Which of the two hardware-thread aspects the device has.
+  std::set<aspect> Aspects;
+  /// Above every global hardware-thread id.
+  size_t Slots = 0;
 };
 
 struct Partition {
@@ -100,23 +190,40 @@ struct Partition {
   std::vector<size_t> Counts;
   info::partition_affinity_domain Domain =
       info::partition_affinity_domain::next_partitionable;
+
+  bool operator==(const Partition &) const = default;
 };
 
-/// A device with a context of its own, made on first use. It outlives the
-/// queues, programs and kernels that come from it.
+/// A device, with a context made on first use that its parts share. It outlives
+/// its parts and the queues, programs and kernels that come from it. A root
+/// device is never destroyed.
 class NativeDevice : public Resource {
 public:
   const DeviceFacts &facts() const { return Facts; }
   virtual void *handle() const = 0;
-  /// Whether the driver lists the SPIR-V extension. It may take unlisted ones.
-  virtual bool listsSPIRVExtension(std::string_view Name) const = 0;
+
+  /// Asked about what one kernel uses, not about all that its module declares.
+  virtual Support supportsCapability(spv::Capability /*Which*/) const {
+    return Support::Yes;
+  }
+  virtual Support supportsExtension(std::string_view Name) const = 0;
+  /// Asked once, when first needed. By default, the driver is given small
+  /// kernels to build.
+  virtual HWThreadFacts findHWThreads();
+
+  /// errc::feature_not_supported if it cannot be divided in that way.
   virtual std::vector<std::unique_ptr<NativeDevice>>
   partition(const Partition &How) = 0;
-  virtual std::unique_ptr<NativeQueue> createQueue(queue_priority Hint) = 0;
+  virtual std::unique_ptr<NativeQueue>
+  createQueue(const QueueOptions &Options) = 0;
+  /// The module holds only kernels that passed the checks, and lives only
+  /// during the call. After errc::build the runtime tries fewer of them.
   virtual std::shared_ptr<NativeProgram> build(std::span<const uint32_t> Words,
                                                const SpecConstants &Constants,
                                                const std::string &Options) = 0;
+  /// Null when there is not enough.
   virtual void *allocate(usm::alloc Kind, size_t Size) = 0;
+  /// Also takes the memory of the other parts of the same root device.
   virtual void release(void *Pointer) = 0;
 
 protected:
@@ -124,17 +231,36 @@ protected:
 };
 
 struct NativePlatform {
-  backend Backend = backend::opencl;
   std::string Name, Vendor, Version;
   std::vector<std::unique_ptr<NativeDevice>> Devices;
 };
 
-/// These leave out whatever fails: the loader, a driver, or one device.
-std::vector<NativePlatform> findOpenCLPlatforms();
+struct BackendInfo {
+  backend Id;
+  /// As ONEAPI_DEVICE_SELECTOR spells it.
+  std::string_view Name;
+  /// Leaves out whatever fails: the loader, a driver, or one device.
+  std::vector<NativePlatform> (*FindPlatforms)();
+  /// Whether the default selector takes it over another way to the same device.
+  bool Preferred = false;
+  bool StartsFirst = false;
+};
+
+/// In the order in which their devices are listed.
+std::span<const BackendInfo> backends();
+const BackendInfo &backendInfo(backend Id);
+
 std::vector<NativePlatform> findLevelZeroPlatforms();
+std::vector<NativePlatform> findOpenCLPlatforms();
 
 [[noreturn]] void failBuild(const DeviceFacts &Device,
                             const std::string &Status, std::string Log);
+
+inline const void *pointerIn(const kernel_arg &Argument) {
+  const void *Pointer = nullptr;
+  std::memcpy(static_cast<void *>(&Pointer), Argument.data, sizeof Pointer);
+  return Pointer;
+}
 
 inline size_t divideRoundingUp(size_t Value, size_t Divisor) {
   return (Value / Divisor) + (Value % Divisor != 0 ? 1 : 0);

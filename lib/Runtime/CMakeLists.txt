@@ -4,12 +4,15 @@ find_path(LEVEL_ZERO_INCLUDE_DIR level_zero/ze_api.h REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(SPIRVBridgeRuntimeObjects OBJECT
-  Backend.cpp Device.cpp Discovery.cpp Exception.cpp Info.cpp Kernel.cpp
-  Probe.cpp Program.cpp Queue.cpp Selector.cpp Support.cpp
-  LevelZero/Devices.cpp LevelZero/Execution.cpp
+  Backend.cpp Backends.cpp Device.cpp Discovery.cpp Event.cpp Exception.cpp
+  Exit.cpp Info.cpp Kernel.cpp Memory.cpp Probe.cpp Program.cpp Queue.cpp
+  Selector.cpp Support.cpp
+  LevelZero/Devices.cpp LevelZero/Errors.cpp LevelZero/Events.cpp
+  LevelZero/Kernels.cpp LevelZero/Memory.cpp LevelZero/Queue.cpp
   Module/Extract.cpp Module/Features.cpp Module/ModuleIndex.cpp
   Module/ModuleInfo.cpp
-  OpenCL/Devices.cpp OpenCL/Execution.cpp)
+  OpenCL/Context.cpp OpenCL/Devices.cpp OpenCL/Errors.cpp OpenCL/Kernels.cpp
+  OpenCL/Queue.cpp)
 set_target_properties(SPIRVBridgeRuntimeObjects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(SPIRVBridgeRuntimeObjects PUBLIC
@@ -24,8 +27,7 @@ target_link_libraries(SPIRVBridgeRuntimeObjects PUBLIC
 add_library(SPIRVBridgeRuntime SHARED)
 set_target_properties(SPIRVBridgeRuntime PROPERTIES
   OUTPUT_NAME spirv-bridge-runtime
-  VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR})
+  SOVERSION 1)
 target_compile_features(SPIRVBridgeRuntime INTERFACE cxx_std_17)
 target_include_directories(SPIRVBridgeRuntime INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

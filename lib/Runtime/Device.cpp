@@ -21,8 +21,14 @@ static std::vector<device> ofType(std::vector<device> Devices,
   return Devices;
 }
 
-std::string to_string(backend Backend) {
-  return Backend == backend::opencl ? "opencl" : "level_zero";
+const HWThreadFacts &DeviceState::hwThreads() {
+  std::call_once(Probed, [&] { HWThreads = Native->findHWThreads(); });
+  return HWThreads;
+}
+
+bool DeviceState::isWithin(const DeviceState &Other) const {
+  return Native == Other.Native ||
+         std::ranges::count(PartOf, Other.Native) != 0;
 }
 
 std::string DeviceState::describe() const {
@@ -31,6 +37,13 @@ std::string DeviceState::describe() const {
     Root = Root->Parent.get();
   return (Parent ? "a sub-device of [" : "[") + Root->SelectorName + "] " +
          facts().Name;
+}
+
+void detail::requireAspect(const DeviceState &Device, aspect Aspect) {
+  if (!Device.facts().Aspects.contains(Aspect))
+    throw exception(errc::feature_not_supported, Device.describe() +
+                                                     " lacks the aspect " +
+                                                     to_string(Aspect));
 }
 
 device::device() : device(default_selector_v) {}
@@ -48,10 +61,7 @@ bool device::has(aspect Aspect) const {
   if (Aspect != aspect::ext_spirv_bridge_hw_thread_queries &&
       Aspect != aspect::ext_spirv_bridge_hw_thread_max_query)
     return State->facts().Aspects.contains(Aspect);
-  std::call_once(State->Probed, [&] {
-    State->ProbedAspects = probeHWThreadQueries(*State->Native);
-  });
-  return State->ProbedAspects.contains(Aspect);
+  return State->hwThreads().Aspects.contains(Aspect);
 }
 
 platform device::get_platform() const {
@@ -88,10 +98,13 @@ device::partition(info::partition_property Property,
                     "a sub-device needs at least one compute unit");
   std::vector<device> Parts;
   for (auto &Native : State->Native->partition({Property, Counts, Domain})) {
-    auto Part = std::make_shared<DeviceState>();
+    auto Part = makeState<DeviceState>();
     Part->Parent = State;
     Part->Native = Native.get();
     Part->Owned = std::move(Native);
+    Part->PartOf = State->PartOf;
+    Part->PartOf.push_back(State->Native);
+    Part->Memory = State->Memory;
     Part->Platform = State->Platform;
     Parts.push_back(device(std::move(Part)));
   }
@@ -152,8 +165,9 @@ device detail::select_device(const device_selector &Selector) {
 }
 
 int default_selector_v(const device &Device) {
-  return (Device.is_gpu() ? 4 : 0) + (Device.is_cpu() ? 2 : 0) +
-         (Device.get_backend() == backend::ext_oneapi_level_zero ? 1 : 0);
+  return (Access::state(Device)->facts().TakesSPIRV ? 8 : 0) +
+         (Device.is_gpu() ? 4 : 0) + (Device.is_cpu() ? 2 : 0) +
+         (backendInfo(Device.get_backend()).Preferred ? 1 : 0);
 }
 
 int cpu_selector_v(const device &Device) {

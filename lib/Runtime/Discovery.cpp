@@ -1,10 +1,11 @@
-// Finds the devices of both back ends, once, and applies the selector.
+// Finds the devices of all back ends, once, and applies the selector.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Selector.h"
 #include "State.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <deque>
@@ -15,23 +16,19 @@ namespace {
 class Discovery {
 public:
   explicit Discovery(const Selector &Wanted) {
-    // OpenCL starts first, though it is listed last. Its drivers often bring a
-    // libstdc++ newer than the system's, and fail to load once the Level Zero
-    // loader has pulled in that one.
-    std::vector<NativePlatform> OpenCL;
-    if (Wanted.mayAccept(backend::opencl))
-      OpenCL = findOpenCLPlatforms();
-    if (Wanted.mayAccept(backend::ext_oneapi_level_zero))
-      addBackend(findLevelZeroPlatforms());
-    addBackend(std::move(OpenCL));
+    std::map<backend, std::vector<NativePlatform>> Found;
+    for (const bool First : {true, false})
+      for (const BackendInfo &Each : backends())
+        if (Each.StartsFirst == First && Wanted.mayAccept(Each.Id))
+          Found[Each.Id] = Each.FindPlatforms();
+    for (const BackendInfo &Each : backends())
+      addBackend(Each.Id, std::move(Found[Each.Id]));
 
     const Selection Chosen = Wanted.select(Roots, [&](const DevicePath &Path) {
       return static_cast<uint32_t>(partsOf(resolve(Path)).size());
     });
     for (const std::string &Term : Chosen.UnmatchedTerms)
-      std::fprintf(stderr,
-                   "warning: ONEAPI_DEVICE_SELECTOR: '%s' matches no device\n",
-                   Term.c_str());
+      warnOfUnmatched(Term);
     for (const DevicePath &Path : Chosen.Devices)
       expose(Path);
   }
@@ -43,15 +40,31 @@ private:
   struct OwnedRoot {
     std::unique_ptr<NativeDevice> Device;
     PlatformState *Platform;
+    std::unique_ptr<Allocations> Memory = std::make_unique<Allocations>();
   };
 
-  void addBackend(std::vector<NativePlatform> Found) {
+  void warnOfUnmatched(const std::string &Term) const {
+    const bool MayMeanTiles =
+        Term.find('.') != std::string::npos &&
+        std::ranges::any_of(Owned, [](const OwnedRoot &Root) {
+          return Root.Device->facts().isIntelGPU() &&
+                 Root.Device->facts().MaxSubDevices < 2;
+        });
+    std::fprintf(
+        stderr, "warning: ONEAPI_DEVICE_SELECTOR: '%s' matches no device%s\n",
+        Term.c_str(),
+        MayMeanTiles ? "; with ZE_FLAT_DEVICE_HIERARCHY=FLAT, the default on "
+                       "Ponte Vecchio, tiles are root devices: name them "
+                       "without a dot, or set it to COMPOSITE"
+                     : "");
+  }
+
+  void addBackend(backend Backend, std::vector<NativePlatform> Found) {
     uint32_t Index = 0;
     for (NativePlatform &Each : Found) {
-      Platforms.push_back(
-          {Each.Backend, Each.Name, Each.Vendor, Each.Version, {}});
+      Platforms.push_back({Backend, Each.Name, Each.Vendor, Each.Version, {}});
       for (auto &Device : Each.Devices) {
-        Roots.push_back({Each.Backend, Index++, Device->facts().Type});
+        Roots.push_back({Backend, Index++, Device->facts().Type});
         Owned.push_back({std::move(Device), &Platforms.back()});
       }
     }
@@ -83,6 +96,11 @@ private:
       Visible.push_back(Access::wrap<platform>(Platform));
     auto State = std::make_shared<DeviceState>();
     State->Native = &resolve(Path);
+    for (DevicePath Above = Path; !Above.Parts.empty();) {
+      Above.Parts.pop_back();
+      State->PartOf.push_back(&resolve(Above));
+    }
+    State->Memory = Owned[Path.Root].Memory.get();
     State->Platform = Platform;
     State->Index = Platform->Devices.size();
     State->SelectorName = to_string(Platform->Backend) + ":" +
@@ -105,7 +123,9 @@ const std::vector<platform> &selectedPlatforms() {
   // selector leaves this uninitialised, so every call reports it.
   static const Discovery *const Found = [] {
     const char *Value = std::getenv("ONEAPI_DEVICE_SELECTOR");
-    return new Discovery(Selector(Value ? Value : ""));
+    const auto *Started = new Discovery(Selector(Value ? Value : ""));
+    watchForExit();
+    return Started;
   }();
   return Found->Visible;
 }

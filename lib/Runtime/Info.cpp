@@ -10,6 +10,7 @@ using namespace detail;
 namespace {
 
 namespace core = info::device;
+namespace compiled = info::kernel_device_specific;
 namespace intel = ext::intel::info::device;
 
 const DeviceFacts &facts(const device &Device) {
@@ -17,10 +18,7 @@ const DeviceFacts &facts(const device &Device) {
 }
 
 const DeviceFacts &factsGiven(aspect Aspect, const device &Device) {
-  if (!Device.has(Aspect))
-    throw exception(errc::feature_not_supported,
-                    Access::state(Device)->describe() + " lacks the aspect " +
-                        to_string(Aspect));
+  requireAspect(*Access::state(Device), Aspect);
   return facts(Device);
 }
 
@@ -55,6 +53,15 @@ device parent(const device &Device) {
   return Access::wrap<device>(State.Parent);
 }
 
+const KernelFacts &facts(const kernel &Kernel) {
+  return Access::state(Kernel)->Native->facts();
+}
+
+size_t largestWorkGroup(const kernel &Kernel) {
+  const size_t Own = facts(Kernel).MaxWorkGroupSize;
+  return Own != 0 ? Own : facts(Kernel.get_device()).MaxWorkGroupSize;
+}
+
 template <class Param, class Object>
 typename Param::return_type answer(const Object &);
 
@@ -65,6 +72,10 @@ template <class Param> typename Param::return_type device::get_info() const {
 }
 
 template <class Param> typename Param::return_type platform::get_info() const {
+  return answer<Param>(*this);
+}
+
+template <class Param> typename Param::return_type kernel::get_info() const {
   return answer<Param>(*this);
 }
 
@@ -104,6 +115,10 @@ ROW(device, core::max_mem_alloc_size, facts(It).MaxAllocation)
 ROW(device, core::partition_max_sub_devices, facts(It).MaxSubDevices)
 ROW(device, core::platform, It.get_platform())
 ROW(device, core::parent_device, parent(It))
+
+ROW(kernel, compiled::work_group_size, largestWorkGroup(It))
+ROW(kernel, compiled::local_mem_size, facts(It).LocalMemory)
+ROW(kernel, compiled::private_mem_size, facts(It).PrivateMemory)
 
 ROW(device, intel::uuid,
     factsGiven(aspect::ext_intel_device_info_uuid, It).UUID)

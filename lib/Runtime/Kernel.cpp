@@ -4,7 +4,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Module/ModuleInfo.h"
-#include "State.h"
+#include "QueueState.h"
 
 #include <algorithm>
 
@@ -12,10 +12,6 @@ namespace spirv_bridge::runtime {
 using namespace detail;
 
 namespace {
-
-/// A native id is a bit field of a hardware register, so it can exceed the
-/// number of threads. Intel's compiler takes at most 15 bits for it.
-constexpr size_t NativeThreadSlots = size_t(1) << 16;
 
 [[noreturn]] void fail(errc Code, const KernelState &Kernel,
                        const std::string &Cause) {
@@ -28,63 +24,77 @@ constexpr size_t NativeThreadSlots = size_t(1) << 16;
        "argument " + std::to_string(Index) + " " + Cause);
 }
 
-const Parameter &expect(const KernelState &Kernel, size_t Index,
-                        Parameter::Kind Given) {
-  constexpr std::array Names{
+void checkKindAndSize(const KernelState &Kernel, size_t Index,
+                      const kernel_arg &Given) {
+  static constexpr std::array Names{
       "a value", "a pointer", "local memory",
       "an image, sampler or pipe (which this runtime cannot pass)"};
-  const std::vector<Parameter> &Parameters = Kernel.Info->Parameters;
+  const std::vector<kernel_parameter> &Parameters = Kernel.Info->Parameters;
   if (Index >= Parameters.size())
     failArgument(Kernel, Index,
                  "is out of range: the kernel takes " +
                      std::to_string(Parameters.size()));
-  const Parameter &Wanted = Parameters[Index];
-  if (Wanted.Is != Given)
+  const kernel_parameter &Wanted = Parameters[Index];
+  if (Wanted.kind != Given.kind || Given.kind == parameter_kind::opaque)
     failArgument(Kernel, Index,
-                 std::string("must be ") + Names[size_t(Wanted.Is)] + ", not " +
-                     Names[size_t(Given)]);
-  return Wanted;
+                 std::string("must be ") + Names.at(size_t(Wanted.kind)) +
+                     ", not " + Names.at(size_t(Given.kind)));
+  if (Given.kind == parameter_kind::local_memory) {
+    if (Given.size == 0)
+      failArgument(Kernel, Index, "needs at least one byte of local memory");
+    return;
+  }
+  const size_t Size =
+      Given.kind == parameter_kind::pointer ? sizeof(void *) : Wanted.size;
+  if (Size != 0 && Given.size != Size)
+    failArgument(Kernel, Index,
+                 "takes " + std::to_string(Size) + " bytes, not " +
+                     std::to_string(Given.size));
+  if (!Given.data)
+    failArgument(Kernel, Index, "has no bytes");
 }
 
-void store(KernelState &Kernel, size_t Index, Argument Value) {
-  const std::scoped_lock Guard(Kernel.Lock);
-  Kernel.Arguments[Index] = std::move(Value);
+bool canReach(const DeviceState &Device, const kernel_arg &Given) {
+  const void *Pointer = pointerIn(Given);
+  return !Pointer || Device.Memory->reaches(Pointer) ||
+         Device.facts().Aspects.contains(aspect::usm_system_allocations);
 }
 
-bool canReach(const DeviceState &Device, const void *Pointer) {
-  // The end of an allocation is as good an argument as its start.
-  return !Pointer ||
-         Device.facts().Aspects.contains(aspect::usm_system_allocations) ||
-         Device.Memory.remaining(Pointer) ||
-         Device.Memory.remaining(static_cast<const char *>(Pointer) - 1);
-}
-
-void checkArguments(const KernelState &Kernel) {
-  const DeviceState &Device = *Access::state(Kernel.Device);
-  const DeviceFacts &Facts = Device.facts();
-  uint64_t LocalLeft = Facts.LocalMemory;
-  for (size_t I = 0; I < Kernel.Arguments.size(); ++I) {
-    const Argument &Given = Kernel.Arguments[I];
-    if (std::holds_alternative<std::monostate>(Given))
+void checkArguments(const KernelState &Kernel, const DeviceState &Device,
+                    std::span<const kernel_arg> Arguments) {
+  const uint64_t Limit = Device.facts().LocalMemory;
+  uint64_t LocalLeft =
+      Limit - std::min<uint64_t>(Limit, Kernel.Native->facts().LocalMemory);
+  for (size_t I = 0; I < Arguments.size(); ++I) {
+    const kernel_arg &Given = Arguments[I];
+    if (Given.kind == parameter_kind::opaque)
       failArgument(Kernel, I, "was not set");
-    if (const auto *Pointer = std::get_if<const void *>(&Given);
-        Pointer && !canReach(Device, *Pointer))
+    if (Given.kind == parameter_kind::pointer && !canReach(Device, Given))
       failArgument(Kernel, I,
                    "does not point into memory allocated for " +
                        Device.describe());
-    if (const auto *Memory = std::get_if<local_memory>(&Given);
-        Memory && Facts.LocalMemory != 0) {
-      if (Memory->bytes > LocalLeft)
+    if (Given.kind == parameter_kind::local_memory && Limit != 0) {
+      if (Given.size > LocalLeft)
         failArgument(Kernel, I,
                      "brings local memory past the device's " +
-                         std::to_string(Facts.LocalMemory) + " bytes");
-      LocalLeft -= Memory->bytes;
+                         std::to_string(Limit) + " bytes");
+      LocalLeft -= Given.size;
     }
   }
 }
 
+void requireWithin(const KernelState &Kernel, const DeviceState &Device) {
+  const DeviceState &BuiltFor = *Access::state(Kernel.Device);
+  if (!Device.isWithin(BuiltFor))
+    throw exception(errc::invalid,
+                    "kernel '" + Kernel.Info->Name + "' was built for " +
+                        BuiltFor.describe() + ", which does not include " +
+                        Device.describe());
+}
+
 /// The shape with the work-group size that the kernel requires, if it does.
-launch_shape complete(const KernelState &Kernel, launch_shape Shape) {
+launch_shape complete(const KernelState &Kernel, const DeviceState &Device,
+                      launch_shape Shape) {
   const auto Fail = [&](const std::string &Cause) {
     fail(errc::nd_range, Kernel, Cause);
   };
@@ -105,7 +115,6 @@ launch_shape complete(const KernelState &Kernel, launch_shape Shape) {
   if (!Shape.local)
     return Shape;
 
-  const DeviceState &Device = *Access::state(Kernel.Device);
   const Size3 &Local = *Shape.local;
   if (Required && Local != *Required)
     Fail("it requires work-group size " + toText(*Required) + ", not " +
@@ -114,8 +123,12 @@ launch_shape complete(const KernelState &Kernel, launch_shape Shape) {
     Fail("work-group size " + toText(Local) + " is empty");
   if (const auto Reason = exceedsGroupLimits(Local, Device.facts()))
     Fail(*Reason);
+  if (const size_t Most = Kernel.Native->facts().MaxWorkGroupSize;
+      Most != 0 && multiply(Local) > Most)
+    Fail("work-group size " + toText(Local) + " exceeds the kernel's " +
+         std::to_string(Most) + " work-items");
   for (size_t I = 0; I < Local.size(); ++I)
-    if (Shape.global[I] % Local[I] != 0 && !Device.facts().UnevenGroups)
+    if (!Device.facts().UnevenGroups && Shape.global[I] % Local[I] != 0)
       Fail("global size " + toText(Shape.global) +
            " is not a multiple of work-group size " + toText(Local) + ", and " +
            Device.describe() + " has no uneven work-groups");
@@ -124,40 +137,68 @@ launch_shape complete(const KernelState &Kernel, launch_shape Shape) {
 
 } // namespace
 
-void detail::launch(NativeQueue &Queue, KernelState &Kernel,
-                    const launch_shape &Shape) {
-  const launch_shape Complete = complete(Kernel, Shape);
-  const std::scoped_lock Guard(Kernel.Lock);
-  checkArguments(Kernel);
-  if (multiply(Shape.global) == 0U)
-    return;
-  try {
-    Queue.launch(Kernel.Native, Kernel.Arguments, Complete);
-  } catch (const exception &Cause) {
-    fail(errc(Cause.code().value()), Kernel, Cause.what());
+kernel detail::makeKernel(const device &Device,
+                          std::shared_ptr<const KernelInfo> Info,
+                          std::shared_ptr<NativeKernel> Native) {
+  auto State = makeState<KernelState>(Device);
+  State->Arguments.resize(Info->Parameters.size(),
+                          {parameter_kind::opaque, nullptr, 0});
+  State->Values.resize(Info->Parameters.size());
+  State->Info = std::move(Info);
+  State->Native = std::move(Native);
+  return Access::wrap<kernel>(std::move(State));
+}
+
+event queue::launch(const launch_shape &Shape, dependencies After,
+                    const kernel &Kernel, const kernel_arg *Given,
+                    size_t Count) {
+  KernelState &Launched = *Access::state(Kernel);
+  const DeviceState &Device = State->deviceState();
+  requireWithin(Launched, Device);
+  const launch_shape Complete = complete(Launched, Device, Shape);
+
+  std::span Arguments(Given, Count);
+  std::unique_lock Held(Launched.Lock, std::defer_lock);
+  if (Count == 0) {
+    Held.lock();
+    Arguments = Launched.Arguments;
+  } else if (Count != Launched.Info->Parameters.size()) {
+    fail(errc::kernel_argument, Launched,
+         "it takes " + std::to_string(Launched.Info->Parameters.size()) +
+             " arguments, not " + std::to_string(Count));
   }
+  for (size_t I = 0; I < Count; ++I)
+    checkKindAndSize(Launched, I, Arguments[I]);
+  checkArguments(Launched, Device, Arguments);
+
+  return State->submit(After, [&](NativeQueue &Queue) -> CommandEvents {
+    if (multiply(Shape.global) == 0U)
+      return {};
+    try {
+      return {Queue.launch(Launched.Native, Arguments, Complete)};
+    } catch (const exception &Cause) {
+      fail(errc(Cause.code().value()), Launched, Cause.what());
+    }
+  });
 }
 
-void kernel::set_arg(size_t Index, local_memory Memory) {
-  expect(*State, Index, Parameter::Kind::LocalMemory);
-  if (Memory.bytes == 0)
-    failArgument(*State, Index, "needs at least one byte of local memory");
-  store(*State, Index, Memory);
+void kernel::store(size_t Index, const kernel_arg &Given) {
+  checkKindAndSize(*State, Index, Given);
+  const std::scoped_lock Guard(State->Lock);
+  State->Arguments[Index] = Given;
+  if (Given.kind == parameter_kind::local_memory)
+    return;
+  const auto *First = static_cast<const std::byte *>(Given.data);
+  State->Values[Index].assign(First, First + Given.size);
+  State->Arguments[Index].data = State->Values[Index].data();
 }
 
-void kernel::set_pointer(size_t Index, const void *Pointer) {
-  expect(*State, Index, Parameter::Kind::Pointer);
-  store(*State, Index, Pointer);
+void kernel::require_device(const device &Device) const {
+  requireWithin(*State, *Access::state(Device));
 }
 
-void kernel::set_arg_bytes(size_t Index, const void *Bytes, size_t Size) {
-  const size_t Wanted = expect(*State, Index, Parameter::Kind::Value).Size;
-  if (Wanted != 0 && Size != Wanted)
-    failArgument(*State, Index,
-                 "takes " + std::to_string(Wanted) + " bytes, not " +
-                     std::to_string(Size));
-  const auto *First = static_cast<const std::byte *>(Bytes);
-  store(*State, Index, detail::Bytes(First, First + Size));
+std::vector<kernel_parameter> kernel::get_parameters() const {
+  return State->Info->Parameters;
 }
 
 std::string kernel::get_name() const { return State->Info->Name; }
@@ -171,9 +212,10 @@ kernel_requirements kernel::get_requirements() const {
 }
 
 size_t kernel::get_hw_thread_slots(const launch_shape &Shape) const {
-  const launch_shape Complete = complete(*State, Shape);
+  DeviceState &Device = *Access::state(State->Device);
+  const launch_shape Complete = complete(*State, Device, Shape);
   if (State->Info->needs(aspect::ext_spirv_bridge_hw_thread_queries))
-    return NativeThreadSlots;
+    return Device.hwThreads().Slots;
 
   // Whatever size the driver picks, it makes no sub-group without a work-item.
   std::optional<size_t> Slots = multiply(Complete.global);
@@ -181,7 +223,6 @@ size_t kernel::get_hw_thread_slots(const launch_shape &Shape) const {
     Size3 Groups{};
     std::ranges::transform(Complete.global, *Complete.local, Groups.begin(),
                            divideRoundingUp);
-    const std::scoped_lock Guard(State->Lock);
     size_t PerGroup = State->Native->countSubGroups(*Complete.local);
     // PoCL's answer ignores a required size.
     if (const size_t Width = State->Info->Requires.sub_group_size.value_or(0))

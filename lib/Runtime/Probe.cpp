@@ -3,8 +3,8 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Backend.h"
 #include "Binary/BinaryModule.h"
-#include "State.h"
 
 namespace spirv_bridge::runtime::detail {
 namespace {
@@ -14,6 +14,9 @@ using spv::Word;
 
 constexpr std::string_view ExtensionName = "SPV_INTEL_hw_thread_queries";
 constexpr const char *KernelName = "probe";
+/// An id is a bit field of a hardware register, so it can exceed the number of
+/// threads. Intel's compiler takes at most 15 bits for it.
+constexpr size_t ProbedSlots = size_t(1) << 16;
 
 struct Assembler {
   std::vector<Word> Words;
@@ -81,7 +84,6 @@ std::vector<Word> probeModule(spv::BuiltIn Query, unsigned AddressBits) {
 
 bool builds(NativeDevice &Device, spv::BuiltIn Query) {
   try {
-    // Level Zero reports an unresolved import only when a kernel is made.
     Device.build(probeModule(Query, Device.facts().AddressBits), {}, "")
         ->createKernel(KernelName);
     return true;
@@ -92,20 +94,19 @@ bool builds(NativeDevice &Device, spv::BuiltIn Query) {
 
 } // namespace
 
-std::set<aspect> probeHWThreadQueries(NativeDevice &Device) {
+HWThreadFacts NativeDevice::findHWThreads() {
   // Some drivers end the process on an extension that they do not know, so only
   // those that may have it are tried.
-  const DeviceFacts &Facts = Device.facts();
-  const bool Likely = (Facts.Type == info::device_type::gpu &&
-                       Facts.VendorId == IntelVendorId) ||
-                      Device.listsSPIRVExtension(ExtensionName);
+  const bool Likely =
+      Facts.isIntelGPU() || supportsExtension(ExtensionName) == Support::Yes;
   if (!Likely || !Facts.TakesSPIRV ||
-      !builds(Device, spv::BuiltIn::GlobalHWThreadIDINTEL))
+      !builds(*this, spv::BuiltIn::GlobalHWThreadIDINTEL))
     return {};
-  if (!builds(Device, spv::BuiltIn::MaxHWThreadIDPerSubDeviceINTEL))
-    return {aspect::ext_spirv_bridge_hw_thread_queries};
-  return {aspect::ext_spirv_bridge_hw_thread_queries,
-          aspect::ext_spirv_bridge_hw_thread_max_query};
+  HWThreadFacts Found{{aspect::ext_spirv_bridge_hw_thread_queries},
+                      ProbedSlots};
+  if (builds(*this, spv::BuiltIn::MaxHWThreadIDPerSubDeviceINTEL))
+    Found.Aspects.insert(aspect::ext_spirv_bridge_hw_thread_max_query);
+  return Found;
 }
 
 } // namespace spirv_bridge::runtime::detail

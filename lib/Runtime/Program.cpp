@@ -100,7 +100,7 @@ program::program(const device &Device, const spirv_module &Module,
 
 program::program(const device &Device, const std::vector<spirv_module> &Builds,
                  const std::string &BuildOptions)
-    : State(std::make_shared<ProgramState>(Device, BuildOptions)) {
+    : State(makeState<ProgramState>(Device, BuildOptions)) {
   if (Builds.empty())
     throw exception(errc::invalid, "a program needs at least one module");
   for (const spirv_module &Module : Builds) {
@@ -153,13 +153,8 @@ kernel program::get_kernel(const std::string &Name) const {
     const KernelInfo *Kernel = Each.Module->find(Name);
     if (!Kernel || !std::ranges::binary_search(Each.Runnable, Kernel))
       continue;
-    auto Native = State->programFor(Each, *Kernel).createKernel(Name);
-    return Access::wrap<kernel>(std::shared_ptr<KernelState>(
-        new KernelState{State->Device,
-                        {Each.Module, Kernel},
-                        std::move(Native),
-                        {},
-                        std::vector<Argument>(Kernel->Parameters.size())}));
+    return makeKernel(State->Device, {Each.Module, Kernel},
+                      State->programFor(Each, *Kernel).createKernel(Name));
   }
   State->refuse(Name);
 }

@@ -4,7 +4,7 @@
 
 #include "Selector.h"
 
-#include "spirv-bridge/runtime/exception.hpp"
+#include "Backend.h"
 
 #include <algorithm>
 #include <array>
@@ -17,8 +17,8 @@ using Pattern = Selector::Pattern;
 using Term = Selector::Term;
 
 /// Back ends that DPC++ has or had. They parse, and match nothing.
-constexpr std::array<std::string_view, 5> AbsentBackends{
-    "cuda", "hip", "esimd_emulator", "native_cpu", "host"};
+constexpr std::array<std::string_view, 4> AbsentBackends{
+    "hip", "esimd_emulator", "native_cpu", "host"};
 constexpr size_t MaxLevels = 3;
 
 std::string_view trim(std::string_view Text) {
@@ -107,6 +107,18 @@ Pattern parsePattern(std::string_view TermText, std::string_view Text) {
   return Result;
 }
 
+void checkBackend(std::string_view TermText, std::string_view Written) {
+  const std::string Name = lower(Written);
+  if (Name == "*" || std::ranges::count(AbsentBackends, Name) != 0 ||
+      std::ranges::count(backends(), Name, &BackendInfo::Name) != 0)
+    return;
+  std::string Known = "*";
+  for (const BackendInfo &Each : backends())
+    Known +=
+        (&Each == &backends().back() ? " or " : ", ") + std::string(Each.Name);
+  reject(TermText, quote(Written) + " is not a back end; use " + Known);
+}
+
 Term parseTerm(std::string_view Text) {
   const std::vector<std::string_view> Sides =
       splitAndTrim(Text.substr(Text.starts_with('!') ? 1 : 0), ':');
@@ -115,15 +127,8 @@ Term parseTerm(std::string_view Text) {
   if (Sides.size() < 2)
     reject(Text, "expected backend:device, as in 'opencl:*' or '*:cpu'");
 
-  const std::string Backend = lower(Sides[0]);
-  Term Result{std::string(Text),
-              Backend == "*" || Backend == "opencl",
-              Backend == "*" || Backend == "level_zero",
-              {}};
-  if (!Result.OpenCL && !Result.LevelZero &&
-      std::ranges::count(AbsentBackends, Backend) == 0)
-    reject(Text,
-           quote(Sides[0]) + " is not a back end; use *, level_zero or opencl");
+  checkBackend(Text, Sides[0]);
+  Term Result{std::string(Text), lower(Sides[0]), {}};
   for (const std::string_view Device : splitAndTrim(Sides[1], ','))
     if (!Device.empty())
       Result.Patterns.push_back(parsePattern(Text, Device));
@@ -172,7 +177,7 @@ Selector::Selector(std::string_view Value) {
                        ", and discarding terms must come last");
   }
   if (Accepting.empty())
-    Accepting.push_back({"", true, true, {{std::nullopt, {std::nullopt}}}});
+    Accepting.push_back({"", "*", {{std::nullopt, {std::nullopt}}}});
 }
 
 bool Selector::mayAccept(backend Backend) const {

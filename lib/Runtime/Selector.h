@@ -60,11 +60,12 @@ public:
   struct Term {
     /// Empty for the term that a value without accepting terms implies.
     std::string Text;
-    bool OpenCL = false, LevelZero = false;
+    /// In lower case, or `*`.
+    std::string Backend;
     std::vector<Pattern> Patterns;
 
-    bool covers(backend Backend) const {
-      return Backend == backend::opencl ? OpenCL : LevelZero;
+    bool covers(backend Id) const {
+      return Backend == "*" || Backend == to_string(Id);
     }
   };
 

@@ -6,6 +6,7 @@
 #define SPIRV_BRIDGE_RUNTIME_STATE_H
 
 #include "Backend.h"
+#include "Exit.h"
 
 #include <mutex>
 
@@ -30,7 +31,7 @@ struct PlatformState {
   std::vector<device> Devices;
 };
 
-/// The live allocations of a device.
+/// The live allocations of a root device and its parts.
 class Allocations {
 public:
   void add(const void *Start, size_t Size);
@@ -38,8 +39,13 @@ public:
   bool remove(const void *Start);
   /// The bytes from `Pointer` to the end of the allocation that holds it.
   std::optional<size_t> remaining(const void *Pointer) const;
+  /// Whether it points into an allocation, or to the end of one.
+  bool reaches(const void *Pointer) const;
 
 private:
+  /// As remaining(), but 0 at the end of an allocation.
+  std::optional<size_t> find(const void *Pointer) const;
+
   mutable std::mutex Lock;
   std::map<uintptr_t, size_t> Sizes;
 };
@@ -50,39 +56,46 @@ struct DeviceState {
   NativeDevice *Native = nullptr;
   /// Owns `Native` where there is a parent; root devices are never destroyed.
   std::unique_ptr<NativeDevice> Owned;
+  /// The devices above it, whether or not the selector hides them.
+  std::vector<const NativeDevice *> PartOf;
   const PlatformState *Platform = nullptr;
   size_t Index = 0;
   std::string SelectorName;
-  Allocations Memory;
+  Allocations *Memory = nullptr;
 
   std::once_flag Probed;
-  std::set<aspect> ProbedAspects;
+  HWThreadFacts HWThreads;
 
   const DeviceFacts &facts() const { return Native->facts(); }
+  const HWThreadFacts &hwThreads();
+  /// Whether it is that device or a part of it.
+  bool isWithin(const DeviceState &Other) const;
   /// The device as messages name it.
   std::string describe() const;
 };
 
-struct QueueState {
-  device Device;
-  std::unique_ptr<NativeQueue> Native;
-};
-
 struct KernelState {
+  explicit KernelState(device Device) : Device(std::move(Device)) {}
+
   device Device;
   /// Shares ownership of the module that it is part of.
   std::shared_ptr<const KernelInfo> Info;
   std::shared_ptr<NativeKernel> Native;
   std::mutex Lock;
-  std::vector<Argument> Arguments;
+  /// Those of set_arg. An unset one is opaque; the others view `Values`.
+  std::vector<kernel_arg> Arguments;
+  std::vector<Bytes> Values;
 };
 
 /// The selected platforms. The first call reads the selector and starts the
 /// drivers.
 const std::vector<platform> &selectedPlatforms();
 
-/// Which of the hardware-thread aspects the driver has.
-std::set<aspect> probeHWThreadQueries(NativeDevice &Device);
+/// errc::feature_not_supported without it.
+void requireAspect(const DeviceState &Device, aspect Aspect);
+
+kernel makeKernel(const device &Device, std::shared_ptr<const KernelInfo> Info,
+                  std::shared_ptr<NativeKernel> Native);
 
 kernel_support checkSupport(const ModuleInfo &Module, const KernelInfo &Kernel,
                             const device &Device);
@@ -102,9 +115,6 @@ inline std::optional<size_t> multiply(const Size3 &Sizes) {
       return std::nullopt;
   return Product;
 }
-
-/// Checks the shape and the arguments, then hands the launch to the queue.
-void launch(NativeQueue &Queue, KernelState &Kernel, const launch_shape &Shape);
 
 } // namespace spirv_bridge::runtime::detail
 

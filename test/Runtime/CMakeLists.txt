@@ -15,8 +15,9 @@ add_library(test-layer MODULE Inputs/OpenCLLayer.cpp)
 
 # The loader tells drivers apart by file, so the second is a build of its own.
 foreach(Number 1 2)
-  add_library(test-driver${Number} MODULE Inputs/Driver/Devices.cpp
-    Inputs/Driver/Execution.cpp Inputs/Driver/UnusedTables.cpp)
+  add_library(test-driver${Number} MODULE Inputs/Driver/Commands.cpp
+    Inputs/Driver/Devices.cpp Inputs/Driver/Modules.cpp
+    Inputs/Driver/UnusedTables.cpp)
   target_compile_definitions(test-driver${Number} PRIVATE DRIVER_NUMBER=${Number})
   target_link_libraries(test-driver${Number} PRIVATE SPIRVBridgeBinary)
   # The loader has functions of the same names as the driver's.

@@ -48,6 +48,8 @@ public:
   static std::vector<device>
   get_devices(info::device_type Type = info::device_type::all);
 
+  /// False also where the driver does not say; spirv_module::check tells the
+  /// two apart.
   bool has(aspect Aspect) const;
   bool is_cpu() const { return has(aspect::cpu); }
   bool is_gpu() const { return has(aspect::gpu); }
@@ -63,6 +65,8 @@ public:
   /// What names this root device in ONEAPI_DEVICE_SELECTOR: "level_zero:0.1".
   std::string selector_name() const;
 
+  /// A sub-device can use the memory and the kernels of the devices that it is
+  /// part of.
   template <info::partition_property Property>
   std::vector<device> create_sub_devices(std::size_t UnitsEach) const {
     static_assert(Property == info::partition_property::partition_equally);
@@ -130,7 +134,8 @@ private:
   const detail::PlatformState *State;
 };
 
-/// Prefers GPUs, then CPUs, then the rest; Level Zero before OpenCL.
+/// Prefers devices that can run SPIR-V; among them GPUs, then CPUs, then the
+/// rest; and OpenCL after the other back ends.
 int default_selector_v(const device &Device);
 int cpu_selector_v(const device &Device);
 int gpu_selector_v(const device &Device);
@@ -154,7 +159,7 @@ void *native_handle(backend Backend, const device &Device);
 } // namespace detail
 
 /// The driver's handle for a device or queue, which keeps owning it.
-/// errc::backend_mismatch when it belongs to the other back end.
+/// errc::backend_mismatch when it belongs to another back end.
 template <backend Backend> void *get_native(const device &Device) {
   return detail::native_handle(Backend, Device);
 }

@@ -1,4 +1,4 @@
-// Descriptors for device::get_info and platform::get_info.
+// Descriptors for the get_info of platforms, devices, kernels and events.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -19,7 +19,11 @@ namespace spirv_bridge::runtime {
 class device;
 class platform;
 
-enum class backend : std::uint8_t { opencl = 1, ext_oneapi_level_zero = 2 };
+enum class backend : std::uint8_t {
+  opencl = 1,
+  ext_oneapi_level_zero = 2,
+  ext_oneapi_cuda = 3
+};
 
 /// The name that ONEAPI_DEVICE_SELECTOR uses.
 std::string to_string(backend Backend);
@@ -50,6 +54,8 @@ enum class partition_affinity_domain : std::uint8_t {
   next_partitionable
 };
 
+enum class event_command_status : std::uint8_t { submitted, running, complete };
+
 namespace platform {
 struct name : detail::returns<std::string> {};
 struct vendor : detail::returns<std::string> {};
@@ -78,6 +84,26 @@ struct platform : detail::returns<runtime::platform> {};
 /// errc::invalid for a root device.
 struct parent_device : detail::returns<runtime::device> {};
 } // namespace device
+
+namespace kernel_device_specific {
+/// The largest work-group of this kernel, which can be below the device's.
+struct work_group_size : detail::returns<std::size_t> {};
+/// Bytes of work-group memory, apart from what arguments ask for.
+struct local_mem_size : detail::returns<std::size_t> {};
+/// Bytes for each work-item.
+struct private_mem_size : detail::returns<std::size_t> {};
+} // namespace kernel_device_specific
+
+namespace event {
+struct command_execution_status : detail::returns<event_command_status> {};
+} // namespace event
+
+/// Nanoseconds on the device's clock.
+namespace event_profiling {
+struct command_submit : detail::returns<std::uint64_t> {};
+struct command_start : detail::returns<std::uint64_t> {};
+struct command_end : detail::returns<std::uint64_t> {};
+} // namespace event_profiling
 
 } // namespace info
 

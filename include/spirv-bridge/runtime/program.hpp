@@ -25,6 +25,20 @@ struct KernelState;
 struct ProgramState;
 } // namespace detail
 
+/// An opaque parameter is an image, a sampler or a pipe, and cannot be set.
+enum class parameter_kind : std::uint8_t {
+  value,
+  pointer,
+  local_memory,
+  opaque
+};
+
+struct kernel_parameter {
+  parameter_kind kind = parameter_kind::opaque;
+  /// Of a value, in bytes; 0 when the module does not say.
+  std::size_t size = 0;
+};
+
 struct kernel_requirements {
   /// In ascending order.
   std::vector<aspect> aspects;
@@ -66,21 +80,46 @@ struct local_memory {
   std::size_t bytes;
 };
 
-/// A built kernel and its arguments. Copies share the arguments; each
-/// program::get_kernel gives a set of its own.
+/// A view of one argument.
+struct kernel_arg {
+  parameter_kind kind;
+  /// The bytes of the value, or those of the pointer; null for local memory.
+  const void *data;
+  /// Of those bytes, or of the local memory.
+  std::size_t size;
+};
+
+namespace detail {
+inline constexpr const void *null_pointer = nullptr;
+
+template <class T> kernel_arg view_of(const T &Value) {
+  static_assert(std::is_trivially_copyable_v<T>);
+  if constexpr (std::is_same_v<T, local_memory>)
+    return {parameter_kind::local_memory, nullptr, Value.bytes};
+  else if constexpr (std::is_null_pointer_v<T>)
+    return {parameter_kind::pointer, &null_pointer, sizeof(void *)};
+  else
+    return {std::is_pointer_v<T> ? parameter_kind::pointer
+                                 : parameter_kind::value,
+            static_cast<const void *>(std::addressof(Value)), sizeof(T)};
+}
+} // namespace detail
+
+/// A built kernel. It also holds arguments, for launches that give none. Copies
+/// share those, so threads that share a kernel pass theirs to the launch.
 class kernel {
 public:
   /// Sets a pointer, a local_memory, or any trivially copyable value.
   /// errc::kernel_argument when the parameter has another kind or size.
   template <class T> void set_arg(std::size_t Index, const T &Value) {
-    static_assert(std::is_trivially_copyable_v<T>);
-    if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>)
-      set_pointer(Index, Value);
-    else
-      set_arg_bytes(Index, &Value, sizeof(T));
+    store(Index, detail::view_of(Value));
   }
-  void set_arg(std::size_t Index, local_memory Memory);
-  void set_arg_bytes(std::size_t Index, const void *Bytes, std::size_t Size);
+  void set_arg(std::size_t Index, local_memory Memory) {
+    store(Index, detail::view_of(Memory));
+  }
+  void set_arg_bytes(std::size_t Index, const void *Bytes, std::size_t Size) {
+    store(Index, {parameter_kind::value, Bytes, Size});
+  }
   template <class... Ts> void set_args(const Ts &...Values) {
     std::size_t Index = 0;
     (set_arg(Index++, Values), ...);
@@ -88,6 +127,15 @@ public:
 
   std::string get_name() const;
   std::size_t get_num_args() const;
+  std::vector<kernel_parameter> get_parameters() const;
+  /// Takes a descriptor of info::kernel_device_specific.
+  template <class Param> typename Param::return_type get_info() const;
+  /// errc::invalid unless the kernel can be launched on the device.
+  template <class Param>
+  typename Param::return_type get_info(const device &Device) const {
+    require_device(Device);
+    return get_info<Param>();
+  }
   device get_device() const;
   /// Those of the build that the program chose.
   kernel_requirements get_requirements() const;
@@ -100,7 +148,8 @@ private:
   friend detail::Access;
   explicit kernel(std::shared_ptr<detail::KernelState> State)
       : State(std::move(State)) {}
-  void set_pointer(std::size_t Index, const void *Pointer);
+  void store(std::size_t Index, const kernel_arg &Given);
+  void require_device(const device &Device) const;
 
   std::shared_ptr<detail::KernelState> State;
 };

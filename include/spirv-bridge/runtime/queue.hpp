@@ -6,9 +6,11 @@
 #define SPIRV_BRIDGE_RUNTIME_QUEUE_HPP
 
 #include "spirv-bridge/runtime/device.hpp"
+#include "spirv-bridge/runtime/event.hpp"
 #include "spirv-bridge/runtime/program.hpp"
 #include "spirv-bridge/runtime/range.hpp"
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <memory>
@@ -18,11 +20,30 @@
 namespace spirv_bridge::runtime {
 
 namespace detail {
-struct QueueState;
+class QueueState;
 template <unsigned Bit> struct property {
   static constexpr unsigned mask = 1U << Bit;
 };
+template <unsigned Bit>
+std::true_type derives_from_property(const property<Bit> *);
+std::false_type derives_from_property(...);
+
+/// errc::invalid on overflow.
+std::size_t bytes_of(std::size_t Count, std::size_t Each);
 } // namespace detail
+
+class queue;
+
+template <class T>
+struct is_property
+    : decltype(detail::derives_from_property(static_cast<T *>(nullptr))){};
+template <class T> inline constexpr bool is_property_v = is_property<T>::value;
+/// Only queues have properties.
+template <class T, class Object>
+struct is_property_of
+    : std::conjunction<is_property<T>, std::is_same<Object, queue>> {};
+template <class T, class Object>
+inline constexpr bool is_property_of_v = is_property_of<T, Object>::value;
 
 namespace ext::oneapi::property::queue {
 struct priority_normal : detail::property<0> {};
@@ -33,6 +54,8 @@ struct priority_high : detail::property<2> {};
 namespace property::queue {
 /// Changes nothing: every queue is in order.
 struct in_order : detail::property<3> {};
+/// Lets event::get_profiling_info answer.
+struct enable_profiling : detail::property<4> {};
 } // namespace property::queue
 
 class property_list {
@@ -43,25 +66,17 @@ public:
   template <class Property> bool has_property() const noexcept {
     return (Present & Property::mask) != 0;
   }
+  template <class Property> Property get_property() const {
+    if (!has_property<Property>())
+      throw exception(errc::invalid, "the property was not given");
+    return {};
+  }
 
 private:
   unsigned Present;
 };
 
 enum class queue_priority : std::uint8_t { normal, low, high };
-
-class event {
-public:
-  /// Waits for the command, and for whatever else its queue holds.
-  void wait() const;
-
-private:
-  friend class queue;
-  explicit event(std::shared_ptr<detail::QueueState> State)
-      : State(std::move(State)) {}
-
-  std::shared_ptr<detail::QueueState> State;
-};
 
 /// Commands run in the order of submission. The last copy of a queue waits for
 /// them when it is destroyed.
@@ -72,7 +87,8 @@ public:
   template <class Selector, detail::if_selector<Selector> = 0>
   explicit queue(const Selector &Score, const property_list &Properties = {})
       : queue(device(Score), Properties) {}
-  /// errc::invalid for two different priority hints.
+  /// errc::invalid for two different priority hints;
+  /// errc::feature_not_supported for profiling without its aspect.
   explicit queue(const device &Device, const property_list &Properties = {});
 
   device get_device() const;
@@ -82,23 +98,61 @@ public:
     return Properties.has_property<Property>();
   }
   template <class Property> Property get_property() const {
-    if (!has_property<Property>())
-      throw exception(errc::invalid, "the queue was made without the property");
-    return {};
+    return Properties.get_property<Property>();
   }
   /// The hint that reached the driver; normal when it was ignored.
   queue_priority get_applied_priority() const noexcept;
 
   /// Host memory must stay valid until the copy has been waited for.
-  event memcpy(void *Destination, const void *Source, std::size_t Bytes);
+  event memcpy(void *Destination, const void *Source, std::size_t Bytes,
+               dependencies After = {});
   template <class T>
-  event copy(const T *Source, T *Destination, std::size_t Count) {
-    return memcpy(Destination, Source, Count * sizeof(T));
+  event copy(const T *Source, T *Destination, std::size_t Count,
+             dependencies After = {}) {
+    return memcpy(Destination, Source, detail::bytes_of(Count, sizeof(T)),
+                  After);
   }
-  event memset(void *Destination, int Byte, std::size_t Bytes);
-  /// Launches the kernel with the arguments that it has now.
-  event parallel_for(const launch_shape &Shape, const kernel &Kernel);
-  event single_task(const kernel &Kernel) { return parallel_for({}, Kernel); }
+  event memset(void *Destination, int Byte, std::size_t Bytes,
+               dependencies After = {}) {
+    return fill(Destination, static_cast<unsigned char>(Byte), Bytes, After);
+  }
+  /// Writes `Count` copies of the pattern, which may have any size.
+  template <class T>
+  event fill(void *Destination, const T &Pattern, std::size_t Count,
+             dependencies After = {}) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    return fill_bytes(Destination, std::addressof(Pattern), sizeof(T), Count,
+                      After);
+  }
+
+  /// Launches the kernel with these arguments, each as for kernel::set_arg.
+  /// With none, it takes those that the kernel holds now.
+  template <class... Ts>
+  event parallel_for(const launch_shape &Shape, dependencies After,
+                     const kernel &Kernel, const Ts &...Arguments) {
+    const std::array<kernel_arg, sizeof...(Ts)> Views{
+        detail::view_of(Arguments)...};
+    return launch(Shape, After, Kernel, Views.data(), Views.size());
+  }
+  template <class... Ts>
+  event parallel_for(const launch_shape &Shape, const kernel &Kernel,
+                     const Ts &...Arguments) {
+    return parallel_for(Shape, dependencies(), Kernel, Arguments...);
+  }
+  template <class... Ts>
+  event single_task(dependencies After, const kernel &Kernel,
+                    const Ts &...Arguments) {
+    return parallel_for({}, After, Kernel, Arguments...);
+  }
+  template <class... Ts>
+  event single_task(const kernel &Kernel, const Ts &...Arguments) {
+    return parallel_for({}, dependencies(), Kernel, Arguments...);
+  }
+  /// parallel_for, for arguments that are known only at run time.
+  event launch(const launch_shape &Shape, dependencies After,
+               const kernel &Kernel, const kernel_arg *Arguments,
+               std::size_t Count);
+
   void wait() const;
   void wait_and_throw() const { wait(); }
 
@@ -107,6 +161,10 @@ public:
 
 private:
   friend detail::Access;
+  event fill_bytes(void *Destination, const void *Pattern,
+                   std::size_t PatternSize, std::size_t Count,
+                   dependencies After);
+
   std::shared_ptr<detail::QueueState> State;
   property_list Properties;
 };
@@ -115,8 +173,9 @@ namespace usm {
 enum class alloc : std::uint8_t { host, device, shared };
 } // namespace usm
 
-/// Memory for any queue of the same device. Null when there is not enough or
-/// `Bytes` is 0; errc::feature_not_supported when the device lacks the kind.
+/// Memory for any queue of the same root device or of its parts. Null when
+/// there is not enough or `Bytes` is 0; errc::feature_not_supported when the
+/// device lacks the kind.
 void *malloc(std::size_t Bytes, const queue &Queue, usm::alloc Kind);
 /// Waits for Queue. Commands of other queues that use the memory must have
 /// finished.

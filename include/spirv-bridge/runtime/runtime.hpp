@@ -6,6 +6,7 @@
 #define SPIRV_BRIDGE_RUNTIME_RUNTIME_HPP
 
 #include "spirv-bridge/runtime/device.hpp"
+#include "spirv-bridge/runtime/event.hpp"
 #include "spirv-bridge/runtime/program.hpp"
 #include "spirv-bridge/runtime/queue.hpp"
 

@@ -5,7 +5,7 @@
 #include "LevelZero/LevelZero.h"
 
 #include <algorithm>
-#include <cstdio>
+#include <bit>
 #include <cstring>
 #include <dlfcn.h>
 
@@ -34,12 +34,6 @@ std::optional<Api> load() {
 
 template <class Characters> std::string asText(const Characters &Field) {
   return {std::begin(Field), std::ranges::find(Field, '\0')};
-}
-
-std::string hex(uint32_t Value) {
-  std::array<char, 16> Text{};
-  std::snprintf(Text.data(), Text.size(), "0x%x", Value);
-  return Text.data();
 }
 
 info::device_type classify(ze_device_type_t Type) {
@@ -73,8 +67,7 @@ NativePlatform readDriver(const Api &ZE, ze_driver_handle_t Handle) {
            std::bind_front(ZE.DriverGetExtensionProperties, Handle)))
     Owner->Extensions.insert(asText(Extension.name));
 
-  NativePlatform Result{
-      backend::ext_oneapi_level_zero, "Level Zero", "", Owner->ApiVersion, {}};
+  NativePlatform Result{"Level Zero", "", Owner->ApiVersion, {}};
   for (ze_device_handle_t Each :
        enumerate<ze_device_handle_t>(std::bind_front(ZE.DeviceGet, Handle)))
     if (auto Opened = Device::open(Owner, Each))
@@ -87,30 +80,16 @@ NativePlatform readDriver(const Api &ZE, ze_driver_handle_t Handle) {
 
 } // namespace
 
-std::string describe(ze_result_t Status) {
-  return "Level Zero error " + hex(Status);
-}
-
-void check(ze_result_t Status, const char *Call, errc Code) {
-  if (Status != ZE_RESULT_SUCCESS)
-    throw exception(Code,
-                    std::string(Call) + " failed with " + describe(Status));
-}
-
 std::unique_ptr<Device> Device::open(std::shared_ptr<const Driver> Owner,
-                                     ze_device_handle_t Handle) {
-  auto Opened = std::make_unique<Device>(std::move(Owner), Handle);
+                                     ze_device_handle_t Handle, Device *Root) {
+  auto Opened = std::make_unique<Device>(std::move(Owner), Handle, Root);
   if (!Opened->readIdentity())
     return nullptr;
   Opened->readLimits();
+  Opened->readQueueGroups();
   Opened->readAspects();
   Opened->readMemory();
   return Opened;
-}
-
-Device::~Device() {
-  if (Context)
-    ZE.ContextDestroy(Context);
 }
 
 bool Device::readIdentity() {
@@ -129,6 +108,7 @@ bool Device::readIdentity() {
   Facts.Version = Owner->ApiVersion;
   Facts.DriverVersion = Owner->Version;
   Facts.ClockMHz = Is.coreClockRate;
+  Timer = {Is.timerResolution, Is.kernelTimestampValidBits};
   Facts.MaxAllocation = Is.maxMemAllocSize;
   // The product counts units that are fused off, so the extension is better.
   Facts.ComputeUnits =
@@ -169,6 +149,21 @@ void Device::readLimits() {
       std::begin(Compute.subGroupSizes),
       std::min<uint32_t>(Compute.numSubGroupSizes, ZE_SUBGROUPSIZE_COUNT),
       std::back_inserter(Facts.SubGroupSizes));
+}
+
+void Device::readQueueGroups() {
+  using Group = ze_command_queue_group_properties_t;
+  const std::vector<Group> Groups = enumerate(
+      std::bind_front(ZE.DeviceGetCommandQueueGroupProperties, Handle),
+      tagged<Group>(ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES));
+  const auto Found = std::ranges::find_if(Groups, [](const Group &Each) {
+    return Each.flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE;
+  });
+  if (Found == Groups.end())
+    return;
+  ComputeGroup = Found - Groups.begin();
+  Facts.MaxFillPattern =
+      std::bit_floor(std::max<size_t>(Found->maxMemoryFillPatternSize, 1));
 }
 
 void Device::readAspects() {
@@ -229,7 +224,7 @@ Device::partition(const Partition &How) {
                     "'" + Facts.Name + "' cannot be partitioned in this way");
   std::vector<std::unique_ptr<NativeDevice>> Parts;
   for (ze_device_handle_t Each : Handles)
-    if (auto Part = open(Owner, Each))
+    if (auto Part = open(Owner, Each, &Root))
       Parts.push_back(std::move(Part));
   return Parts;
 }

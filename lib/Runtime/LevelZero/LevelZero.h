@@ -21,17 +21,20 @@ namespace spirv_bridge::runtime::detail::level_zero {
   X(DeviceGetModuleProperties) X(DeviceGetMemoryProperties)                    \
   X(DeviceGetMemoryAccessProperties) X(DeviceGetImageProperties)               \
   X(DeviceGetCommandQueueGroupProperties) X(DevicePciGetPropertiesExt)         \
-  X(ContextCreate) X(ContextDestroy) X(CommandQueueCreate)                     \
-  X(CommandQueueDestroy) X(CommandQueueExecuteCommandLists)                    \
-  X(CommandQueueSynchronize) X(CommandListCreate) X(CommandListDestroy)        \
-  X(CommandListClose) X(CommandListAppendBarrier)                              \
-  X(CommandListAppendMemoryCopy) X(CommandListAppendMemoryFill)                \
-  X(CommandListAppendLaunchKernel) X(MemAllocHost) X(MemAllocDevice)           \
-  X(MemAllocShared) X(MemFree) X(ModuleCreate) X(ModuleDestroy)                \
-  X(ModuleBuildLogGetString) X(ModuleBuildLogDestroy) X(KernelCreate)          \
-  X(KernelDestroy) X(KernelGetProperties) X(KernelSetIndirectAccess)           \
-  X(KernelSetArgumentValue) X(KernelSetGroupSize) X(KernelSuggestGroupSize)    \
-  X(KernelSetGlobalOffsetExp)
+  X(ContextCreate) X(CommandQueueCreate) X(CommandQueueDestroy)                \
+  X(CommandQueueExecuteCommandLists) X(CommandQueueSynchronize)                \
+  X(CommandListCreate) X(CommandListDestroy) X(CommandListClose)               \
+  X(CommandListAppendBarrier) X(CommandListAppendMemoryCopy)                   \
+  X(CommandListAppendMemoryFill) X(CommandListAppendLaunchKernel)              \
+  X(MemAllocHost) X(MemAllocDevice) X(MemAllocShared) X(MemFree)               \
+  X(ModuleCreate) X(ModuleDestroy) X(ModuleBuildLogGetString)                  \
+  X(ModuleBuildLogDestroy) X(KernelCreate) X(KernelDestroy)                    \
+  X(KernelGetProperties) X(KernelSetIndirectAccess) X(KernelSetArgumentValue)  \
+  X(KernelSetGroupSize) X(KernelSuggestGroupSize) X(KernelSetGlobalOffsetExp)  \
+  X(CommandListCreateImmediate) X(DeviceGetGlobalTimestamps)                   \
+  X(EventPoolCreate) X(EventCreate) X(EventHostSignal)                         \
+  X(EventHostSynchronize) X(EventHostReset) X(EventQueryStatus)                \
+  X(EventQueryKernelTimestamp)
 // clang-format on
 
 struct Api {
@@ -40,7 +43,9 @@ struct Api {
 #undef X
 };
 
+/// The name of an error code.
 std::string describe(ze_result_t Status);
+std::string hex(uint32_t Value);
 /// Throws unless the call succeeded.
 void check(ze_result_t Status, const char *Call, errc Code = errc::runtime);
 
@@ -72,46 +77,106 @@ struct Driver {
   std::set<std::string> Extensions;
 };
 
+/// What a root device shares with its parts. It is never destroyed.
+class Context : public Resource {
+public:
+  explicit Context(const Driver &Owner);
+
+  /// Events are made in pools, so they are given back instead of destroyed.
+  ze_event_handle_t takeEvent(bool Timed);
+  void giveBack(ze_event_handle_t Event, bool Timed);
+
+  const Api &ZE;
+  ze_context_handle_t Handle = nullptr;
+
+private:
+  std::mutex Lock;
+  /// Plain ones, and those with timestamps.
+  std::array<std::vector<ze_event_handle_t>, 2> Spare;
+};
+
+/// How to read a device's timestamps.
+struct Clock {
+  uint64_t NanosecondsPerTick = 0;
+  uint32_t KernelBits = 0;
+};
+
+/// The queue that signals it keeps it until it is signalled, and the queues
+/// that wait for it until they have gone past.
+class Event final : public NativeEvent {
+public:
+  /// It has timestamps if it has a clock.
+  Event(Context &Owner, std::optional<Clock> Timer = {},
+        std::optional<uint64_t> SubmittedTick = {})
+      : Owner(Owner), Handle(Owner.takeEvent(Timer.has_value())), Timer(Timer),
+        SubmittedTick(SubmittedTick) {}
+  ~Event() override { Owner.giveBack(Handle, Timer.has_value()); }
+
+  void wait() override;
+  info::event_command_status status() override;
+  CommandTimes times() override;
+
+  Context &Owner;
+  ze_event_handle_t Handle;
+
+private:
+  std::optional<Clock> Timer;
+  std::optional<uint64_t> SubmittedTick;
+};
+
 class Device final : public NativeDevice {
 public:
-  /// Null when the driver cannot describe the device.
+  /// Null when the driver cannot describe the device. `Root` is null for a root
+  /// device.
   static std::unique_ptr<Device> open(std::shared_ptr<const Driver> Owner,
-                                      ze_device_handle_t Handle);
-  Device(std::shared_ptr<const Driver> Owner, ze_device_handle_t Handle)
-      : ZE(Owner->ZE), Handle(Handle), Owner(std::move(Owner)) {}
-  ~Device() override;
+                                      ze_device_handle_t Handle,
+                                      Device *Root = nullptr);
+  Device(std::shared_ptr<const Driver> Owner, ze_device_handle_t Handle,
+         Device *Root)
+      : ZE(Owner->ZE), Handle(Handle), Owner(std::move(Owner)),
+        Root(Root ? *Root : *this) {}
 
   void *handle() const override { return Handle; }
-  /// Level Zero has no such list.
-  bool listsSPIRVExtension(std::string_view /*Name*/) const override {
-    return false;
+  /// Level Zero has no list of them.
+  Support supportsExtension(std::string_view /*Name*/) const override {
+    return Support::Unknown;
   }
   std::vector<std::unique_ptr<NativeDevice>>
   partition(const Partition &How) override;
-  std::unique_ptr<NativeQueue> createQueue(queue_priority Hint) override;
+  std::unique_ptr<NativeQueue>
+  createQueue(const QueueOptions &Options) override;
   std::shared_ptr<NativeProgram> build(std::span<const uint32_t> Words,
                                        const SpecConstants &Constants,
                                        const std::string &Options) override;
   void *allocate(usm::alloc Kind, size_t Size) override;
   void release(void *Pointer) override;
 
-  ze_context_handle_t context();
+  Context &context();
 
   const Api &ZE;
   ze_device_handle_t Handle;
+  Clock Timer;
 
 private:
   bool readIdentity();
   void readLimits();
+  void readQueueGroups();
   void readAspects();
   void readMemory();
   std::vector<ze_device_handle_t> subDevices() const;
-  uint32_t computeQueueGroup() const;
 
   std::shared_ptr<const Driver> Owner;
+  Device &Root;
+  uint32_t ComputeGroup = 0;
+  // Only the root's are used.
   std::mutex Lock;
-  ze_context_handle_t Context = nullptr;
+  std::unique_ptr<Context> Shared;
 };
+
+/// Sets the arguments and the shape, and appends the launch to the list.
+void appendLaunch(NativeKernel &Kernel, std::span<const kernel_arg> Arguments,
+                  const launch_shape &Shape, ze_command_list_handle_t List,
+                  ze_event_handle_t Done, std::span<ze_event_handle_t> After);
 
 } // namespace spirv_bridge::runtime::detail::level_zero
 

@@ -109,19 +109,19 @@ void ModuleInfo::readEntryPoint(Instruction Inst) {
   Kernels.push_back(std::move(Kernel));
 }
 
-Parameter ModuleInfo::describeParameter(spv::Id Type) const {
-  using enum Parameter::Kind;
+kernel_parameter ModuleInfo::describeParameter(spv::Id Type) const {
+  using enum parameter_kind;
   const TypeInfo &Is = Index.type(Type);
   if (Is.Storage == spv::StorageClass::Workgroup)
-    return {LocalMemory};
+    return {parameter_kind::local_memory};
   // A structure is passed by value as a pointer to a private copy.
   if (Is.Storage == spv::StorageClass::Function)
-    return {Value, Index.type(Is.Pointee).Size};
+    return {value, Index.type(Is.Pointee).Size};
   if (Is.Storage)
-    return {Pointer};
+    return {pointer};
   const Instruction Defined = Index.definition(Type);
   const bool IsStruct = Defined && Defined.opcode() == Op::TypeStruct;
-  return {Is.Size != 0 || IsStruct ? Value : Opaque, Is.Size};
+  return {Is.Size != 0 || IsStruct ? value : opaque, Is.Size};
 }
 
 void ModuleInfo::readExecutionMode(Instruction Inst) {

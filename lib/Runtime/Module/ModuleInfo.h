@@ -14,18 +14,11 @@
 
 namespace spirv_bridge::runtime::detail {
 
-struct Parameter {
-  enum class Kind : uint8_t { Value, Pointer, LocalMemory, Opaque };
-  Kind Is = Kind::Opaque;
-  /// Of a value; 0 when unknown.
-  size_t Size = 0;
-};
-
 struct KernelInfo {
   std::string Name;
   spv::Id Function = 0;
   kernel_requirements Requires;
-  std::vector<Parameter> Parameters;
+  std::vector<kernel_parameter> Parameters;
   bool UsesSharedVariables = false;
 
   bool needs(aspect Aspect) const;
@@ -63,7 +56,7 @@ private:
   void readExecutionMode(spv::Instruction Inst);
   void readRecord(std::string_view Text);
   void readSpecConstants();
-  Parameter describeParameter(spv::Id Type) const;
+  kernel_parameter describeParameter(spv::Id Type) const;
 
   ModuleIndex Index;
   std::vector<KernelInfo> Kernels;

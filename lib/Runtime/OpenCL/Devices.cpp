@@ -85,8 +85,7 @@ NativePlatform readPlatform(const Api &CL, cl_platform_id Id) {
   const auto Text = [&](cl_platform_info What) {
     return asText(getInfo<char>(CL.GetPlatformInfo, Id, What));
   };
-  NativePlatform Result{backend::opencl,
-                        Text(CL_PLATFORM_NAME),
+  NativePlatform Result{Text(CL_PLATFORM_NAME),
                         Text(CL_PLATFORM_VENDOR),
                         Text(CL_PLATFORM_VERSION),
                         {}};
@@ -114,12 +113,6 @@ NativePlatform readPlatform(const Api &CL, cl_platform_id Id) {
 
 } // namespace
 
-void check(cl_int Status, const char *Call, errc Code) {
-  if (Status != CL_SUCCESS)
-    throw exception(Code, std::string(Call) + " failed with OpenCL error " +
-                              std::to_string(Status));
-}
-
 template <class T>
 std::vector<T> Device::queryArray(cl_device_info What) const {
   return getInfo<T>(CL.GetDeviceInfo, Id, What);
@@ -140,26 +133,22 @@ bool Device::hasExtension(std::string_view Name) const {
   return listsWord(Extensions, Name);
 }
 
-Device::Device(std::shared_ptr<const Platform> ThePlatform, cl_device_id Id)
+Device::Device(std::shared_ptr<const Platform> ThePlatform, cl_device_id Id,
+               Device *TheRoot)
     : CL(ThePlatform->CL), Id(Id), Owner(std::move(ThePlatform)),
-      Extensions(queryText(CL_DEVICE_EXTENSIONS)) {
+      Extensions(queryText(CL_DEVICE_EXTENSIONS)),
+      Root(TheRoot ? *TheRoot : *this) {
   Facts.setType(classify(query<cl_device_type>(CL_DEVICE_TYPE).value_or(0)));
   Facts.Name = queryText(CL_DEVICE_NAME);
   Facts.Vendor = queryText(CL_DEVICE_VENDOR);
   Facts.VendorId = query<cl_uint>(CL_DEVICE_VENDOR_ID).value_or(0);
   Facts.Version = queryText(CL_DEVICE_VERSION);
+  Version = parseVersion(Facts.Version);
   Facts.DriverVersion = queryText(CL_DRIVER_VERSION);
   readLimits();
   readAspects();
   readMemoryAspects();
   readIntelAspects();
-}
-
-Device::~Device() {
-  if (Context)
-    CL.ReleaseContext(Context);
-  if (IsSubDevice)
-    CL.ReleaseDevice(Id);
 }
 
 void Device::readLimits() {
@@ -176,6 +165,7 @@ void Device::readLimits() {
   Facts.GlobalMemory = Large(CL_DEVICE_GLOBAL_MEM_SIZE);
   Facts.LocalMemory = Large(CL_DEVICE_LOCAL_MEM_SIZE);
   Facts.MaxAllocation = Large(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  Facts.MaxFillPattern = sizeof(cl_long16);
   Facts.MaxWorkGroupSize =
       query<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE).value_or(0);
   auto ItemSizes = queryArray<size_t>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
@@ -193,7 +183,7 @@ void Device::readLimits() {
       queryText(CL_DEVICE_IL_VERSION).find("SPIR-V") != std::string::npos;
   // OpenCL 2 has no query for them because it demands them.
   Facts.UnevenGroups = query<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)
-                           .value_or(parseVersion(Facts.Version) / 100 == 2);
+                           .value_or(Version / 100 == 2);
 }
 
 void Device::readAspects() {
@@ -264,14 +254,15 @@ void Device::readIntelAspects() {
                           PCI->pci_function);
 }
 
-bool Device::listsSPIRVExtension(std::string_view Name) const {
+Support Device::supportsExtension(std::string_view Name) const {
   return hasExtension("cl_khr_spirv_queries") &&
-         std::ranges::count(queryArray<const char *>(DeviceSPIRVExtensions),
-                            Name) != 0;
+                 std::ranges::count(
+                     queryArray<const char *>(DeviceSPIRVExtensions), Name) != 0
+             ? Support::Yes
+             : Support::Unknown;
 }
 
-std::vector<std::unique_ptr<NativeDevice>>
-Device::partition(const Partition &How) {
+std::vector<cl_device_id> Device::divide(const Partition &How) {
   constexpr std::array<cl_device_partition_property, 3> Kinds{
       CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS,
       CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN};
@@ -298,13 +289,7 @@ Device::partition(const Partition &How) {
   std::vector<cl_device_id> Ids(Count);
   check(CL.CreateSubDevices(Id, Properties.data(), Count, Ids.data(), nullptr),
         "clCreateSubDevices", errc::invalid);
-  std::vector<std::unique_ptr<NativeDevice>> Parts;
-  for (cl_device_id Each : Ids) {
-    auto Part = std::make_unique<Device>(Owner, Each);
-    Part->IsSubDevice = true;
-    Parts.push_back(std::move(Part));
-  }
-  return Parts;
+  return Ids;
 }
 
 } // namespace spirv_bridge::runtime::detail::opencl

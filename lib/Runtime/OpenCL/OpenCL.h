@@ -25,7 +25,11 @@ namespace spirv_bridge::runtime::detail::opencl {
   X(BuildProgram) X(GetProgramBuildInfo) X(ReleaseProgram) X(CreateKernel)     \
   X(ReleaseKernel) X(SetKernelArg) X(SetKernelExecInfo)                        \
   X(GetKernelSubGroupInfo) X(EnqueueNDRangeKernel) X(SVMAlloc) X(SVMFree)      \
-  X(SetKernelArgSVMPointer) X(EnqueueSVMMemcpy) X(EnqueueSVMMemFill)
+  X(SetKernelArgSVMPointer) X(EnqueueSVMMemcpy) X(EnqueueSVMMemFill)           \
+  X(GetKernelWorkGroupInfo) X(EnqueueMarkerWithWaitList)                       \
+  X(EnqueueBarrierWithWaitList) X(WaitForEvents) X(GetEventInfo)               \
+  X(GetEventProfilingInfo) X(CreateUserEvent) X(SetUserEventStatus)            \
+  X(ReleaseEvent)
 
 #define SPIRV_BRIDGE_CL_USM_FUNCTIONS(X)                                       \
   X(HostMemAlloc) X(DeviceMemAlloc) X(SharedMemAlloc) X(MemFree)               \
@@ -45,6 +49,8 @@ struct UsmApi {
 #undef X
 };
 
+/// The name of an error code.
+std::string describe(cl_int Status);
 /// Throws unless the call succeeded.
 void check(cl_int Status, const char *Call, errc Code = errc::runtime);
 
@@ -59,21 +65,31 @@ struct Platform {
 
 class Device final : public NativeDevice {
 public:
-  Device(std::shared_ptr<const Platform> Owner, cl_device_id Id);
+  /// `Root` is null for a root device.
+  Device(std::shared_ptr<const Platform> Owner, cl_device_id Id,
+         Device *Root = nullptr);
   ~Device() override;
 
   void *handle() const override { return Id; }
-  bool listsSPIRVExtension(std::string_view Name) const override;
+  Support supportsExtension(std::string_view Name) const override;
   std::vector<std::unique_ptr<NativeDevice>>
   partition(const Partition &How) override;
-  std::unique_ptr<NativeQueue> createQueue(queue_priority Hint) override;
+  std::unique_ptr<NativeQueue>
+  createQueue(const QueueOptions &Options) override;
   std::shared_ptr<NativeProgram> build(std::span<const uint32_t> Words,
                                        const SpecConstants &Constants,
                                        const std::string &Options) override;
   void *allocate(usm::alloc Kind, size_t Size) override;
   void release(void *Pointer) override;
 
-  /// Lets a kernel follow pointers that are not among its arguments.
+  /// Where its queues and programs live, and the device to build for there.
+  struct Home {
+    cl_context Context = nullptr;
+    cl_device_id BuildTarget = nullptr;
+  };
+  Home home();
+  /// Lets a kernel follow pointers that are not among its arguments. Without
+  /// unified shared memory, this holds only for the present allocations.
   void allowIndirectAccess(cl_kernel Kernel);
 
   const Api &CL;
@@ -90,15 +106,34 @@ private:
   void readAspects();
   void readMemoryAspects();
   void readIntelAspects();
-  cl_context context();
+  /// These three need the root's lock.
+  std::vector<cl_device_id> divide(const Partition &How);
+  const std::vector<cl_device_id> &tiles();
+  cl_context sharedContext();
+  cl_context memoryContext();
 
   std::shared_ptr<const Platform> Owner;
   std::string Extensions;
-  bool IsSubDevice = false;
+  /// As in Platform.
+  unsigned Version = 0;
+  Device &Root;
+  Home Own;
+
+  // Only the root's are used.
   std::mutex Lock;
-  cl_context Context = nullptr;
+  cl_context Shared = nullptr;
+  /// The parts by affinity domain, which are made once and never released.
+  std::vector<cl_device_id> Tiles;
+  /// All other parts. A driver may give out one id twice.
+  std::multiset<cl_device_id> LiveParts;
   std::set<void *> SharedVirtual;
 };
+
+/// Sets the arguments and enqueues the kernel on a queue of `Target`.
+cl_event enqueueKernel(NativeKernel &Kernel, Device &Target,
+                       const Device::Home &In, cl_command_queue Queue,
+                       std::span<const kernel_arg> Arguments,
+                       const launch_shape &Shape);
 
 } // namespace spirv_bridge::runtime::detail::opencl
 

@@ -11,8 +11,6 @@ using namespace test_driver;
 
 namespace {
 
-constexpr ze_result_t Success = ZE_RESULT_SUCCESS;
-
 Device split(const Device &Whole, unsigned Depth) {
   Device Result = Whole;
   for (const char *Suffix : {".0", ".1"}) {
@@ -42,7 +40,7 @@ std::vector<Device> &roots() {
                     2),
                 {.Name = "G1", .Flags = FP16, .Host = 7, .Shared = 7},
                 split({.Name = "G2", .Flags = FP64, .LastBuiltIn = 6137}, 1),
-                {.Name = "F3", .Type = ZE_DEVICE_TYPE_FPGA}};
+                {.Name = "F3", .Type = ZE_DEVICE_TYPE_FPGA, .SPIRVVersion = 0}};
   return Roots;
 }
 
@@ -65,8 +63,7 @@ ze_result_t list(std::vector<Device> &Devices, uint32_t *Count,
 
 /// Not every version of the validation layer checks the tags.
 void requireTag(const auto &Structure, ze_structure_type_t Tag) {
-  if (Structure.stype != Tag)
-    std::abort();
+  require(Structure.stype == Tag, "a structure has the wrong tag");
 }
 
 ze_result_t getProperties(ze_device_handle_t Handle,
@@ -77,6 +74,8 @@ ze_result_t getProperties(ze_device_handle_t Handle,
   Out->vendorId = 0x8086;
   Out->deviceId = 0xBD5;
   Out->maxMemAllocSize = 1 << 30;
+  Out->timerResolution = TickLength;
+  Out->kernelTimestampValidBits = StampBits;
   Out->numSlices = 2;
   Out->numSubslicesPerSlice = 4;
   Out->numEUsPerSubslice = 8;
@@ -129,7 +128,9 @@ DRIVER_TABLE(Driver, ze_driver_dditable_t) {
 
 DRIVER_TABLE(Device, ze_device_dditable_t) {
   Table.pfnGet = [](auto, auto *Count, auto *Out) {
-    return list(roots(), Count, Out);
+    const char *Hierarchy = std::getenv("ZE_FLAT_DEVICE_HIERARCHY");
+    const bool Flat = Hierarchy && Hierarchy == std::string("FLAT");
+    return list(Flat ? roots().at(2).Parts : roots(), Count, Out);
   };
   Table.pfnGetSubDevices = [](auto Handle, auto *Count, auto *Out) {
     return list(deviceOf(Handle).Parts, Count, Out);
@@ -150,6 +151,7 @@ DRIVER_TABLE(Device, ze_device_dditable_t) {
   Table.pfnGetModuleProperties = [](auto Handle, auto *Out) {
     requireTag(*Out, ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES);
     Out->flags = deviceOf(Handle).Flags;
+    Out->spirvVersionSupported = deviceOf(Handle).SPIRVVersion;
     return Success;
   };
   Table.pfnGetImageProperties = [](auto Handle, auto *Out) {
@@ -176,9 +178,15 @@ DRIVER_TABLE(Device, ze_device_dditable_t) {
     return enumerate(2, Count, Out, [](uint32_t I, auto &Group) {
       requireTag(Group, ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES);
       Group.flags = ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY;
+      Group.maxMemoryFillPatternSize = I == ComputeGroup ? MaxPattern : 1;
       if (I == ComputeGroup)
         Group.flags |= ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE;
     });
+  };
+  Table.pfnGetGlobalTimestamps = [](auto, auto *OnHost, auto *OnDevice) {
+    *OnHost = 0;
+    *OnDevice = tick();
+    return Success;
   };
   Table.pfnPciGetPropertiesExt = [](auto Handle, auto *Out) {
     requireTag(*Out, ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES);

@@ -1,5 +1,4 @@
-// The test driver's memory, modules, kernels and queues. Commands run only when
-// their queue is waited for, so a missing wait shows.
+// The test driver's memory, modules and kernels.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -7,10 +6,13 @@
 
 #include "Binary/BinaryModule.h"
 
+#include <atomic>
+#include <bit>
 #include <cstring>
 #include <fstream>
-#include <functional>
 #include <map>
+#include <memory>
+#include <thread>
 
 using namespace test_driver;
 using namespace spirv_bridge;
@@ -18,43 +20,22 @@ using std::to_string;
 
 namespace {
 
-constexpr ze_result_t Success = ZE_RESULT_SUCCESS;
-
-struct Module {};
+struct Module {
+  ze_context_handle_t Context;
+  const Device *Target;
+  std::string Errors, Unresolved;
+};
 struct Kernel {
+  Module From;
   std::string Name, GroupSize, Offset = "0 0 0";
-  std::map<uint32_t, std::string> Arguments;
+  /// As the log shows them, and their first bytes.
+  std::map<uint32_t, std::pair<std::string, uint64_t>> Arguments;
+  /// Shared with its launches that have not run.
+  std::shared_ptr<int> Uses = std::make_shared<int>();
 };
-struct List {
-  std::vector<std::function<void()>> Commands;
-  bool Closed = false, EndsInBarrier = false;
-};
-struct Queue {
-  std::vector<std::function<void()>> Pending;
-};
-
-template <class T> T &as(auto Handle) { return *reinterpret_cast<T *>(Handle); }
-
-template <class T, class Handle>
-ze_result_t create(Handle *Out, T Object = {}) {
-  *Out = reinterpret_cast<Handle>(new T(std::move(Object)));
-  return Success;
-}
-
-template <class T> ze_result_t destroy(auto Handle) {
-  delete &as<T>(Handle);
-  return Success;
-}
 
 std::string triple(uint32_t X, uint32_t Y, uint32_t Z) {
   return to_string(X) + " " + to_string(Y) + " " + to_string(Z);
-}
-
-ze_result_t append(ze_command_list_handle_t Handle,
-                   std::function<void()> Command) {
-  as<List>(Handle).Commands.push_back(std::move(Command));
-  as<List>(Handle).EndsInBarrier = false;
-  return Success;
 }
 
 /// Memory is aligned so that the log can show where a pointer lies within it.
@@ -68,14 +49,14 @@ ze_result_t allocate(const char *Call, size_t Size, void **Out) {
   return Success;
 }
 
-/// Empty when the device's compiler would take the module.
-std::string compile(const Device &Target, const ze_module_desc_t &Source) {
+Module compile(ze_context_handle_t Context, const Device &Target,
+               const ze_module_desc_t &Source) {
   const std::string_view Bytes(
       reinterpret_cast<const char *>(Source.pInputModule), Source.inputSize);
   if (const char *Path = std::getenv("TEST_DRIVER_DUMP"))
     std::ofstream(Path, std::ios::binary) << Bytes;
   std::string Call = "zeModuleCreate " + Target.Name + ":",
-              Errors = Source.pBuildFlags;
+              Errors = Source.pBuildFlags, Unresolved;
   if (!Errors.empty())
     Errors = "unknown option " + Errors;
   const spv::BinaryModule Binary(Bytes);
@@ -92,6 +73,11 @@ std::string compile(const Device &Target, const ze_module_desc_t &Source) {
       Call += " builtin-" + to_string(Inst[3]);
       Errors += Inst[3] > Target.LastBuiltIn ? "unknown builtin" : "";
     }
+    if (Inst.opcode() == spv::Op::Decorate &&
+        spv::Decoration(Inst[2]) == spv::Decoration::LinkageAttributes &&
+        spv::LinkageType(Inst[Inst.size() - 1]) == spv::LinkageType::Import &&
+        !Inst.string(3).starts_with("__spirv_"))
+      Unresolved += "unresolved external symbol " + std::string(Inst.string(3));
   }
   for (uint32_t I = 0; Source.pConstants && I < Source.pConstants->numConstants;
        ++I)
@@ -99,7 +85,7 @@ std::string compile(const Device &Target, const ze_module_desc_t &Source) {
             to_string(*static_cast<const uint64_t *>(
                 Source.pConstants->pConstantValues[I]));
   record(Call);
-  return Errors;
+  return {Context, &Target, Errors, Unresolved};
 }
 
 } // namespace
@@ -121,6 +107,7 @@ DRIVER_TABLE(Mem, ze_mem_dditable_t) {
     return allocate("zeMemAllocShared", Size, Out);
   };
   Table.pfnFree = [](auto, auto *Pointer) {
+    requireRunning();
     record("zeMemFree");
     std::free(Pointer);
     return Success;
@@ -128,11 +115,12 @@ DRIVER_TABLE(Mem, ze_mem_dditable_t) {
 }
 
 DRIVER_TABLE(Module, ze_module_dditable_t) {
-  Table.pfnCreate = [](auto, auto Target, auto *Source, auto *Out, auto *Log) {
-    const std::string Errors = compile(deviceOf(Target), *Source);
-    create(Log, Errors);
-    return Errors.empty() ? create<Module>(Out)
-                          : ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
+  Table.pfnCreate = [](auto Context, auto Target, auto *Source, auto *Out,
+                       auto *Log) {
+    const Module Built = compile(Context, deviceOf(Target), *Source);
+    create(Log, Built.Errors + Built.Unresolved);
+    return Built.Errors.empty() ? create(Out, Built)
+                                : ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
   };
   Table.pfnDestroy = [](auto Handle) {
     record("zeModuleDestroy");
@@ -152,15 +140,22 @@ DRIVER_TABLE(ModuleBuildLog, ze_module_build_log_dditable_t) {
 }
 
 DRIVER_TABLE(Kernel, ze_kernel_dditable_t) {
-  Table.pfnCreate = [](auto, auto *Wanted, auto *Out) {
-    return create(Out, Kernel{Wanted->pKernelName});
+  Table.pfnCreate = [](auto From, auto *Wanted, auto *Out) {
+    if (!as<Module>(From).Unresolved.empty())
+      return ZE_RESULT_ERROR_INVALID_MODULE_UNLINKED;
+    return create(Out, Kernel{as<Module>(From), Wanted->pKernelName});
   };
   Table.pfnDestroy = [](auto Handle) {
+    require(as<Kernel>(Handle).Uses.use_count() == 1,
+            "a kernel is destroyed before its launch has run");
     record("zeKernelDestroy " + as<Kernel>(Handle).Name);
     return destroy<Kernel>(Handle);
   };
   Table.pfnGetProperties = [](auto, auto *Out) {
     Out->maxSubgroupSize = 32;
+    Out->maxNumSubgroups = 16;
+    Out->localMemSize = 1024;
+    Out->privateMemSize = 48;
     return Success;
   };
   Table.pfnSetIndirectAccess = [](auto, auto Flags) {
@@ -172,7 +167,8 @@ DRIVER_TABLE(Kernel, ze_kernel_dditable_t) {
     uint64_t Bits = 0;
     if (Value)
       std::memcpy(&Bits, Value, std::min(Size, sizeof Bits));
-    std::string &Shown = as<Kernel>(Handle).Arguments[Index];
+    auto &[Shown, Kept] = as<Kernel>(Handle).Arguments[Index];
+    Kept = Bits;
     Shown = Size == sizeof(void *) ? "page+" + to_string(Bits % Page)
                                    : to_string(Bits);
     if (!Value)
@@ -198,69 +194,31 @@ DRIVER_TABLE(KernelExp, ze_kernel_exp_dditable_t) {
   };
 }
 
-DRIVER_TABLE(CommandList, ze_command_list_dditable_t) {
-  Table.pfnCreate = [](auto, auto, auto *Wanted, auto *Out) {
-    return Wanted->commandQueueGroupOrdinal == ComputeGroup
-               ? create<List>(Out)
-               : ZE_RESULT_ERROR_INVALID_ARGUMENT;
-  };
-  Table.pfnDestroy = [](auto Handle) { return destroy<List>(Handle); };
-  Table.pfnClose = [](auto Handle) {
-    as<List>(Handle).Closed = true;
-    return Success;
-  };
-  Table.pfnAppendBarrier = [](auto Handle, auto, auto, auto *) {
-    as<List>(Handle).EndsInBarrier = true;
-    return Success;
-  };
-  Table.pfnAppendMemoryCopy = [](auto Handle, auto *To, auto *From, auto Size,
-                                 auto, auto, auto *) {
-    return append(Handle, [=] { std::memcpy(To, From, Size); });
-  };
-  Table.pfnAppendMemoryFill = [](auto Handle, auto *To, auto *Pattern, auto,
-                                 auto Size, auto, auto, auto *) {
-    return append(Handle, [=] {
-      std::memset(To, *static_cast<const char *>(Pattern), Size);
-    });
-  };
-  Table.pfnAppendLaunchKernel = [](auto Handle, auto Launched, auto *Groups,
-                                   auto, auto, auto *) {
-    const Kernel &Is = as<Kernel>(Launched);
-    std::string Call =
-        "run " + Is.Name + ": groups " +
-        triple(Groups->groupCountX, Groups->groupCountY, Groups->groupCountZ) +
-        " of " + Is.GroupSize + " from " + Is.Offset + " with";
-    for (const auto &[Index, Shown] : Is.Arguments)
-      Call += " " + Shown;
-    return append(Handle, [=] { record(Call); });
-  };
-}
-
-DRIVER_TABLE(CommandQueue, ze_command_queue_dditable_t) {
-  Table.pfnCreate = [](auto, auto Target, auto *Wanted, auto *Out) {
-    record("zeCommandQueueCreate " + deviceOf(Target).Name + " group " +
-           to_string(Wanted->ordinal) + " priority " +
-           to_string(Wanted->priority));
-    return create<Queue>(Out);
-  };
-  Table.pfnDestroy = [](auto Handle) { return destroy<Queue>(Handle); };
-  Table.pfnExecuteCommandLists = [](auto Handle, auto Count, auto *Lists,
-                                    auto) {
-    for (uint32_t I = 0; I < Count; ++I) {
-      const List &Given = as<List>(Lists[I]);
-      // Without the barrier a device may overlap one list with the next.
-      if (!Given.Closed || !Given.EndsInBarrier)
-        return ZE_RESULT_ERROR_INVALID_ARGUMENT;
-      auto &Pending = as<Queue>(Handle).Pending;
-      Pending.insert(Pending.end(), Given.Commands.begin(),
-                     Given.Commands.end());
-    }
-    return Success;
-  };
-  Table.pfnSynchronize = [](auto Handle, auto) {
-    for (const auto &Command : as<Queue>(Handle).Pending)
-      Command();
-    as<Queue>(Handle).Pending.clear();
-    return Success;
+std::function<void()> test_driver::prepareLaunch(ze_kernel_handle_t Handle,
+                                                 const ze_group_count_t &Groups,
+                                                 ze_context_handle_t Context,
+                                                 const Device &Target) {
+  const Kernel &Is = as<Kernel>(Handle);
+  require(Is.From.Context == Context && Is.From.Target->includes(Target),
+          "a kernel is launched outside its context or device");
+  std::string Call =
+      "run " + Is.Name + ": groups " +
+      triple(Groups.groupCountX, Groups.groupCountY, Groups.groupCountZ) +
+      " of " + Is.GroupSize + " from " + Is.Offset + " with";
+  for (const auto &[Index, Argument] : Is.Arguments)
+    Call += " " + Argument.first;
+  return [Call, Is] {
+    record(Call);
+    const auto Argument = [&](uint32_t Index) {
+      return Is.Arguments.at(Index).second;
+    };
+    if (Is.Name == "add")
+      *std::bit_cast<int *>(Argument(0)) += int(Argument(1));
+    if (Is.Name != "spin")
+      return;
+    int *Flags = std::bit_cast<int *>(Argument(0));
+    std::atomic_ref(Flags[1]).store(1);
+    while (!std::atomic_ref(Flags[0]))
+      std::this_thread::yield();
   };
 }
