@@ -184,6 +184,12 @@ Id Emitter::sourceWithText(Words Operands, StringRef Text) {
   return Result;
 }
 
+Id Emitter::bareSource(Id Path) {
+  // Release 15 of the Khronos translator needs a text, if only an empty one.
+  return NonSemantic ? emit(Opcode::DebugSource, {Path})
+                     : sourceWithText({Path}, "");
+}
+
 Emitter::FileIds &Emitter::describe(const DIFile *File) {
   FileIds &Ids = Files[File];
   if (Ids.Path)
@@ -196,7 +202,7 @@ Emitter::FileIds &Emitter::describe(const DIFile *File) {
     Text = "";
 
   if (Text.empty() && !Checksum) {
-    Ids.Full = Ids.Bare = emit(Opcode::DebugSource, {Ids.Path});
+    Ids.Full = Ids.Bare = bareSource(Ids.Path);
   } else if (Extended) {
     Words Operands = {
         Ids.Path, Checksum ? number(Checksum->Kind - DIFile::CSK_MD5) : none(),
@@ -220,7 +226,7 @@ Id Emitter::source(const DIFile *File) {
   // that is a checksum, so lines refer to a second one that has no text.
   FileIds &Ids = describe(File);
   if (!Ids.Bare)
-    Ids.Bare = Strict ? emit(Opcode::DebugSource, {Ids.Path}) : Ids.Full;
+    Ids.Bare = Strict ? bareSource(Ids.Path) : Ids.Full;
   return Ids.Bare;
 }
 

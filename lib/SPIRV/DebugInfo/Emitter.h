@@ -65,6 +65,7 @@ private:
     Id Path = 0, Full = 0, Bare = 0;
   };
   FileIds &describe(const llvm::DIFile *File);
+  Id bareSource(Id Path);
   Id sourceWithText(Words Operands, llvm::StringRef Text);
   bool encode(const llvm::DIExpression &Expr,
               llvm::SmallVectorImpl<Words> &Operations) const;
