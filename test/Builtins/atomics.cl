@@ -21,8 +21,8 @@ void legacy(global uint *G, local int *L) {
 
 // CHECK: OpAtomicLoad %uint %{{[0-9]+}} %uint_3 %uint_770
 // CHECK: OpAtomicStore %{{[0-9]+}} %uint_1 %uint_784
-// CL12: @_Z10atomic_addPU3AS4Vii({{.*}}, i32 0)
-// CL12: @_Z11atomic_xchgPU3AS4Vii(
+// CL12: @_Z20atomic_load_explicit
+// CL12: @_Z21atomic_store_explicit
 // CL20: @_Z20atomic_load_explicit{{.*}}, i32 2, i32 4)
 // CL20: @_Z21atomic_store_explicit{{.*}}, i32 5, i32 2)
 void ordered(atomic_int *A) {

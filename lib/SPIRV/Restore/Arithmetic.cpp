@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Restore/Families.h"
+#include "Support/AddressSpaces.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -18,6 +19,12 @@ using spv::OpenCLStd;
 
 Value *restorePrintf(Restoration &R) {
   auto *Ty = FunctionType::get(R.resultType(), R.pointer(0).V->getType(), true);
+  // There is one printf, so its formats must share an address space.
+  Function *Earlier = R.module().getFunction("printf");
+  if (!(Earlier && Earlier->isDeclaration() &&
+        Earlier->getFunctionType() == Ty) &&
+      !vacateName(R.module(), "printf", R.Opts))
+    return nullptr;
   return callFunction(R.B, declareFunction(R.module(), "printf", Ty),
                       SmallVector<Value *>(R.Call->args()));
 }
@@ -44,22 +51,17 @@ Value *restoreVectorStore(Restoration &R, StringRef Name) {
 }
 
 Value *restorePrefetch(Restoration &R, Type *Element) {
-  Value *Count = R.B.CreateZExtOrTrunc(R.integer(1), R.sizeType());
-  return R.call(
-      "prefetch", R.resultType(),
-      {R.pointer(0).pointingTo(Element ? Element : R.B.getInt8Ty()).asConst(),
-       Operand(Count).asUnsigned()});
+  if (!Element)
+    Element = R.B.getInt8Ty();
+  if (R.addressSpace(0) != addrspace::Global || !isOpenCLNumber(Element))
+    return nullptr;
+  return R.call("prefetch", R.resultType(),
+                {R.pointer(0).pointingTo(Element).asConst(), R.asSize(1)});
 }
 
 /// Empty unless OpenCL C has both types.
 std::string conversionName(const Type *From, const Type *To, bool ToUnsigned) {
-  auto Exists = [](const Type *Ty) {
-    return !Ty->getScalarType()->isBFloatTy() &&
-           !Ty->getScalarType()->isPointerTy() &&
-           is_contained({8U, 16U, 32U, 64U}, Ty->getScalarSizeInBits()) &&
-           is_contained({1U, 2U, 3U, 4U, 8U, 16U}, lanesOf(Ty));
-  };
-  return Exists(From) && Exists(To)
+  return isOpenCLNumber(From) && isOpenCLNumber(To)
              ? "convert_" + openCLTypeName(To, ToUnsigned)
              : "";
 }
@@ -117,7 +119,7 @@ Value *restoreConversion(Restoration &R) {
                    R.Opcode == SatConvertUToS;
   std::string Stem =
       conversionName(R.arg(0)->getType(), R.resultType(), ToUnsigned);
-  if (Stem.empty())
+  if (Stem.empty() || (Saturates && R.resultType()->isFPOrFPVectorTy()))
     return nullptr;
   return R.call(Twine(Stem) + (Saturates ? "_sat" : "") +
                     roundingPostfix(R.Builtin.Rounding),
@@ -152,29 +154,6 @@ Value *restoreBFloat16(Restoration &R) {
           (R.Opcode == Op::ConvertFToBF16INTEL ? "_as_ushort" : "_float") +
           Lanes,
       R.resultType(), R.operand(0).asUnsigned());
-}
-
-Value *restoreIntegerDot(Restoration &R) {
-  StringRef Name = spv::lookup(R.Opcode)->name();
-  bool Accumulates = Name.ends_with("AccSat");
-  bool First = Name.starts_with("U"), Second = !Name.starts_with("SD");
-  Type *Ty = R.arg(0)->getType();
-  // OpenCL C has the products of 32 bits only.
-  if (!R.resultType()->isIntegerTy(32) || Ty->getPrimitiveSizeInBits() != 32)
-    return R.call(unmangledName(R.Callee.getName()), R.resultType(),
-                  R.operands());
-
-  bool IsPacked = !Ty->isVectorTy();
-  Operands Args = {R.operand(0).asUnsigned(First || IsPacked),
-                   R.operand(1).asUnsigned(Second || IsPacked)};
-  if (Accumulates)
-    Args.push_back(R.operand(2).asUnsigned(First));
-  StringRef Packing = !IsPacked ? ""
-                      : First   ? "_4x8packed_uu_uint"
-                      : Second  ? "_4x8packed_su_int"
-                                : "_4x8packed_ss_int";
-  return R.call((Accumulates ? "dot_acc_sat" : "dot") + Packing, R.resultType(),
-                Args);
 }
 
 Value *restoreBitCount(Restoration &R) {

@@ -4,6 +4,8 @@
 
 #include "Builtins/MemoryModel.h"
 #include "Restore/Families.h"
+#include "Support/AddressSpaces.h"
+#include "Support/Failure.h"
 
 using namespace llvm;
 
@@ -41,67 +43,87 @@ Type *objectType(Restoration &R) {
   return Ty;
 }
 
+/// Whether the instruction only moves bits, whatever they stand for.
+bool movesBits(Op Opcode) {
+  return comparesFirst(Opcode) ||
+         is_contained({Op::AtomicLoad, Op::AtomicStore, Op::AtomicExchange},
+                      Opcode);
+}
+
+/// The operand at Index, or its bits as a Ty.
+Value *bitsAt(Restoration &R, unsigned Index, Type *Ty) {
+  R.require(R.arg(Index)->getType() == objectType(R));
+  return R.B.CreateBitOrPointerCast(R.arg(Index), Ty);
+}
+
+/// Orders other accesses around an atomic function of OpenCL 1.2, if the
+/// semantics may have one of these orders.
+void fenceFor(Restoration &R, spv::MemorySemantics Order) {
+  using enum spv::MemorySemantics;
+  if (std::optional<uint64_t> Known = R.constant(2)) {
+    auto Semantics = spv::MemorySemantics(*Known);
+    if (!hasAny(Semantics, Order | AcquireRelease | SequentiallyConsistent) ||
+        !hasAny(Semantics,
+                WorkgroupMemory | CrossWorkgroupMemory | ImageMemory))
+      return;
+  }
+  R.call("mem_fence", R.B.getVoidTy(), flagsAt(R, 2));
+}
+
 /// OpenCL 1.2 has neither orders nor scopes, and only updates.
-Value *restoreLegacyAtomic(Restoration &R, const OperationRow *Operation) {
-  Type *Held = objectType(R), *Ty = Held;
-  // No function moves a double.
-  if (!Operation && Ty->isDoubleTy())
-    Ty = R.B.getInt64Ty();
+Value *restoreLegacyAtomic(Restoration &R, const OperationRow *Operation,
+                           Type *Ty) {
+  // A float can be exchanged; the rest is done on integers.
+  if (!Ty->isFloatTy() || R.Opcode == Op::AtomicLoad || comparesFirst(R.Opcode))
+    Ty = R.B.getIntNTy(Ty->getPrimitiveSizeInBits());
   StringRef Name = Operation ? StringRef(Operation->Name) : "xchg";
   Operands Args = {R.pointer(0).pointingTo(Ty)};
   Args[0].Param.IsVolatile = true;
   if (comparesFirst(R.Opcode)) {
     Name = "cmpxchg";
-    Args.append({R.arg(5), R.arg(4)});
+    Args.append({bitsAt(R, 5, Ty), bitsAt(R, 4, Ty)});
   } else if (R.Opcode == Op::AtomicLoad) {
     Name = "add";
     Args.push_back(Constant::getNullValue(Ty));
   } else if (R.size() > 3) {
-    Args.push_back(R.arg(3));
+    Args.push_back(bitsAt(R, 3, Ty));
   } else if (!Operation) {
     Args.push_back(R.word(R.Opcode == Op::AtomicFlagTestAndSet));
   }
-  for (Operand &Arg : Args) {
-    if (Arg.V->getType() == Held && Held != Ty)
-      Arg = R.B.CreateBitCast(Arg.V, Ty);
+  for (Operand &Arg : Args)
     Arg.Param.IsUnsigned =
         Operation && Operation->Atomic.needsUnsigned(R.Opcode);
-  }
+  fenceFor(R, spv::MemorySemantics::Release);
   Value *Old =
       R.call((Ty->isIntegerTy(64) ? "atom_" : "atomic_") + Name, Ty, Args);
-  return R.Opcode == Op::AtomicFlagTestAndSet ? R.B.CreateIsNotNull(Old)
-                                              : R.B.CreateBitCast(Old, Held);
+  fenceFor(R, spv::MemorySemantics::Acquire);
+  return R.Opcode == Op::AtomicFlagTestAndSet ? R.B.CreateIsNotNull(Old) : Old;
 }
 
-Value *restoreCompareExchange(Restoration &R, Operand Object) {
-  Type *Ty = R.resultType();
+Value *restoreCompareExchange(Restoration &R, Operand Object, Type *Ty) {
   Value *Variable = R.temporary(Ty, "expected");
-  R.B.CreateStore(R.number(5), Variable);
+  R.B.CreateStore(bitsAt(R, 5, Ty), Variable);
   Value *Expected = R.toGeneric(Variable);
   R.call("atomic_compare_exchange_strong_explicit", R.B.getInt1Ty(),
-         {Object, Operand(Expected).pointingTo(Ty), R.arg(4), orderAt(R, 2),
-          orderAt(R, 3), scopeAt(R, 1)});
+         {Object, Operand(Expected).pointingTo(Ty), bitsAt(R, 4, Ty),
+          orderAt(R, 2), orderAt(R, 3), scopeAt(R, 1)});
   return R.B.CreateLoad(Ty, Expected, "original");
 }
 
-} // namespace
-
-Value *restoreAtomic(Restoration &R, const OperationRow *Operation) {
-  if (R.isOpenCL12())
-    return restoreLegacyAtomic(R, Operation);
-  Type *Ty = objectType(R);
+Value *restoreExplicitAtomic(Restoration &R, const OperationRow *Operation,
+                             Type *Ty) {
   bool IsUnsigned = Operation && Operation->Atomic.needsUnsigned(R.Opcode);
   Operands Args = {Operand(R.toGeneric(R.pointer(0).V))
                        .pointingTo(Ty)
                        .asUnsigned(IsUnsigned)};
   Args[0].Param.IsVolatile = Args[0].Param.IsAtomic = true;
   if (comparesFirst(R.Opcode))
-    return restoreCompareExchange(R, Args[0]);
+    return restoreCompareExchange(R, Args[0], Ty);
 
   StringRef Name =
       Operation ? StringRef(Operation->Name) : R.Rows[0]->Name.drop_back();
   if (R.size() > 3) {
-    Args.push_back(R.operand(3).asUnsigned(IsUnsigned));
+    Args.push_back(Operand(bitsAt(R, 3, Ty)).asUnsigned(IsUnsigned));
   } else if (Operation) {
     R.require(Ty->isIntegerTy());
     Name = R.Opcode == Op::AtomicIIncrement ? "add" : "sub";
@@ -109,13 +131,56 @@ Value *restoreAtomic(Restoration &R, const OperationRow *Operation) {
   }
   Args.append({orderAt(R, 2), scopeAt(R, 1)});
   return R.call((Operation ? "atomic_fetch_" : "") + Name + "_explicit",
-                R.resultType(), Args);
+                R.resultType()->isPointerTy() ? Ty : R.resultType(), Args);
+}
+
+/// The memory scope is at First, and the semantics follow it.
+Value *fence(Restoration &R, unsigned First) {
+  if (R.isOpenCL12() && !R.Opts.OpenCL20Fences)
+    return R.call("mem_fence", R.resultType(), flagsAt(R, First + 1));
+  Operand Scope = scopeAt(R, First);
+  return R.call("atomic_work_item_fence", R.resultType(),
+                {flagsAt(R, First + 1), orderAt(R, First + 1), Scope});
+}
+
+} // namespace
+
+Value *restoreAtomic(Restoration &R, const OperationRow *Operation) {
+  Type *Held = objectType(R), *Ty = Held;
+  if (Held->isPointerTy() && movesBits(R.Opcode))
+    Ty = R.sizeType();
+  unsigned Space = R.addressSpace(0);
+  bool IsWord = (Ty->isIntegerTy() || Ty->isFloatingPointTy()) &&
+                Ty->getPrimitiveSizeInBits() >= 32;
+  if ((!IsWord && (!Ty->isHalfTy() || comparesFirst(R.Opcode))) ||
+      Space == addrspace::Constant)
+    return nullptr;
+
+  // What OpenCL 1.2 lacks, a device that can run the module has from 2.0.
+  bool IsLegacy = R.isOpenCL12() && IsWord &&
+                  (Ty->isIntegerTy() || movesBits(R.Opcode)) &&
+                  (Space == addrspace::Global || Space == addrspace::Local);
+  Value *Result = IsLegacy ? restoreLegacyAtomic(R, Operation, Ty)
+                           : restoreExplicitAtomic(R, Operation, Ty);
+  return R.resultType() == Held ? R.B.CreateBitOrPointerCast(Result, Held)
+                                : Result;
 }
 
 Value *restoreBarrier(Restoration &R) {
   const BuiltinRow *Row = R.rowForScope();
-  if (!Row)
+  if (!Row && R.Opcode != Op::ControlBarrier)
     return nullptr;
+  if (R.constant(0) == spv::Word(spv::Scope::Invocation))
+    return fence(R, 1);
+  if (!Row) {
+    // Julia writes such barriers, and drivers take them for this.
+    Row = R.Rows[0];
+    assert(Row->Scope == spv::Scope::Workgroup);
+    if (!std::exchange(R.HasWarned, true))
+      R.Opts.warn(locate(*R.Call,
+                         "OpenCL C has no barrier for more than a "
+                         "work-group, so this one waits only for that"));
+  }
   if (R.isOpenCL12())
     return R.call(Row->Name == "work_group_barrier" ? "barrier"
                                                     : Row->Name.data(),
@@ -123,12 +188,6 @@ Value *restoreBarrier(Restoration &R) {
   return R.call(Row->Name, R.resultType(), {flagsAt(R, 2), scopeAt(R, 1)});
 }
 
-Value *restoreFence(Restoration &R) {
-  if (R.isOpenCL12() && !R.Opts.OpenCL20Fences)
-    return R.call("mem_fence", R.resultType(), flagsAt(R, 1));
-  Operand Scope = scopeAt(R, 0);
-  return R.call("atomic_work_item_fence", R.resultType(),
-                {flagsAt(R, 1), orderAt(R, 1), Scope});
-}
+Value *restoreFence(Restoration &R) { return fence(R, 0); }
 
 } // namespace spirv_bridge

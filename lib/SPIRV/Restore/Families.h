@@ -8,6 +8,8 @@
 
 #include "Builtins/Rewriter.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace spirv_bridge {
 
 struct Restoration : Rewriter {
@@ -20,6 +22,12 @@ struct Restoration : Rewriter {
   const BuiltinRow *rowForScope() const;
   /// The signs and qualifiers that the `__spirv_` name has for an argument.
   Operand asMangled(unsigned Index) const;
+  /// An integer argument of any width, as a uint or a size_t.
+  Operand asUInt(unsigned Index);
+  Operand asSize(unsigned Index);
+  unsigned addressSpace(unsigned Index) const {
+    return pointer(Index).V->getType()->getPointerAddressSpace();
+  }
   /// Calls Name with booleans as int, for a result that may be boolean too.
   llvm::Value *callWithInts(const llvm::Twine &Name, Operands Args);
 
@@ -28,11 +36,29 @@ struct Restoration : Rewriter {
   const ReadOptions &Opts;
   /// The table's rows for the instruction.
   llvm::SmallVector<const BuiltinRow *, 4> Rows;
+  bool HasWarned = false;
 };
+
+/// Whether OpenCL C has Ty as a scalar or vector of numbers.
+bool isOpenCLNumber(const llvm::Type *Ty);
+
+/// Gives each call of the instruction a constant execution scope.
+void specializeScopes(Restoration &R);
+
+/// Frees Name for a builtin, unless an import or, in SPIR-V friendly IR, an
+/// export needs it.
+bool vacateName(llvm::Module &M, llvm::StringRef Name, const ReadOptions &Opts);
+/// The module's own declarations whose names end as a displaced builtin's does.
+llvm::StringSet<> importsWithSuffix(const llvm::Module &M);
+/// Takes the suffix off each builtin whose name the module had taken.
+void claimBuiltinNames(llvm::Module &M, const llvm::StringSet<> &Imports,
+                       const ReadOptions &Opts);
+void warnOfSPIRVCalls(const llvm::Module &M, const ReadOptions &Opts);
 
 llvm::Value *restoreExtended(Restoration &R);
 llvm::Value *restoreConversion(Restoration &R);
 llvm::Value *restoreBFloat16(Restoration &R);
+llvm::Value *restoreDot(Restoration &R);
 llvm::Value *restoreIntegerDot(Restoration &R);
 llvm::Value *restoreBitCount(Restoration &R);
 llvm::Value *restoreRelation(Restoration &R);
@@ -47,6 +73,7 @@ llvm::Value *resultInMemory(Restoration &R,
                             llvm::function_ref<void(Operand Address)> Fill);
 llvm::Value *restoreStructResult(Restoration &R);
 llvm::Value *restoreCarry(Restoration &R);
+llvm::Value *restoreWideProduct(Restoration &R);
 
 /// Operation is null for the atomics that have rows of their own.
 llvm::Value *restoreAtomic(Restoration &R, const OperationRow *Operation);
@@ -56,6 +83,8 @@ llvm::Value *restoreFence(Restoration &R);
 llvm::Value *restoreAsyncCopy(Restoration &R);
 llvm::Value *restoreBroadcast(Restoration &R);
 llvm::Value *restoreCollective(Restoration &R, const OperationRow &Operation);
+/// The non-uniform instructions that pass or compare any value between lanes.
+llvm::Value *restoreShuffle(Restoration &R);
 llvm::Value *restoreBlockIO(Restoration &R);
 llvm::Value *restoreMotionEstimation(Restoration &R, llvm::StringRef Name);
 

@@ -1,8 +1,9 @@
-// Restores the functions that a work-group or a sub-group performs together.
+// Restores the copies and block accesses of groups, and motion estimation.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Restore/Families.h"
+#include "Support/AddressSpaces.h"
 
 using namespace llvm;
 
@@ -60,7 +61,12 @@ bool isSignedMotionOperand(Op Opcode, unsigned Index) {
 } // namespace
 
 Value *restoreAsyncCopy(Restoration &R) {
-  if (R.constant(0) != spv::Word(spv::Scope::Workgroup))
+  auto Copies = [&](unsigned To, unsigned From) {
+    return R.addressSpace(1) == To && R.addressSpace(2) == From;
+  };
+  if (R.constant(0) != spv::Word(spv::Scope::Workgroup) ||
+      !(Copies(addrspace::Local, addrspace::Global) ||
+        Copies(addrspace::Global, addrspace::Local)))
     return nullptr;
   bool IsUntyped = R.Opcode == Op::UntypedGroupAsyncCopyKHR;
   Type *Element = R.pointer(1).pointee();
@@ -71,50 +77,13 @@ Value *restoreAsyncCopy(Restoration &R) {
     unsigned Width = Bytes <= 16 ? 1 : 8;
     Element = vectorOf(R.B.getIntNTy(8 * Width), Bytes / Width);
   }
+  if (!Element || !isOpenCLNumber(Element))
+    return nullptr;
   unsigned Count = 3 + IsUntyped;
   return R.call("async_work_group_strided_copy", R.resultType(),
                 {R.pointer(1).pointingTo(Element).asUnsigned(),
                  R.pointer(2).pointingTo(Element).asUnsigned().asConst(),
-                 R.operand(Count).asUnsigned(),
-                 R.operand(Count + 1).asUnsigned(), R.operand(Count + 2)});
-}
-
-Value *restoreBroadcast(Restoration &R) {
-  const BuiltinRow *Row = R.rowForScope();
-  if (!Row)
-    return nullptr;
-  Value *Id = R.arg(2);
-  R.require(Id->getType()->isIntOrIntVectorTy());
-  Type *Index =
-      Row->Scope == spv::Scope::Workgroup ? R.sizeType() : R.B.getInt32Ty();
-  Operands Args = {R.operand(1).asUnsigned()};
-  for (unsigned Lane = 0; Lane < lanesOf(Id->getType()); ++Lane) {
-    Value *Part = Id->getType()->isVectorTy()
-                      ? R.B.CreateExtractElement(Id, R.word(Lane))
-                      : Id;
-    Args.push_back(Operand(R.B.CreateZExtOrTrunc(Part, Index)).asUnsigned());
-  }
-  return R.callWithInts(Row->Name, Args);
-}
-
-Value *restoreCollective(Restoration &R, const OperationRow &Operation) {
-  bool IsUniform = Operation.Uniform.contains(R.Opcode);
-  bool IsWorkGroup =
-      IsUniform && R.constant(0) == spv::Word(spv::Scope::Workgroup);
-  uint64_t Kind = R.constant(1).value_or(-1);
-  if ((!IsWorkGroup && R.constant(0) != spv::Word(spv::Scope::Subgroup)) ||
-      Kind >= std::size(GroupOperationNames))
-    return nullptr;
-  bool IsClustered = Kind == spv::Word(spv::GroupOperation::ClusteredReduce);
-  Operands Args = {R.operand(2).asUnsigned(
-      (IsUniform ? Operation.Uniform : Operation.NonUniform)
-          .needsUnsigned(R.Opcode))};
-  if (IsClustered)
-    Args.push_back(R.operand(3).asUnsigned());
-  return R.callWithInts(Twine(IsWorkGroup ? "work_group_" : "sub_group_") +
-                            (IsUniform || IsClustered ? "" : "non_uniform_") +
-                            GroupOperationNames[Kind] + Operation.Name,
-                        Args);
+                 R.asSize(Count), R.asSize(Count + 1), R.operand(Count + 2)});
 }
 
 Value *restoreBlockIO(Restoration &R) {

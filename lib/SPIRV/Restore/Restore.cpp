@@ -14,6 +14,14 @@ namespace spirv_bridge {
 namespace {
 
 using spv::Op;
+using Declarations = ArrayRef<std::pair<Function *, SPIRVBuiltin>>;
+
+/// For a function that returns an int where the instruction has any width.
+Value *callForInt(Restoration &R, StringRef Name, ArrayRef<Operand> Args) {
+  R.require(R.resultType()->isIntegerTy());
+  return R.B.CreateZExtOrTrunc(R.call(Name, R.B.getInt32Ty(), Args),
+                               R.resultType());
+}
 
 /// Null if the call does not fit the row.
 Value *restoreDirect(Restoration &R, const BuiltinRow &Row) {
@@ -31,6 +39,9 @@ Value *restoreDirect(Restoration &R, const BuiltinRow &Row) {
 
   for (auto [Index, Arg] : enumerate(Args)) {
     char Letter = Row.paramLetter(Index);
+    // Counts and positions may have any width in SPIR-V.
+    if (Letter == 'u' && Index > 0 && Arg.V->getType()->isIntegerTy())
+      Arg = R.asUInt(First + Index);
     Arg = Letter == 'v'   ? Arg.pointingTo(nullptr)
           : Letter == 'k' ? Arg.asConst()
                           : Arg.asUnsigned(toLower(Letter) == 'u');
@@ -40,6 +51,8 @@ Value *restoreDirect(Restoration &R, const BuiltinRow &Row) {
                   .pointingTo(opaqueTypeFor(R.B.getContext(), 'E'));
   if (Row.resultLetter() == 'B')
     return R.call(Row.Name, R.resultType(), Args);
+  if (Row.resultLetter() == 'l' && R.Opcode != Op::ReadClockKHR)
+    return callForInt(R, Row.Name, Args);
   return R.callWithInts(Row.Name, Args);
 }
 
@@ -59,15 +72,12 @@ Value *restoreAddressCast(Restoration &R) {
 
 Value *restoreFamily(Restoration &R) {
   const BuiltinRow &Row = *R.Rows.front();
-  auto Integer = [&](Operand Arg) {
-    R.require(R.resultType()->isIntegerTy());
-    return R.call(Row.Name, R.resultType(), Arg);
-  };
+  auto Integer = [&](Operand Arg) { return callForInt(R, Row.Name, Arg); };
   switch (Row.Kind) {
   case Family::Direct:
     return restoreDirect(R);
   case Family::Dot:
-    return R.call(Row.Name, R.resultType(), R.operands());
+    return restoreDot(R);
   case Family::Relation:
     return restoreRelation(R);
   case Family::AnyOrAll:
@@ -144,6 +154,18 @@ FamilyFunction familyOf(Op Opcode) {
     return restoreCarry;
   case UMulExtended:
   case SMulExtended:
+    return restoreWideProduct;
+  case GroupNonUniformAllEqual:
+  case GroupNonUniformBroadcast:
+  case GroupNonUniformBroadcastFirst:
+  case GroupNonUniformShuffle:
+  case GroupNonUniformShuffleXor:
+  case GroupNonUniformShuffleUp:
+  case GroupNonUniformShuffleDown:
+  case GroupNonUniformRotateKHR:
+  case GroupNonUniformQuadBroadcast:
+  case GroupNonUniformQuadSwap:
+    return restoreShuffle;
   case TaskSequenceGetINTEL:
     return restoreStructResult;
   case UntypedGroupAsyncCopyKHR:
@@ -153,6 +175,7 @@ FamilyFunction familyOf(Op Opcode) {
     return restoreBlockIO;
   case Image:
     return restoreImage;
+  case ImageFetch:
   case ImageSampleExplicitLod:
     return restoreImageRead;
   case ImageQuerySize:
@@ -180,7 +203,26 @@ FamilyFunction friendlyFormOf(Op Opcode) {
   return Opcode == Op::UntypedPrefetchKHR ? typePrefetch : nullptr;
 }
 
+/// False if the call has a number, such as a bfloat, that no builtin takes.
+bool hasOpenCLTypes(const Restoration &R) {
+  // These become plain IR or take any type.
+  if (is_contained({Op::IAddCarry, Op::ISubBorrow, Op::TaskSequenceGetINTEL},
+                   R.Opcode) ||
+      (R.Opcode == Op::ExtInst &&
+       R.Builtin.ExtOpcode == spv::OpenCLStd::Printf))
+    return true;
+  return all_of(R.Callee.getFunctionType()->subtypes(), [](Type *Ty) {
+    if (Ty->isIntOrIntVectorTy(1))
+      Ty = Ty->getWithNewBitWidth(8);
+    return isOpenCLNumber(Ty) ||
+           !(Ty->isVectorTy() || Ty->isIntegerTy() || Ty->isFloatingPointTy());
+  });
+}
+
 void restoreOpenCL(Restoration &R) {
+  if (!hasOpenCLTypes(R))
+    return;
+  specializeScopes(R);
   if (FamilyFunction Restore = familyOf(R.Opcode))
     return R.run([&] { return Restore(R); });
   if (std::string Name = motionEstimationName(R.Opcode); !Name.empty())
@@ -197,8 +239,7 @@ void restoreOpenCL(Restoration &R) {
 
 /// Puts each declaration after the function that first calls it, as a
 /// compiler does.
-void placeDeclarations(Module &M,
-                       ArrayRef<std::pair<Function *, SPIRVBuiltin>> Builtins) {
+void placeDeclarations(Module &M, Declarations Builtins) {
   for (Function *F : make_first_range(reverse(Builtins))) {
     Function *First = nullptr;
     // The oldest use comes last.
@@ -221,7 +262,38 @@ void eraseUnusedPairings(Function &F) {
     F.eraseFromParent();
 }
 
+void restoreFriendlyIR(Declarations Builtins, const ReadOptions &Opts) {
+  for (auto &[F, Builtin] : Builtins)
+    if (FamilyFunction Restore = friendlyFormOf(Builtin.Opcode)) {
+      Restoration R(*F, Builtin, Opts);
+      R.run([&] { return Restore(R); });
+    }
+}
+
+void restoreOpenCL(Declarations Builtins, const ReadOptions &Opts) {
+  SmallVector<Function *, 4> Pairings;
+  for (auto &[F, Builtin] : Builtins) {
+    if (Builtin.Opcode == Op::SampledImage ||
+        Builtin.Opcode == Op::VmeImageINTEL) {
+      Pairings.push_back(F);
+      continue;
+    }
+    Restoration R(*F, Builtin, Opts);
+    restoreOpenCL(R);
+  }
+  for (Function *F : Pairings)
+    eraseUnusedPairings(*F);
+}
+
 } // namespace
+
+bool isOpenCLNumber(const Type *Ty) {
+  const Type *Scalar = Ty->getScalarType();
+  return (Scalar->isIntegerTy() || Scalar->isFloatingPointTy()) &&
+         !Scalar->isBFloatTy() &&
+         is_contained({8U, 16U, 32U, 64U}, Ty->getScalarSizeInBits()) &&
+         (Ty == Scalar || is_contained({2U, 3U, 4U, 8U, 16U}, lanesOf(Ty)));
+}
 
 Restoration::Restoration(Function &Callee, const SPIRVBuiltin &Builtin,
                          const ReadOptions &Opts)
@@ -245,6 +317,15 @@ Operand Restoration::asMangled(unsigned Index) const {
   return Result;
 }
 
+Operand Restoration::asUInt(unsigned Index) {
+  return Operand(B.CreateZExtOrTrunc(integer(Index), B.getInt32Ty()))
+      .asUnsigned();
+}
+
+Operand Restoration::asSize(unsigned Index) {
+  return Operand(B.CreateZExtOrTrunc(integer(Index), sizeType())).asUnsigned();
+}
+
 Value *Restoration::callWithInts(const Twine &Name, Operands Args) {
   for (Operand &Arg : Args)
     if (Arg.V->getType()->isIntegerTy(1))
@@ -262,30 +343,17 @@ void restoreBuiltins(Module &M, const ReadOptions &Opts) {
           Builtin && Builtin->Opcode != Op::Nop)
         Builtins.emplace_back(&F, *Builtin);
 
+  StringSet<> Imports = importsWithSuffix(M);
   placeDeclarations(M, Builtins);
   restoreVariables(M, Opts);
   if (Opts.Env == TargetEnv::SPIRVFriendly) {
-    for (auto &[F, Builtin] : Builtins)
-      if (FamilyFunction Restore = friendlyFormOf(Builtin.Opcode)) {
-        Restoration R(*F, Builtin, Opts);
-        R.run([&] { return Restore(R); });
-      }
-    return;
+    restoreFriendlyIR(Builtins, Opts);
+  } else {
+    restoreVectorCasts(M);
+    restoreOpenCL(Builtins, Opts);
+    warnOfSPIRVCalls(M, Opts);
   }
-
-  restoreVectorCasts(M);
-  SmallVector<Function *, 4> Pairings;
-  for (auto &[F, Builtin] : Builtins) {
-    if (Builtin.Opcode == Op::SampledImage ||
-        Builtin.Opcode == Op::VmeImageINTEL) {
-      Pairings.push_back(F);
-      continue;
-    }
-    Restoration R(*F, Builtin, Opts);
-    restoreOpenCL(R);
-  }
-  for (Function *F : Pairings)
-    eraseUnusedPairings(*F);
+  claimBuiltinNames(M, Imports, Opts);
 }
 
 } // namespace spirv_bridge

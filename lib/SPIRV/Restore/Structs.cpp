@@ -18,6 +18,20 @@ StoreInst *soleStore(const Restoration &R) {
              : nullptr;
 }
 
+/// The type of both operands, and of both members of the result.
+Type *halfOfPair(const Restoration &R) {
+  Type *Ty = R.arg(0)->getType();
+  auto *Result = dyn_cast<StructType>(R.resultType());
+  R.require(Ty->isIntOrIntVectorTy() && R.arg(1)->getType() == Ty && Result &&
+            Result->elements() == ArrayRef({Ty, Ty}));
+  return Ty;
+}
+
+Value *makePair(Restoration &R, Value *Low, Value *High) {
+  Value *Pair = R.B.CreateInsertValue(PoisonValue::get(R.resultType()), Low, 0);
+  return R.B.CreateInsertValue(Pair, High, 1);
+}
+
 } // namespace
 
 Value *resultInMemory(Restoration &R,
@@ -48,18 +62,23 @@ Value *restoreStructResult(Restoration &R) {
 }
 
 Value *restoreCarry(Restoration &R) {
-  Type *Ty = R.arg(0)->getType();
-  auto *Result = dyn_cast<StructType>(R.resultType());
-  R.require(Ty->isIntOrIntVectorTy() && R.arg(1)->getType() == Ty && Result &&
-            Result->elements() == ArrayRef({Ty, Ty}));
+  Type *Ty = halfOfPair(R);
   Value *Both = R.B.CreateBinaryIntrinsic(R.Opcode == spv::Op::IAddCarry
                                               ? Intrinsic::uadd_with_overflow
                                               : Intrinsic::usub_with_overflow,
                                           R.arg(0), R.arg(1));
   Value *Low = R.B.CreateExtractValue(Both, 0);
-  Value *Carry = R.B.CreateZExt(R.B.CreateExtractValue(Both, 1), Ty);
-  Value *Pair = R.B.CreateInsertValue(PoisonValue::get(Result), Low, 0);
-  return R.B.CreateInsertValue(Pair, Carry, 1);
+  return makePair(R, Low, R.B.CreateZExt(R.B.CreateExtractValue(Both, 1), Ty));
+}
+
+Value *restoreWideProduct(Restoration &R) {
+  Type *Ty = halfOfPair(R);
+  bool IsUnsigned = R.Opcode == spv::Op::UMulExtended;
+  Value *Low = R.B.CreateMul(R.arg(0), R.arg(1));
+  return makePair(R, Low,
+                  R.call("mul_hi", Ty,
+                         {R.operand(0).asUnsigned(IsUnsigned),
+                          R.operand(1).asUnsigned(IsUnsigned)}));
 }
 
 } // namespace spirv_bridge

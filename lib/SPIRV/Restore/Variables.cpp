@@ -15,11 +15,19 @@ namespace {
 
 bool takesDimension(const Type *Ty) { return lanesOf(Ty) == 3; }
 
+bool returnsSize(const VariableRow &Row) {
+  return Row.BeyondLast || Row.Name.ends_with("linear_id");
+}
+
 Function *declareGetter(GlobalVariable &Global, TargetEnv Env) {
   spv::BuiltIn Variable = *builtinVariable(Global.getName());
   const VariableRow *Row =
       Env == TargetEnv::SPIRVFriendly ? nullptr : findVariable(Variable);
   Type *Ty = Global.getValueType(), *Index = Type::getInt32Ty(Ty->getContext());
+  // OpenCL C fixes the width of the result, whichever the variable has.
+  if (Row && Ty->isIntOrIntVectorTy() && !isSubgroupMask(Variable))
+    Ty = Ty->getWithNewBitWidth(
+        returnsSize(*Row) ? Global.getDataLayout().getPointerSizeInBits() : 32);
   SmallVector<ParamType, 1> Params;
   FunctionType *Signature = FunctionType::get(Ty, false);
   if (takesDimension(Ty)) {
@@ -37,16 +45,20 @@ Function *declareGetter(GlobalVariable &Global, TargetEnv Env) {
 }
 
 Value *callGetter(IRBuilderBase &B, Function *Getter, Type *Ty, Value *Lane) {
+  auto Get = [&](Type *Wanted, ArrayRef<Value *> Args) {
+    Value *Got = callFunction(B, Getter, Args);
+    return Got->getType() == Wanted ? Got : B.CreateZExtOrTrunc(Got, Wanted);
+  };
   if (!takesDimension(Ty)) {
-    Value *Whole = callFunction(B, Getter, {});
+    Value *Whole = Get(Ty, {});
     return Lane ? B.CreateExtractElement(Whole, Lane) : Whole;
   }
   if (Lane)
-    return callFunction(B, Getter, B.CreateZExtOrTrunc(Lane, B.getInt32Ty()));
+    return Get(Ty->getScalarType(), B.CreateZExtOrTrunc(Lane, B.getInt32Ty()));
   Value *Whole = PoisonValue::get(Ty);
   for (unsigned Index = 0; Index < lanesOf(Ty); ++Index)
     Whole = B.CreateInsertElement(
-        Whole, callFunction(B, Getter, B.getInt32(Index)), B.getInt32(Index));
+        Whole, Get(Ty->getScalarType(), B.getInt32(Index)), B.getInt32(Index));
   return Whole;
 }
 
