@@ -1,0 +1,48 @@
+// Gives a module that was read the address spaces of another target.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPIRV_BRIDGE_RETARGET_RETARGET_H
+#define SPIRV_BRIDGE_RETARGET_RETARGET_H
+
+#include "spirv-bridge/Options.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace llvm {
+class Module;
+class TargetExtType;
+class Type;
+} // namespace llvm
+
+namespace spirv_bridge {
+
+namespace spv {
+class BinaryModule;
+} // namespace spv
+
+struct Renumbering {
+  /// A space without an entry keeps its number. Several may become one.
+  std::map<unsigned, unsigned> Spaces;
+  /// Where functions go; without it they stay.
+  std::optional<unsigned> FunctionSpace = {};
+  /// What to hold in place of an opaque type; without it they stay.
+  llvm::function_ref<llvm::Type *(llvm::TargetExtType *)> ReplaceOpaque = {};
+
+  unsigned operator()(unsigned Space) const {
+    auto Found = Spaces.find(Space);
+    return Found == Spaces.end() ? Space : Found->second;
+  }
+};
+
+/// Changes every type in M. Its data layout and symbols' names stay.
+void renumberAddressSpaces(llvm::Module &M, const Renumbering &How);
+
+/// Applies the address spaces and the triple that Opts ask for to M, which was
+/// read from Binary.
+void retarget(llvm::Module &M, const spv::BinaryModule &Binary,
+              const ReadOptions &Opts);
+
+} // namespace spirv_bridge
+
+#endif // SPIRV_BRIDGE_RETARGET_RETARGET_H
