@@ -1,0 +1,99 @@
+// LLVM's optimiser and NVPTX back end.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Passes.h"
+#include "Support/Failure.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace spirv_bridge::ptx {
+namespace {
+
+constexpr char TripleName[] = "nvptx64-nvidia-cuda";
+/// The first with PTX's memory model.
+constexpr unsigned OldestArch = 70;
+
+const llvm::Target &findNVPTX() {
+  // The library has a copy of LLVM to itself, so nobody else sees this.
+  static const llvm::Target *Found = [] {
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
+    install_fatal_error_handler([](void *, const char *Cause, bool) {
+      fail("LLVM cannot compile the kernel: " + Twine(Cause));
+    });
+    return &*TargetRegistry::targets().begin();
+  }();
+  return *Found;
+}
+
+} // namespace
+
+Target::Target(StringRef Name, bool TakeNearest) {
+  StringRef Number = Name;
+  if (!Number.consume_front("sm_") || Number.consumeInteger(10, Arch) ||
+      Arch < OldestArch || Arch > 9999)
+    fail("invalid architecture '" + Name + "': expected sm_" +
+         Twine(OldestArch) + " or a later one");
+
+  Triple GPU(TripleName);
+  std::unique_ptr<MCSubtargetInfo> Known(
+      findNVPTX().createMCSubtargetInfo(GPU, "", ""));
+  std::string Processor = Name.str();
+  while (TakeNearest && !Known->isCPUStringValid(Processor))
+    Processor = "sm_" + utostr(--Arch);
+  if (!Known->isCPUStringValid(Processor))
+    fail("unknown architecture '" + Name + "'");
+  // PTX 8.1 lifts the limit of 4 KiB on parameters. Later GPUs imply more.
+  Machine.reset(findNVPTX().createTargetMachine(
+      GPU, Processor, Arch <= 90 && Arch != 88 ? "+ptx81" : "", TargetOptions(),
+      std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
+}
+
+Target::~Target() = default;
+
+void Target::adopt(Module &M) const {
+  M.setTargetTriple(Machine->getTargetTriple());
+  M.setDataLayout(Machine->createDataLayout());
+}
+
+void Target::optimize(Module &M) const {
+  LoopAnalysisManager Loops;
+  FunctionAnalysisManager Functions;
+  CGSCCAnalysisManager Calls;
+  ModuleAnalysisManager Modules;
+  PipelineTuningOptions Tuning;
+  Tuning.LoopVectorization = false;
+  PassBuilder Builder(Machine.get(), Tuning);
+  Builder.registerModuleAnalyses(Modules);
+  Builder.registerCGSCCAnalyses(Calls);
+  Builder.registerFunctionAnalyses(Functions);
+  Builder.registerLoopAnalyses(Loops);
+  Builder.crossRegisterProxies(Loops, Functions, Calls, Modules);
+  Builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(M, Modules);
+  for (Function &Kernel : make_filter_range(M, isKernel))
+    widenActiveMasks(Kernel, Functions);
+}
+
+std::string Target::emit(Module &M) const {
+  SmallString<0> Text;
+  raw_svector_ostream OS(Text);
+  legacy::PassManager Passes;
+  Machine->addPassesToEmitFile(Passes, OS, nullptr,
+                               CodeGenFileType::AssemblyFile);
+  Passes.run(M);
+  return std::string(Text);
+}
+
+} // namespace spirv_bridge::ptx

@@ -1,0 +1,142 @@
+// Finds the `__spirv_` calls of a module and hands each to its family.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Lowering.h"
+#include "Passes.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace spirv_bridge::ptx {
+namespace {
+
+constexpr Value *(*Families[])(Lowering &) = {
+    lowerMemory,     lowerPrintf, lowerMath,       lowerArithmetic,
+    lowerConversion, lowerAtomic, lowerCollective, lowerSubGroup};
+
+std::string nameOf(const SPIRVBuiltin &Builtin) {
+  return Builtin.Opcode == spv::Op::ExtInst
+             ? std::string(spv::lookup(Builtin.ExtOpcode)->name())
+             : "Op" + std::string(spv::lookup(Builtin.Opcode)->name());
+}
+
+void lower(CallInst &Call, const SPIRVBuiltin &Builtin, unsigned Arch) {
+  Lowering L(Call, Builtin, Arch);
+  Value *Result = nullptr;
+  for (auto *Family : Families)
+    if ((Result = Family(L)))
+      break;
+  if (!Result)
+    L.refuse("is not supported on NVIDIA GPUs");
+  if (!L.Result->isVoidTy()) {
+    // SPIR-V friendly IR has a vector of booleans as bytes.
+    if (Result->getType()->isIntOrIntVectorTy(1) &&
+        L.Result->isIntOrIntVectorTy())
+      Result = L.B.CreateSExt(Result, L.Result);
+    L.require(Result != L.done() && Result->getType() == L.Result);
+    if (Call.hasStructRetAttr())
+      L.B.CreateStore(Result, Call.getArgOperand(0));
+    else
+      Call.replaceAllUsesWith(Result);
+  }
+  Call.eraseFromParent();
+}
+
+/// LLVM reads `noalias` as a promise that nothing else changes the memory, but
+/// other work-items do between two barriers.
+void dropRestrict(Module &M) {
+  for (Function &F : M)
+    for (Argument &Param : F.args())
+      if (!Param.onlyReadsMemory())
+        Param.removeAttr(Attribute::NoAlias);
+}
+
+/// NVPTX's own remainder is a division and a product, which is not exact.
+void lowerRemainders(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (I.getOpcode() != Instruction::FRem)
+      continue;
+    Builder B(&I);
+    Value *Exact = B.eachLane(
+        {I.getOperand(0), I.getOperand(1)}, [&](ArrayRef<Value *> Args) {
+          Type *Ty = Args[0]->getType();
+          Type *Wide = Ty->isDoubleTy() ? Ty : B.getFloatTy();
+          Value *Left = B.CreateFPExt(Args[0], Wide);
+          return B.CreateFPTrunc(
+              B.call(Ty->isDoubleTy() ? "__nv_fmod" : "__nv_fmodf", Wide,
+                     {Left, B.CreateFPExt(Args[1], Wide)}),
+              Ty);
+        });
+    I.replaceAllUsesWith(Exact);
+    I.eraseFromParent();
+  }
+}
+
+} // namespace
+
+Lowering::Lowering(CallInst &Call, const SPIRVBuiltin &Builtin, unsigned Arch)
+    : Call(Call), Builtin(Builtin), Opcode(Builtin.Opcode), Arch(Arch),
+      B(&Call), Result(Call.getType()), Args(Call.args()) {
+  if (Call.hasStructRetAttr()) {
+    Result = Call.getParamStructRetType(0);
+    Args.erase(Args.begin());
+  }
+}
+
+void Lowering::refuse(const Twine &Cause) const {
+  fail(Call, nameOf(Builtin) + " " + Cause);
+}
+
+void Lowering::require(bool Condition) const {
+  if (!Condition)
+    refuse("has a result or operands of the wrong type");
+}
+
+Value *Lowering::arg(unsigned Index) const {
+  require(Index < Args.size());
+  return Args[Index];
+}
+
+Value *Lowering::integer(unsigned Index) const {
+  require(arg(Index)->getType()->isIntegerTy());
+  return Args[Index];
+}
+
+Value *Lowering::pointer(unsigned Index) const {
+  require(arg(Index)->getType()->isPointerTy());
+  return Args[Index];
+}
+
+Value *Lowering::number(unsigned Index) const {
+  Type *Ty = arg(Index)->getType();
+  require(Ty->isIntOrIntVectorTy() || Ty->isFPOrFPVectorTy());
+  return Args[Index];
+}
+
+std::optional<uint64_t> Lowering::constant(unsigned Index) const {
+  if (auto *Known = dyn_cast<ConstantInt>(arg(Index)))
+    return Known->getLimitedValue();
+  return std::nullopt;
+}
+
+void lowerInstructions(Module &M, unsigned Arch) {
+  for (Function &F : make_early_inc_range(M)) {
+    lowerRemainders(F);
+    std::optional<SPIRVBuiltin> Builtin =
+        F.isDeclaration() ? classifyBuiltin(F.getName()) : std::nullopt;
+    if (!Builtin)
+      continue;
+    if (Builtin->Opcode == spv::Op::ControlBarrier)
+      dropRestrict(M);
+    if (F.hasAddressTaken())
+      fail("the module takes the address of the builtin " + F.getName());
+    while (!F.use_empty())
+      lower(*cast<CallInst>(F.user_back()), *Builtin, Arch);
+    F.eraseFromParent();
+  }
+}
+
+} // namespace spirv_bridge::ptx

@@ -1,0 +1,60 @@
+// One `__spirv_` call on its way to NVPTX, and the families that lower them.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPIRV_BRIDGE_PTX_LOWERING_H
+#define SPIRV_BRIDGE_PTX_LOWERING_H
+
+#include "Builder.h"
+#include "Builtins/Builtins.h"
+#include "Support/Failure.h"
+
+namespace spirv_bridge::ptx {
+
+struct Lowering {
+  Lowering(llvm::CallInst &Call, const SPIRVBuiltin &Builtin, unsigned Arch);
+
+  /// Each fails for an operand that is missing or of another kind.
+  llvm::Value *arg(unsigned Index) const;
+  llvm::Value *integer(unsigned Index) const;
+  llvm::Value *pointer(unsigned Index) const;
+  /// An integer or a floating-point number, or a vector of them.
+  llvm::Value *number(unsigned Index) const;
+  /// Nothing unless the operand is a constant.
+  std::optional<uint64_t> constant(unsigned Index) const;
+  void require(bool Condition) const;
+  [[noreturn]] void refuse(const llvm::Twine &Cause) const;
+  /// What a lowering without a result returns.
+  llvm::Value *done() const { return &Call; }
+
+  llvm::CallInst &Call;
+  const SPIRVBuiltin &Builtin;
+  const spv::Op Opcode;
+  /// 90 for sm_90.
+  const unsigned Arch;
+  Builder B;
+  /// The instruction's, also where the call returns a structure in memory.
+  llvm::Type *Result;
+  llvm::SmallVector<llvm::Value *, 6> Args;
+};
+
+// Each returns null for an instruction of another family.
+llvm::Value *lowerArithmetic(Lowering &L);
+llvm::Value *lowerAtomic(Lowering &L);
+llvm::Value *lowerCollective(Lowering &L);
+llvm::Value *lowerConversion(Lowering &L);
+llvm::Value *lowerMath(Lowering &L);
+llvm::Value *lowerMemory(Lowering &L);
+llvm::Value *lowerPrintf(Lowering &L);
+llvm::Value *lowerSubGroup(Lowering &L);
+
+/// A number, or a vector of them, as a floating-point type.
+llvm::Value *roundTo(Builder &B, llvm::Value *V, bool IsUnsigned,
+                     llvm::Type *To, std::optional<spv::FPRoundingMode> Mode);
+
+/// A bit for each lane that the warp has.
+llvm::Value *lanesOfWarp(Builder &B);
+
+} // namespace spirv_bridge::ptx
+
+#endif // SPIRV_BRIDGE_PTX_LOWERING_H
