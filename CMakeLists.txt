@@ -19,6 +19,9 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fexceptions
 
 option(SPIRV_BRIDGE_RUNTIME "Build the device runtime and spirv-device"
   ${PROJECT_IS_TOP_LEVEL})
+option(SPIRV_BRIDGE_PTX
+  "Build the compiler from SPIR-V to PTX, if its libraries are found"
+  ${PROJECT_IS_TOP_LEVEL})
 option(SPIRV_BRIDGE_FUZZ "Build the libFuzzer targets" OFF)
 
 include(GNUInstallDirs)
@@ -30,6 +33,12 @@ add_subdirectory(lib/Driver)
 add_subdirectory(lib/CAPI)
 add_subdirectory(tools/common)
 add_subdirectory(tools/llvm-spirv)
+if(SPIRV_BRIDGE_PTX AND NOT SPIRV_BRIDGE_FUZZ)
+  add_subdirectory(lib/PTX)
+endif()
+if(TARGET SPIRVBridgePTX)
+  add_subdirectory(tools/spirv-to-ptx)
+endif()
 if(SPIRV_BRIDGE_RUNTIME)
   add_subdirectory(lib/Runtime)
   add_subdirectory(tools/spirv-device)
@@ -41,6 +50,7 @@ endif()
 if(PROJECT_IS_TOP_LEVEL AND SPIRV_BRIDGE_RUNTIME)
   add_subdirectory(examples)
   add_subdirectory(test/Runtime)
+  add_subdirectory(test/CUDA)
   add_subdirectory(test/Fuzz)
 endif()
 

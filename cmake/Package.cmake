@@ -18,6 +18,9 @@ if(SPIRV_BRIDGE_RUNTIME)
     DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/spirv-bridge
     PATTERN .clang-tidy EXCLUDE)
 endif()
+if(TARGET SPIRVBridgePTX)
+  list(APPEND Exported SPIRVBridgePTX spirv-to-ptx)
+endif()
 install(TARGETS ${Exported} EXPORT SPIRVBridgeTargets)
 install(PROGRAMS $<TARGET_FILE:llvm-spirv>-${LLVM_VERSION_MAJOR} TYPE BIN)
 # With the plain name of the shared form, -lLLVMSPIRVLib would no longer find
