@@ -51,6 +51,7 @@ void checkInput(Module &M, const WriteOptions &Opts) {
     M.setDataLayout(
         Triple(IsNarrow ? "spirv32" : "spirv64").computeDataLayout());
 
+  shortenAliasChains(M);
   std::string Report;
   raw_string_ostream OS(Report);
   bool BrokenDebugInfo = false;

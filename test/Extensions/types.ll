@@ -5,11 +5,11 @@
 ; WITHOUT-DAG: SPV_EXT_long_vector: done without
 ; WITHOUT-DAG: SPV_EXT_ocp_microscaling_types: refused
 ; WITHOUT-DAG: SPV_INTEL_arbitrary_precision_integers: done without
-; WITHOUT-DAG: SPV_INTEL_bfloat16_arithmetic: refused
+; WITHOUT-DAG: SPV_INTEL_bfloat16_arithmetic: done without
 ; WITHOUT-DAG: SPV_INTEL_float4: refused
 ; WITHOUT-DAG: SPV_INTEL_fp_conversions: refused
 ; WITHOUT-DAG: SPV_INTEL_int4: done without
-; WITHOUT-DAG: SPV_KHR_bfloat16: refused
+; WITHOUT-DAG: SPV_KHR_bfloat16: done without
 
 target triple = "spir64"
 

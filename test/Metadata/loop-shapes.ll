@@ -79,7 +79,7 @@ ever:
 ; CHECK: OpLoopMerge %done{{.*}} DontUnroll
 ; BACK-LABEL: @irreducible(
 ; BACK: , !llvm.loop
-; UNSTRUCTURED: LoopMerge
+; UNSTRUCTURED: LoopControlINTEL 2
 define spir_func void @irreducible(i1 %a) {
   br i1 %a, label %ping, label %pong
 ping:

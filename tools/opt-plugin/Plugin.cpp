@@ -1,9 +1,11 @@
-// Offers the aspect pass and the hardware-thread passes to opt.
+// Offers opt the aspect pass, the hardware-thread passes, and the check that IR
+// needs no rewrite for SPIR-V without extensions.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Aspects/Aspects.h"
 #include "Builtins/Builtins.h"
+#include "Legalize/Legalize.h"
 #include "Restore/Restore.h"
 
 #include "llvm/IR/DiagnosticInfo.h"
@@ -43,6 +45,7 @@ struct Adaptor : PassInfoMixin<Adaptor> {
 constexpr Adaptor Passes[] = {
     {{}, "spirv-aspects", [](Module &M) { annotateAspects(M, optionsFor(M)); }},
     {{}, "spirv-portable-hw-threads", lowerHWThreadQueries},
+    {{}, "spirv-check-legal", [](Module &M) { checkLegal(M, WriteOptions()); }},
     {{},
      "spirv-lower-builtins",
      [](Module &M) { lowerBuiltins(M, optionsFor(M)); }},

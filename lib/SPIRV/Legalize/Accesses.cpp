@@ -32,6 +32,7 @@ public:
 private:
   /// Stores the value that Part makes, or loads one of its type.
   Value *piece(Type *PieceTy, uint64_t Offset, function_ref<Value *()> Part) {
+    R.spend(1);
     Value *Address = R.offsetBy(getLoadStorePointerOperand(&I), Offset);
     Align Alignment = commonAlignment(getLoadStoreAlignment(&I), Offset);
     Instruction *New;
@@ -73,10 +74,12 @@ private:
   }
 
   Value *asBytes() {
-    if (!Ty->isIntOrIntVectorTy())
+    if (!Ty->isIntOrIntVectorTy() && !Ty->isBFloatTy())
       fail("the type " + toString(*Ty) + " has no counterpart on a device");
     uint64_t Size = R.DL.getTypeStoreSize(Ty);
     R.checkParts(Ty, Size);
+    // Each word is shifted to its place among all the others.
+    R.spend(Size / 8 * (Size / 8));
     Type *Exact = R.getIntNTy(R.DL.getTypeSizeInBits(Ty));
     Type *Padded = R.getIntNTy(standardWidthFor(Size * 8));
     Value *Bits = Stored ? R.CreateZExt(R.CreateBitCast(Stored, Exact), Padded)

@@ -23,17 +23,9 @@ namespace {
 
 using Variables = SmallVector<GlobalVariable *>;
 
-void expandAllExpressions(Rebuilder &R) {
-  for (Function &F : R.M) {
-    SmallVector<Instruction *> Found;
-    for (Instruction &I : instructions(F))
-      if (any_of(I.operands(), [](Value *V) {
-            return isa<Constant>(V) && holdsExpression(*cast<Constant>(V));
-          }))
-        Found.push_back(&I);
-    if (!Found.empty())
-      lowerConstantExpressions(F, Found, R);
-  }
+bool isGlobal(unsigned Space) {
+  return Space == addrspace::Global || Space == addrspace::GlobalDevice ||
+         Space == addrspace::GlobalHost;
 }
 
 GlobalVariable *copyTo(GlobalVariable &Old, unsigned Space, Type *Ty) {
@@ -60,40 +52,6 @@ void erase(const Variables &Old) {
     GV->replaceAllUsesWith(Constant::getNullValue(GV->getType()));
     GV->eraseFromParent();
   }
-}
-
-/// Makes a builtin or intrinsic match the address spaces of its arguments.
-void redeclare(CallInst &Call, Rebuilder &R) {
-  Function &Old = *Call.getCalledFunction();
-  SmallVector<Type *> Params;
-  for (Value *Arg :
-       make_range(Call.arg_begin(), Call.arg_begin() + Old.arg_size()))
-    Params.push_back(Arg->getType());
-  auto *Ty = FunctionType::get(Call.getType(), Params, Old.isVarArg());
-  if (Ty == Old.getFunctionType())
-    return;
-  if (Intrinsic::ID ID = Old.getIntrinsicID()) {
-    SmallVector<Type *> Overloads;
-    if (Intrinsic::getIntrinsicSignature(ID, Ty, Overloads))
-      return Call.setCalledFunction(
-          Intrinsic::getOrInsertDeclaration(&R.M, ID, Overloads));
-    // It exists for address space 0 alone, but what it lowers to does not.
-    R.SetInsertPoint(&Call);
-    if (Value *New = lowerMemoryIntrinsic(cast<IntrinsicInst>(Call), R))
-      return R.replace(Call, New);
-    fail(Call, "'" + Old.getName() +
-                   "' cannot take the address of a "
-                   "variable that is in the wrong address space");
-  }
-  SmallVector<ParamType, 4> Mangled = demangleParams(Old);
-  for (auto [Param, New] : zip(Mangled, Params))
-    if (auto *Typed = dyn_cast<TypedPointerType>(Param.Ty))
-      Param.Ty = TypedPointerType::get(Typed->getElementType(),
-                                       New->getPointerAddressSpace());
-    else
-      Param.Ty = New;
-  Call.setCalledFunction(declareFunction(
-      R.M, mangle(unmangledName(Old.getName()), Mangled, Old.isVarArg()), Ty));
 }
 
 bool callsBuiltin(const User *U) {
@@ -157,12 +115,6 @@ public:
   }
 
 private:
-  static bool isListedOnly(const User *U) {
-    if (const auto *GV = dyn_cast<GlobalVariable>(U))
-      return isCompilerData(*GV);
-    return isa<Constant>(U) && all_of(U->users(), isListedOnly);
-  }
-
   bool follow(Use &U) {
     auto *I = dyn_cast<Instruction>(U.getUser());
     if (!I)
@@ -214,11 +166,15 @@ public:
       SmallVector<Instruction *> Body(make_pointer_range(instructions(F)));
       for (Instruction *I : Body)
         retype(*I);
+      // What stays private is cast before any call takes its type.
+      for (Argument &Arg : F.args())
+        if (Arg.hasByValAttr() && !F.isDeclaration())
+          castUses(Arg, F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+      for (Instruction *I : Body)
+        if (isa<AllocaInst>(I))
+          castUses(*I, std::next(I->getIterator()));
       for (Instruction *I : Body)
         repair(*I);
-      for (Argument &Arg : F.args())
-        if (Arg.hasByValAttr() && Arg.getType() == From && !F.isDeclaration())
-          castUses(Arg, F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     }
     erase(Moved);
   }
@@ -306,9 +262,7 @@ private:
 
   void repair(Instruction &I) {
     R.SetInsertPoint(&I);
-    if (isa<AllocaInst>(I))
-      castUses(I, std::next(I.getIterator()));
-    else if (auto *Call = dyn_cast<CallInst>(&I))
+    if (auto *Call = dyn_cast<CallInst>(&I))
       repair(*Call);
     else if (isa<AddrSpaceCastInst>(I) &&
              I.getType() == I.getOperand(0)->getType())
@@ -354,13 +308,44 @@ private:
 
 } // namespace
 
+void redeclare(CallInst &Call, Rebuilder &R) {
+  Function &Old = *Call.getCalledFunction();
+  SmallVector<Type *> Params;
+  for (Value *Arg :
+       make_range(Call.arg_begin(), Call.arg_begin() + Old.arg_size()))
+    Params.push_back(Arg->getType());
+  auto *Ty = FunctionType::get(Call.getType(), Params, Old.isVarArg());
+  if (Ty == Old.getFunctionType())
+    return;
+  if (Intrinsic::ID ID = Old.getIntrinsicID()) {
+    SmallVector<Type *> Overloads;
+    if (Intrinsic::getIntrinsicSignature(ID, Ty, Overloads))
+      return Call.setCalledFunction(
+          Intrinsic::getOrInsertDeclaration(&R.M, ID, Overloads));
+    // It exists for address space 0 alone, but what it lowers to does not.
+    R.SetInsertPoint(&Call);
+    if (Value *New = lowerMemoryIntrinsic(cast<IntrinsicInst>(Call), R))
+      return R.replace(Call, New);
+    fail(Call, "'" + Old.getName() +
+                   "' cannot take the address of a "
+                   "variable that is in the wrong address space");
+  }
+  SmallVector<ParamType, 4> Mangled = demangleParams(Old);
+  for (auto [Param, New] : zip(Mangled, Params))
+    if (auto *Typed = dyn_cast<TypedPointerType>(Param.Ty))
+      Param.Ty = TypedPointerType::get(Typed->getElementType(),
+                                       New->getPointerAddressSpace());
+    else
+      Param.Ty = New;
+  Call.setCalledFunction(declareFunction(
+      R.M, mangle(unmangledName(Old.getName()), Mangled, Old.isVarArg()), Ty));
+}
+
 void movePrivateVariables(Rebuilder &R) {
-  // Vector compute keeps such variables in registers.
-  bool HasRegisters = R.Opts.allows(spv::Extension::SPV_INTEL_vector_compute);
   Variables Misplaced;
   for (GlobalVariable &GV : R.M.globals())
     if (GV.getAddressSpace() == addrspace::Private && !isCompilerData(GV) &&
-        !(HasRegisters && GV.hasAttribute("VCGlobalVariable")))
+        !staysInRegisters(GV, R.Opts))
       Misplaced.push_back(&GV);
   if (Misplaced.empty())
     return;
@@ -371,13 +356,14 @@ void movePrivateVariables(Rebuilder &R) {
     SpaceChange(addrspace::Private, addrspace::Generic, R).run(Misplaced);
 }
 
-void moveWithPointers(AllocaInst &Alloca, Rebuilder &R) {
+void moveWithPointers(Instruction &Address, Rebuilder &R) {
   Derived Pointers;
-  if (!Pointers.collect(std::array{&Alloca}))
-    fail(Alloca, "an alloca is private memory, so a pointer to it cannot be "
-                 "passed on in address space " +
-                     Twine(Alloca.getAddressSpace()));
-  Pointers.retype(Alloca.getType(), R.getPtrTy(), R);
+  if (!Pointers.collect(std::array{&Address}))
+    fail(Address,
+         "an alloca or a thread-local variable is private memory, so a "
+         "pointer to it cannot be passed on in address space " +
+             Twine(Address.getType()->getPointerAddressSpace()));
+  Pointers.retype(Address.getType(), R.getPtrTy(), R);
 }
 
 void moveConstantVariables(Rebuilder &R) {
@@ -392,24 +378,25 @@ void moveConstantVariables(Rebuilder &R) {
   SpaceChange(addrspace::Constant, addrspace::Global, R).run(Moved);
 }
 
+bool hasCast(unsigned From, unsigned To) {
+  auto EitherIs = [&](unsigned Space) { return From == Space || To == Space; };
+  return (EitherIs(addrspace::Generic) && !EitherIs(addrspace::Constant)) ||
+         (isGlobal(From) && isGlobal(To)) || EitherIs(addrspace::CodeSection);
+}
+
 Value *lowerAddressSpaceCast(Instruction &I, Rebuilder &R) {
   Value *Pointer = I.getOperand(0);
   if (isa<ConstantData>(Pointer))
     return Constant::getNullValue(I.getType());
   unsigned From = Pointer->getType()->getPointerAddressSpace();
   unsigned To = I.getType()->getPointerAddressSpace();
-  auto IsGlobal = [](unsigned Space) {
-    return Space == addrspace::Global || Space == addrspace::GlobalDevice ||
-           Space == addrspace::GlobalHost;
-  };
-  if ((IsGlobal(From) && IsGlobal(To)) || From == addrspace::CodeSection ||
-      To == addrspace::CodeSection)
+  if (hasCast(From, To))
     return &I;
 
   // The optimiser merges two casts through the generic space, in code that the
   // program guards with a test of where the pointer points.
-  auto IsInGeneric = [&](unsigned Space) {
-    return IsGlobal(Space) || Space == addrspace::Private ||
+  auto IsInGeneric = [](unsigned Space) {
+    return isGlobal(Space) || Space == addrspace::Private ||
            Space == addrspace::Local;
   };
   if (IsInGeneric(From) && IsInGeneric(To) &&

@@ -1,8 +1,10 @@
 // Replaces each alias by what it names. An exported alias of a function stays
-// callable, as a function that calls the other.
+// callable, as a function that calls the other. A variable has one name in
+// SPIR-V, so an alias can be exported only in place of a variable that is not.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Legalize/Legalize.h"
 #include "Legalize/Passes.h"
 
 using namespace llvm;
@@ -19,26 +21,51 @@ static void forward(GlobalAlias &Alias, Function &Target, Rebuilder &R) {
   Thunk->copyMetadata(&Target, 0);
   Thunk->setSubprogram(nullptr);
   IRBuilder<> B(BasicBlock::Create(R.getContext(), "", Thunk));
-  CallInst *Call =
-      B.CreateCall(&Target, Values(make_pointer_range(Thunk->args())));
-  Call->setCallingConv(Target.getCallingConv());
-  Call->setAttributes(
-      Target.getAttributes().removeFnAttributes(R.getContext()));
-  if (Call->getType()->isVoidTy())
-    B.CreateRetVoid();
-  else
-    B.CreateRet(Call);
+  returnCallOf(Target, Values(make_pointer_range(Thunk->args())), B);
+}
+
+static void keepExport(GlobalAlias &Alias, Rebuilder &R) {
+  Value *Target = Alias.getAliasee()->stripPointerCasts();
+  if (auto *F = dyn_cast<Function>(Target); F && !F->isVarArg())
+    return forward(Alias, *F, R);
+  auto *Object = dyn_cast<GlobalObject>(Target);
+  if (!Object || !Object->hasLocalLinkage() ||
+      Object->getType() != Alias.getType())
+    return withdrawExport(Alias,
+                          "SPIR-V has no second name for a variable, and none "
+                          "for a part of one",
+                          R);
+  Object->takeName(&Alias);
+  Object->setLinkage(Alias.getLinkage());
+  Object->setVisibility(Alias.getVisibility());
+}
+
+void shortenAliasChains(Module &M) {
+  for (GlobalAlias &First : M.aliases()) {
+    SmallSetVector<GlobalAlias *, 4> Chain;
+    Constant *End = &First;
+    // A cycle and a link that may be replaced are left to LLVM's verifier.
+    for (auto *Link = &First;
+         Link && (Link == &First || !Link->isInterposable());
+         Link = dyn_cast_or_null<GlobalAlias>(End)) {
+      if (!Chain.insert(Link))
+        return;
+      End = Link->getAliasee();
+    }
+    for (GlobalAlias *Link : drop_end(Chain))
+      Link->setAliasee(End);
+  }
 }
 
 void resolveAliases(Rebuilder &R) {
   for (GlobalIFunc &Indirect : R.M.ifuncs())
     fail(Indirect, "an ifunc needs a dynamic linker, which devices lack");
-  for (GlobalAlias &Alias : make_early_inc_range(R.M.aliases())) {
+  shortenAliasChains(R.M);
+  for (GlobalAlias &Alias : R.M.aliases())
     Alias.replaceAllUsesWith(Alias.getAliasee());
-    auto *Target =
-        dyn_cast<Function>(Alias.getAliasee()->stripPointerCastsAndAliases());
-    if (Target && !Alias.isDiscardableIfUnused() && !Target->isVarArg())
-      forward(Alias, *Target, R);
+  for (GlobalAlias &Alias : make_early_inc_range(R.M.aliases())) {
+    if (!Alias.isDiscardableIfUnused())
+      keepExport(Alias, R);
     Alias.eraseFromParent();
   }
 }

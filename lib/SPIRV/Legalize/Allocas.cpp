@@ -148,7 +148,9 @@ void lowerAllocas(Function &F, Work Found, Rebuilder &R) {
   }
 }
 
-void promoteAllocas(Function &F) {
+void promoteAllocas(Function &F, Rebuilder &R) {
+  if (!R.Opts.PromoteAllocas)
+    return;
   std::optional<DominatorTree> Dominators;
   // Promoting a slot that holds a pointer can make another promotable.
   for (;;) {

@@ -49,7 +49,8 @@ bool hasInstruction(AtomicRMWInst::BinOp Op, Type *Ty,
     return false;
   unsigned Bits = Ty->getScalarSizeInBits();
   bool Short = Opts.allows(SPV_INTEL_16bit_atomics);
-  if (Bits != 16 && Bits != 32 && Bits != 64)
+  if ((Bits != 16 && Bits != 32 && Bits != 64) ||
+      (Ty->isBFloatTy() && !Opts.allows(SPV_KHR_bfloat16)))
     return false;
   switch (Op) {
   case AtomicRMWInst::FAdd:

@@ -1,18 +1,13 @@
-// Removes unreachable blocks and irreducible loops, and lowers indirect
-// branches, switches on unusual integers and selects of composites.
+// Removes unreachable blocks, and lowers indirect branches, switches on unusual
+// integers, switches and phis that are too long, and selects of composites.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Passes.h"
 
 #include "llvm/ADT/BitVector.h"
-#include "llvm/Analysis/CycleAnalysis.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/Dominators.h"
-#include "llvm/IR/PassInstrumentation.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/FixIrreducible.h"
 
 using namespace llvm;
 
@@ -52,41 +47,6 @@ static void lowerBlockAddresses(Function &F, Rebuilder &R) {
   }
 }
 
-/// SPIR-V allows a loop with several entries, but PoCL crashes on some.
-void makeReducible(Function &F) {
-  F.renumberBlocks();
-  auto LeadsBack = [](BasicBlock &BB) {
-    return any_of(successors(&BB), [&](BasicBlock *Next) {
-      return Next->getNumber() < BB.getNumber();
-    });
-  };
-  if (none_of(F, LeadsBack))
-    return;
-  CycleInfo Cycles;
-  Cycles.compute(F);
-  SmallVector<BasicBlock *> Entries;
-  for (Cycle *Outermost : Cycles.toplevel_cycles())
-    for (Cycle *Each : depth_first(Outermost))
-      if (!Each->isReducible())
-        append_range(Entries, Each->entries());
-  if (Entries.empty())
-    return;
-
-  // LLVM's pass redirects branches, but no switches.
-  for (BasicBlock *Entry : Entries)
-    for (BasicBlock *From :
-         SmallSetVector<BasicBlock *, 8>(from_range, predecessors(Entry)))
-      if (!isa<BranchInst>(From->getTerminator()) &&
-          !SplitBlockPredecessors(Entry, From, ""))
-        return;
-  FunctionAnalysisManager Analyses;
-  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
-  Analyses.registerPass([] { return DominatorTreeAnalysis(); });
-  Analyses.registerPass([] { return CycleAnalysis(); });
-  Analyses.registerPass([] { return LoopAnalysis(); });
-  FixIrreduciblePass().run(F, Analyses);
-}
-
 void normalizeBlocks(Function &F, Rebuilder &R) {
   if (any_of(F, [](BasicBlock &BB) {
         return BB.hasAddressTaken() || isa<IndirectBrInst>(BB.back());
@@ -109,10 +69,43 @@ void normalizeBlocks(Function &F, Rebuilder &R) {
     DeleteDeadBlocks(Stack, nullptr, /*KeepOneInputPHIs=*/true);
 }
 
+/// Each switch of the chain has the next as its default.
+static void chainSwitches(SwitchInst &Old, Rebuilder &R) {
+  BasicBlock *Head = Old.getParent();
+  DenseMap<PHINode *, Value *> Incoming;
+  for (BasicBlock *Target :
+       SmallSetVector<BasicBlock *, 8>(succ_begin(Head), succ_end(Head)))
+    for (PHINode &Phi : Target->phis()) {
+      Incoming[&Phi] = Phi.getIncomingValueForBlock(Head);
+      Phi.removeIncomingValueIf(
+          [&](unsigned Index) { return Phi.getIncomingBlock(Index) == Head; },
+          /*DeletePHIIfEmpty=*/false);
+    }
+
+  for (auto Case = Old.case_begin(); Case != Old.case_end();) {
+    BasicBlock *Here = R.GetInsertBlock();
+    SwitchInst *Link = R.CreateSwitch(Old.getCondition(), Old.getDefaultDest());
+    for (; Case != Old.case_end() && Link->getNumCases() < MaxCases; ++Case)
+      Link->addCase(Case->getCaseValue(), Case->getCaseSuccessor());
+    if (Case != Old.case_end()) {
+      Link->setDefaultDest(BasicBlock::Create(
+          R.getContext(), "", Here->getParent(), Here->getNextNode()));
+      R.SetInsertPoint(Link->getDefaultDest());
+    }
+    for (BasicBlock *Target : successors(Link))
+      for (PHINode &Phi : Target->phis())
+        Phi.addIncoming(Incoming[&Phi], Here);
+  }
+}
+
 Value *lowerSwitch(Instruction &I, Rebuilder &R) {
   auto &Switch = cast<SwitchInst>(I);
   Value *Old = Switch.getCondition(), *Selector;
   unsigned Bits = Old->getType()->getIntegerBitWidth();
+  if (isStandardWidth(Bits)) {
+    chainSwitches(Switch, R);
+    return R.nothing();
+  }
   if (Bits < 64) {
     Type *Ty = R.getIntNTy(Bits < 32 ? 32 : 64);
     Selector = R.CreateZExt(Old, Ty);
@@ -122,6 +115,7 @@ Value *lowerSwitch(Instruction &I, Rebuilder &R) {
     // Switch on the number of the case that matches.
     Selector = R.getInt32(Switch.getNumCases());
     for (auto Case : Switch.cases()) {
+      R.earnCredit();
       ConstantInt *Number = R.getInt32(Case.getCaseIndex());
       Selector =
           R.choose(R.CreateICmpEQ(Old, Case.getCaseValue()), Number, Selector);
@@ -129,6 +123,25 @@ Value *lowerSwitch(Instruction &I, Rebuilder &R) {
     }
   }
   Switch.setCondition(Selector);
+  R.revisit(I);
+  return &I;
+}
+
+// SPIR-V has one entry for each predecessor, however many edges it has.
+bool hasTooManySources(const PHINode &Phi) {
+  return Phi.getNumIncomingValues() > MaxSources &&
+         DenseSet<BasicBlock *>(Phi.block_begin(), Phi.block_end()).size() >
+             MaxSources;
+}
+
+Value *lowerPhi(Instruction &I, Rebuilder &R) {
+  BasicBlock *Join = I.getParent();
+  SmallSetVector<BasicBlock *, 8> Sources(pred_begin(Join), pred_end(Join));
+  for (ArrayRef<BasicBlock *> Left = Sources.getArrayRef(); !Left.empty();
+       Left = Left.drop_front(std::min(MaxSources, Left.size())))
+    for (Instruction &New :
+         *SplitBlockPredecessors(Join, Left.take_front(MaxSources), ""))
+      R.revisit(New);
   R.revisit(I);
   return &I;
 }
@@ -145,6 +158,7 @@ Value *lowerSelect(Instruction &I, Rebuilder &R) {
   R.checkParts(Ty, countMembers(Ty));
   Value *Result = PoisonValue::get(Ty);
   for (unsigned Index = 0; Index < countMembers(Ty); ++Index) {
+    R.spend(isa<Constant>(Result) ? countMembers(Ty) : 1);
     Value *First = R.CreateExtractValue(A, Index);
     Value *Second = R.CreateExtractValue(B, Index);
     Result =

@@ -115,6 +115,11 @@ Value *lowerBitCast(Instruction &I, Rebuilder &R) {
       fail("the type " + toString(*Ty) + " has no counterpart on a device");
 
   R.checkLanes(From);
+  R.checkLanes(To);
+  // Each narrow lane is shifted across all the words of a wide one.
+  R.spend(
+      uint64_t(std::max(lanesOf(From), lanesOf(To))) *
+      (std::max(From->getScalarSizeInBits(), To->getScalarSizeInBits()) / 64));
   Values Source;
   for (unsigned Index = 0; Index < lanesOf(From); ++Index)
     Source.push_back(R.asBits(R.lane(X, Index)));

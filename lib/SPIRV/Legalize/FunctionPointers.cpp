@@ -1,12 +1,13 @@
 // Without SPV_INTEL_function_pointers, turns the address of a function into a
-// number and an indirect call into a switch over the functions that it may
-// call. That takes a whole program: one with a kernel and without imports.
+// number. An indirect call goes to a dispatcher for its type, which switches
+// over the functions of that type. That takes a whole program: one with a
+// kernel and without imports.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Passes.h"
 
-#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -31,83 +32,145 @@ bool takesAddress(const Use &U) {
   return true;
 }
 
+/// C++ fills the slot of a virtual function that no program may call with one.
+bool isPlaceholder(const Function &F) {
+  return F.isDeclaration() &&
+         is_contained({"__cxa_pure_virtual", "__cxa_deleted_virtual"},
+                      F.getName());
+}
+
+/// A cast between address spaces might change the bits, so none is left.
+void replaceAddress(Constant &Address, uint64_t Number, Rebuilder &R) {
+  for (User *U : to_vector(Address.users()))
+    if (isa<ConstantExpr>(U) && isa<AddrSpaceCastOperator>(U))
+      replaceAddress(*cast<Constant>(U), Number, R);
+  Address.removeDeadConstantUsers();
+  Type *Ty = Address.getType();
+  Address.replaceUsesWithIf(
+      ConstantExpr::getIntToPtr(R.constant(R.DL.getIntPtrType(Ty), Number), Ty),
+      takesAddress);
+}
+
 bool isWholeProgram(const Module &M) {
   bool HasKernel = false;
   for (const Function &F : M) {
-    if (F.isDeclaration() && !F.use_empty() && !isBuiltinOrIntrinsic(F))
+    if (F.isDeclaration() && !F.use_empty() && !isBuiltinOrIntrinsic(F) &&
+        !isPlaceholder(F))
       return false;
-    HasKernel |= F.getCallingConv() == CallingConv::SPIR_KERNEL;
+    HasKernel |= isKernel(F);
   }
   return HasKernel;
 }
 
-void dispatch(CallInst &Call, ArrayRef<Target> Targets, Rebuilder &R) {
-  R.SetInsertPoint(&Call);
-  Value *Pointer = Call.getCalledOperand();
-  Value *Number = R.CreatePtrToInt(Pointer, R.getInt32Ty());
-  BasicBlock *Tail = R.splitBlock();
-  auto NewBlock = [&] {
-    return BasicBlock::Create(R.getContext(), "", Tail->getParent(), Tail);
-  };
-  SwitchInst *Switch = R.CreateSwitch(Number, NewBlock());
-  new UnreachableInst(R.getContext(), Switch->getDefaultDest());
+class Dispatchers {
+public:
+  explicit Dispatchers(Rebuilder &R) : R(R) {}
 
-  PHINode *Result = nullptr;
-  if (!Call.use_empty() && !Targets.empty())
-    Result = PHINode::Create(Call.getType(), Targets.size(), "", Tail->begin());
-  for (auto [Callee, Case] : Targets) {
-    BasicBlock *BB = NewBlock();
-    Switch->addCase(Case, BB);
-    R.SetInsertPoint(BB);
-    CallInst *Direct = R.Insert(cast<CallInst>(Call.clone()));
-    Direct->setCalledFunction(Callee);
-    Direct->setTailCall(false);
-    R.CreateBr(Tail);
-    if (Result)
-      Result->addIncoming(Direct, BB);
+  void add(Function &F, uint64_t Number) {
+    Targets[F.getFunctionType()].emplace_back(&F, R.getInt32(Number));
   }
-  if (!Call.use_empty())
-    Call.replaceAllUsesWith(Result ? static_cast<Value *>(Result)
-                                   : PoisonValue::get(Call.getType()));
-  Call.eraseFromParent();
-}
+
+  void redirect(CallInst &Call) {
+    Values Args(Call.args());
+    R.SetInsertPoint(&Call);
+    Args.push_back(R.CreatePtrToInt(
+        Call.getCalledOperand()->stripPointerCasts(), R.getInt32Ty()));
+    auto *Ty = FunctionType::get(
+        Call.getType(), map_to_vector(Args, std::mem_fn(&Value::getType)),
+        /*isVarArg=*/false);
+    // Only the call can say how variable arguments are passed.
+    AttributeList Extra = Call.getFunctionType()->isVarArg()
+                              ? Call.getAttributes()
+                              : AttributeList();
+    Function *&Dispatcher = Defined[{Call.getFunctionType(), Ty, Extra}];
+    if (!Dispatcher)
+      Dispatcher = define(Ty, Targets[Call.getFunctionType()], Extra);
+    CallInst *New = R.CreateCall(Dispatcher, Args);
+    New->setCallingConv(CallingConv::SPIR_FUNC);
+    Value *Pointer = Call.getCalledOperand();
+    R.replace(Call, New);
+    if (auto *Cast = dyn_cast<AddrSpaceCastInst>(Pointer);
+        Cast && Cast->use_empty())
+      Cast->eraseFromParent();
+  }
+
+private:
+  /// The last parameter is the number. A callee copies what it takes by value.
+  Function *define(FunctionType *Ty, ArrayRef<Target> Callees,
+                   AttributeList Extra) {
+    Function *F =
+        Function::Create(Ty, Function::InternalLinkage, "spirv.dispatch", R.M);
+    F->setCallingConv(CallingConv::SPIR_FUNC);
+    auto NewBlock = [&] { return BasicBlock::Create(R.getContext(), "", F); };
+    Values Args(make_pointer_range(F->args()));
+    Value *Number = Args.pop_back_val();
+    IRBuilder<> B(NewBlock());
+    SwitchInst *Switch = B.CreateSwitch(Number, NewBlock());
+    new UnreachableInst(R.getContext(), Switch->getDefaultDest());
+    for (auto [Callee, Case] : Callees) {
+      B.SetInsertPoint(NewBlock());
+      Switch->addCase(Case, B.GetInsertBlock());
+      CallInst &Call = returnCallOf(*Callee, Args, B);
+      if (Callee->isVarArg())
+        Call.setAttributes(Extra);
+    }
+    return F;
+  }
+
+  Rebuilder &R;
+  DenseMap<FunctionType *, SmallVector<Target>> Targets;
+  DenseMap<std::tuple<FunctionType *, FunctionType *, AttributeList>,
+           Function *>
+      Defined;
+};
 
 } // namespace
 
 void lowerFunctionPointers(Rebuilder &R) {
-  if (R.Opts.allows(spv::Extension::SPV_INTEL_function_pointers))
+  R.KnowsAllCallees =
+      !R.Opts.allows(spv::Extension::SPV_INTEL_function_pointers) &&
+      isWholeProgram(R.M);
+  if (!R.KnowsAllCallees)
     return;
   SmallVector<Function *> Taken;
   for (Function &F : R.M)
-    if (!F.isDeclaration() && any_of(F.uses(), takesAddress))
+    if ((!F.isDeclaration() || isPlaceholder(F)) &&
+        any_of(F.uses(), takesAddress))
       Taken.push_back(&F);
-  if (Taken.empty() || !isWholeProgram(R.M))
+  if (Taken.empty())
     return;
 
-  DenseMap<FunctionType *, SmallVector<Target>> Targets;
+  Dispatchers Calls(R);
   for (auto [Index, F] : enumerate(Taken)) {
     // The low bits stay clear: pointers to members keep a flag there.
     uint64_t Number = (Index + 1) * std::max<uint64_t>(
                                         16, F->getAlign().valueOrOne().value());
-    Targets[F->getFunctionType()].emplace_back(F, R.getInt32(Number));
-    F->replaceUsesWithIf(
-        ConstantExpr::getIntToPtr(
-            R.constant(R.DL.getIntPtrType(F->getType()), Number), F->getType()),
-        takesAddress);
+    replaceAddress(*F, Number, R);
+    if (!isPlaceholder(*F))
+      Calls.add(*F, Number);
+    else if (F->use_empty())
+      F->eraseFromParent();
   }
 
-  for (Function &F : R.M) {
-    SmallVector<CallInst *> Indirect;
-    for (Instruction &I : instructions(F))
+  for (Function &F : R.M)
+    for (Instruction &I : make_early_inc_range(instructions(F)))
       if (auto *Call = dyn_cast<CallInst>(&I);
           Call && !Call->isInlineAsm() &&
           !isa<Function>(Call->getCalledOperand()->stripPointerCasts()))
-        Indirect.push_back(Call);
-    for (CallInst *Call : Indirect)
-      dispatch(*Call, Targets[Call->getFunctionType()], R);
-    if (!Indirect.empty())
-      normalizeBlocks(F, R);
+        Calls.redirect(*Call);
+}
+
+// The calls that lowerFunctionPointers left, having no reason to look for them.
+Value *lowerIndirectCall(Instruction &I, Rebuilder &R) {
+  auto &Call = cast<CallInst>(I);
+  if (auto *F =
+          dyn_cast<Function>(Call.getCalledOperand()->stripPointerCasts())) {
+    Call.setCalledOperand(F);
+    R.revisit(I);
+    return &I;
   }
+  // No function has an address, so the program never makes this call.
+  return I.getType()->isVoidTy() ? R.nothing() : PoisonValue::get(I.getType());
 }
 
 } // namespace spirv_bridge

@@ -19,8 +19,6 @@ using namespace llvm;
 namespace spirv_bridge {
 namespace {
 
-using VariableSet = SmallSetVector<GlobalVariable *, 4>;
-
 VariableSet variablesIn(Constant *Root) {
   VariableSet Found;
   SmallSetVector<Constant *, 16> Seen;
@@ -35,33 +33,6 @@ VariableSet variablesIn(Constant *Root) {
           Seen.insert(cast<Constant>(Operand));
   }
   return Found;
-}
-
-/// The variables that lie on a cycle or lead to one.
-VariableSet findUnordered(Module &M) {
-  MapVector<GlobalVariable *, size_t> Missing;
-  DenseMap<GlobalVariable *, SmallVector<GlobalVariable *, 1>> Waiting;
-  SmallVector<GlobalVariable *> Ready;
-  for (GlobalVariable &GV : M.globals()) {
-    VariableSet Named;
-    if (GV.hasInitializer() && !isCompilerData(GV))
-      Named = variablesIn(GV.getInitializer());
-    if (Named.empty())
-      Ready.push_back(&GV);
-    else
-      Missing[&GV] = Named.size();
-    for (GlobalVariable *Other : Named)
-      Waiting[Other].push_back(&GV);
-  }
-  while (!Ready.empty())
-    for (GlobalVariable *GV : Waiting.lookup(Ready.pop_back_val()))
-      if (--Missing[GV] == 0)
-        Ready.push_back(GV);
-  VariableSet Unordered;
-  for (auto [GV, Count] : Missing)
-    if (Count)
-      Unordered.insert(GV);
-  return Unordered;
 }
 
 SmallSetVector<Function *, 8> functionsNaming(const VariableSet &Variables) {
@@ -96,6 +67,7 @@ Constant *defer(Constant *C, GlobalVariable &GV, uint64_t Offset,
               [&](GlobalVariable *Named) { return Unordered.contains(Named); }))
     return C;
 
+  R.earnCredit();
   Value *Address = R.offsetBy(&GV, Offset);
   Align Alignment = commonAlignment(*GV.getAlign(), Offset);
   if (GV.isConstant()) {
@@ -118,13 +90,39 @@ Constant *defer(Constant *C, GlobalVariable &GV, uint64_t Offset,
 
 } // namespace
 
+VariableSet findUnorderedVariables(Module &M) {
+  MapVector<GlobalVariable *, size_t> Missing;
+  DenseMap<GlobalVariable *, SmallVector<GlobalVariable *, 1>> Waiting;
+  SmallVector<GlobalVariable *> Ready;
+  for (GlobalVariable &GV : M.globals()) {
+    VariableSet Named;
+    if (GV.hasInitializer() && !isCompilerData(GV))
+      Named = variablesIn(GV.getInitializer());
+    if (Named.empty())
+      Ready.push_back(&GV);
+    else
+      Missing[&GV] = Named.size();
+    for (GlobalVariable *Other : Named)
+      Waiting[Other].push_back(&GV);
+  }
+  while (!Ready.empty())
+    for (GlobalVariable *GV : Waiting.lookup(Ready.pop_back_val()))
+      if (--Missing[GV] == 0)
+        Ready.push_back(GV);
+  VariableSet Unordered;
+  for (auto [GV, Count] : Missing)
+    if (Count)
+      Unordered.insert(GV);
+  return Unordered;
+}
+
 void breakInitializerCycles(Rebuilder &R) {
-  VariableSet Unordered = findUnordered(R.M);
+  VariableSet Unordered = findUnorderedVariables(R.M);
   if (any_of(Unordered, [](GlobalVariable *GV) {
         return GV->getAddressSpace() == addrspace::Constant;
       })) {
     moveConstantVariables(R);
-    Unordered = findUnordered(R.M);
+    Unordered = findUnorderedVariables(R.M);
   }
   if (Unordered.empty())
     return;
@@ -134,7 +132,7 @@ void breakInitializerCycles(Rebuilder &R) {
                        Function::InternalLinkage, "spirv.close_cycles", R.M);
   Setup->setCallingConv(CallingConv::SPIR_FUNC);
   for (Function *F : functionsNaming(Unordered)) {
-    R.SetInsertPointPastAllocas(F);
+    R.startOf(*F);
     R.CreateCall(Setup)->setCallingConv(CallingConv::SPIR_FUNC);
   }
   // Those functions and their callers now write to memory.

@@ -215,20 +215,28 @@ Value *asOpenCL(IntrinsicInst &Call, StringRef Name, unsigned NumArgs,
   return inherit(New, Call);
 }
 
+bool isPassedOn(const Function &Intrinsic, const WriteOptions &Opts) {
+  return any_of(Opts.UnknownIntrinsicPrefixes, [&](StringRef Prefix) {
+    return Intrinsic.getName().starts_with(Prefix);
+  });
+}
+
 Value *lowerIntrinsic(Instruction &I, Rebuilder &R) {
   auto &Call = cast<IntrinsicInst>(I);
   Function *Callee = Call.getCalledFunction();
-  if (Function *StandIn = R.StandIns.lookup(Callee))
+  if (Function *StandIn = R.StandIns.lookup(Callee);
+      StandIn && !Call.isVolatile())
     return redirect(Call, *StandIn);
+  for (Type *Ty : Call.getFunctionType()->subtypes())
+    if (Ty->isVectorTy() && !R.Types.isLegal(Ty))
+      R.checkLanes(Ty);
   for (IntrinsicFamily *Family :
-       {lowerFloatIntrinsic, lowerIntegerIntrinsic, lowerMemoryIntrinsic,
-        lowerHint, lowerVectorIntrinsic, lowerPredicatedIntrinsic,
-        lowerRoundingIntrinsic})
+       {lowerBFloatIntrinsic, lowerFloatIntrinsic, lowerIntegerIntrinsic,
+        lowerMemoryIntrinsic, lowerHint, lowerVectorIntrinsic,
+        lowerPredicatedIntrinsic, lowerRoundingIntrinsic})
     if (Value *New = Family(Call, R))
       return New;
-  if (any_of(R.Opts.UnknownIntrinsicPrefixes, [&](StringRef Prefix) {
-        return Callee->getName().starts_with(Prefix);
-      }))
+  if (isPassedOn(*Callee, R.Opts))
     return &I;
   fail("the intrinsic " + Callee->getName() +
        " has no meaning on a device; if the driver knows it, pass it on with "

@@ -14,6 +14,7 @@ namespace spirv_bridge {
 /// Like an InstructionPass, but null for an intrinsic of another family.
 using IntrinsicFamily = llvm::Value *(llvm::IntrinsicInst &Call, Rebuilder &R);
 
+IntrinsicFamily lowerBFloatIntrinsic;
 IntrinsicFamily lowerFloatIntrinsic;
 IntrinsicFamily lowerIntegerIntrinsic;
 IntrinsicFamily lowerMemoryIntrinsic;

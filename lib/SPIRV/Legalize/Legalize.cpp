@@ -10,10 +10,10 @@
 
 #include "Legalize/Legalize.h"
 #include "Legalize/Passes.h"
-#include "Support/AddressSpaces.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Verifier.h"
 
 using namespace llvm;
 
@@ -29,13 +29,18 @@ enum class Pass : uint8_t {
   Freezes,
   // These rewrite one instruction in terms of plain operations on any type.
   Intrinsic,
+  EmptyAssembly,
+  Format,
+  IndirectCall,
   Call,
   Atomic,
   Access,
   Address,
   AddressSpaceCast,
   Switch,
+  Phi,
   Select,
+  BFloat,
   Conversion,
   BitCast,
   ElementIndex,
@@ -44,9 +49,61 @@ enum class Pass : uint8_t {
   // Last, when only plain operations are left, and from the outside in.
   Aggregates,
   Vectors,
+  BFloats,
   Integers,
   None,
 };
+
+struct Rewrite {
+  StringLiteral Name;
+  /// One of these is null.
+  FunctionPass *Whole;
+  InstructionPass *Each;
+  /// Splitting a block moves what follows, so a pass that does starts last.
+  bool RunsBackwards = false;
+};
+
+// clang-format off
+/// Indexed by Pass.
+constexpr Rewrite Rewrites[] = {
+  {"lowerConstantExpressions", lowerConstantExpressions, nullptr},
+  {"lowerAllocas",             lowerAllocas,    nullptr},
+  {"lowerFreezes",             lowerFreezes,    nullptr},
+  {"lowerIntrinsic",           nullptr,         lowerIntrinsic, true},
+  {"lowerEmptyAssembly",       nullptr,         lowerEmptyAssembly},
+  {"lowerFormat",              nullptr,         lowerFormat},
+  {"lowerIndirectCall",        nullptr,         lowerIndirectCall},
+  {"lowerCall",                nullptr,         lowerCall},
+  {"lowerAtomic",              nullptr,         lowerAtomic, true},
+  {"lowerAccess",              nullptr,         lowerAccess},
+  {"lowerAddress",             nullptr,         lowerAddress},
+  {"lowerAddressSpaceCast",    nullptr,         lowerAddressSpaceCast},
+  {"lowerSwitch",              nullptr,         lowerSwitch},
+  {"lowerPhi",                 nullptr,         lowerPhi},
+  {"lowerSelect",              nullptr,         lowerSelect},
+  {"lowerBFloat",              nullptr,         lowerBFloat},
+  {"lowerConversion",          nullptr,         lowerConversion},
+  {"lowerBitCast",             nullptr,         lowerBitCast},
+  {"lowerElementIndex",        nullptr,         lowerElementIndex},
+  {"lowerWideDivision",        nullptr,         lowerWideDivision, true},
+  {"lowerBoolean",             nullptr,         lowerBoolean},
+  {"splitAggregates",          splitAggregates, nullptr},
+  {"splitVectors",             splitVectors,    nullptr},
+  {"splitBFloats",             splitBFloats,    nullptr},
+  {"splitIntegers",            splitIntegers,   nullptr},
+};
+// clang-format on
+static_assert(std::size(Rewrites) == size_t(Pass::None));
+
+/// Verifies F, or the whole module if it is null.
+void verifyAfter(StringRef Name, const Function *F, const Rebuilder &R) {
+  if (!R.Opts.VerifyPasses)
+    return;
+  std::string Report;
+  raw_string_ostream OS(Report);
+  if (F ? verifyFunction(*F, &OS) : verifyModule(R.M, &OS))
+    fail("internal error: " + Name + " left invalid IR: " + Report);
+}
 
 class FunctionLegalizer {
 public:
@@ -55,6 +112,7 @@ public:
 
 private:
   void runPass(Pass Next, Function &F);
+  void rewrite(Instruction &I, Pass Next);
   void enqueue(Instruction &I);
   Pass classify(Instruction &I);
   Pass classifyOperation(Instruction &I);
@@ -76,8 +134,8 @@ bool isBoolean(const Value *V) { return V->getType()->isIntOrIntVectorTy(1); }
 Pass passIf(bool Needed, Pass Wanted) { return Needed ? Wanted : Pass::None; }
 
 Pass splitterFor(Split Kind) {
-  constexpr Pass Splitters[] = {Pass::None, Pass::Integers, Pass::Vectors,
-                                Pass::Aggregates};
+  constexpr Pass Splitters[] = {Pass::None, Pass::Integers, Pass::BFloats,
+                                Pass::Vectors, Pass::Aggregates};
   return Splitters[size_t(Kind)];
 }
 
@@ -87,10 +145,19 @@ Pass FunctionLegalizer::classifyCall(CallInst &Call) {
     return passIf(!Call.isLifetimeStartOrEnd() ||
                       isa<Constant>(Call.getArgOperand(0)),
                   Pass::Intrinsic);
+  if (Call.isInlineAsm())
+    return passIf(isEmptyAssembly(Call, R.Opts), Pass::EmptyAssembly);
+  if (!Callee && R.KnowsAllCallees)
+    return Pass::IndirectCall;
+  if (Callee && Callee->isDeclaration() && hasMisplacedFormat(Call, R.Opts))
+    return Pass::Format;
   bool Legal = R.Types.isLegal(Call.getType());
   for (Value *Arg : Call.args())
     Legal &= R.Types.isLegal(Arg->getType());
-  return passIf(!Legal || calleeChoseSignature(Call, R), Pass::Call);
+  if (Legal)
+    return passIf(calleeChoseSignature(Call, R), Pass::Call);
+  // A splitter will say which extension a builtin needs.
+  return passIf(!Callee || !isBuiltinOrIntrinsic(*Callee), Pass::Call);
 }
 
 Pass FunctionLegalizer::classifyAddress(GetElementPtrInst &GEP) {
@@ -106,6 +173,14 @@ Pass FunctionLegalizer::classifyAddress(GetElementPtrInst &GEP) {
 
 Pass FunctionLegalizer::classifyCast(CastInst &Cast) {
   Type *From = Cast.getSrcTy(), *To = Cast.getDestTy();
+  if (Type *A = From->getScalarType(), *B = To->getScalarType();
+      (A->isBFloatTy() && !R.Types.isLegal(A)) ||
+      (B->isBFloatTy() && !R.Types.isLegal(B))) {
+    if (!isa<BitCastInst>(Cast))
+      return Pass::BFloat;
+    if (A == From && B == To && (A->isIntegerTy() || B->isIntegerTy()))
+      return Pass::BFloats;
+  }
   switch (Cast.getOpcode()) {
   case Instruction::Trunc:
   case Instruction::ZExt:
@@ -126,13 +201,10 @@ Pass FunctionLegalizer::classifyCast(CastInst &Cast) {
     return passIf(!R.Types.isLegal(From) || !R.Types.isLegal(To) ||
                       isBoolean(&Cast) || From->isIntOrIntVectorTy(1),
                   Pass::BitCast);
-  case Instruction::AddrSpaceCast: {
-    unsigned A = From->getPointerAddressSpace(),
-             B = To->getPointerAddressSpace();
-    return passIf((A != addrspace::Generic && B != addrspace::Generic) ||
-                      A == addrspace::Constant || B == addrspace::Constant,
-                  Pass::AddressSpaceCast);
-  }
+  case Instruction::AddrSpaceCast:
+    return passIf(
+        !hasCast(From->getPointerAddressSpace(), To->getPointerAddressSpace()),
+        Pass::AddressSpaceCast);
   default:
     return Pass::None;
   }
@@ -166,8 +238,20 @@ Pass FunctionLegalizer::classifyOperation(Instruction &I) {
     return Pass::Freezes;
   case Instruction::Switch:
     return passIf(
-        !isStandardWidth(I.getOperand(0)->getType()->getIntegerBitWidth()),
+        !isStandardWidth(I.getOperand(0)->getType()->getIntegerBitWidth()) ||
+            cast<SwitchInst>(I).getNumCases() > MaxCases,
         Pass::Switch);
+  case Instruction::PHI:
+    return passIf(hasTooManySources(cast<PHINode>(I)), Pass::Phi);
+  case Instruction::FNeg:
+  case Instruction::FAdd:
+  case Instruction::FSub:
+  case Instruction::FMul:
+  case Instruction::FDiv:
+  case Instruction::FRem:
+  case Instruction::FCmp:
+    return passIf(R.Types.computesInFloat(I.getOperand(0)->getType()),
+                  Pass::BFloat);
   case Instruction::Select:
     return passIf((Ty->isAggregateType() || Ty->isVectorTy()) &&
                       !I.getOperand(0)->getType()->isVectorTy() &&
@@ -198,7 +282,7 @@ Pass FunctionLegalizer::classifyOperation(Instruction &I) {
   case Instruction::CallBr:
     fail(I, "cannot translate 'callbr': assembly cannot jump on a device");
   case Instruction::VAArg:
-    fail(I, "cannot translate 'va_arg': devices have no variadic functions");
+    fail(I, "cannot translate 'va_arg' on a list that another module made");
   }
   if (auto *Cast = dyn_cast<CastInst>(&I))
     return classifyCast(*Cast);
@@ -235,63 +319,41 @@ void FunctionLegalizer::enqueue(Instruction &I) {
 
 void FunctionLegalizer::runPass(Pass Next, Function &F) {
   std::vector<WeakVH> Queue = std::exchange(Queues[size_t(Next)], {});
-  auto Whole = [&](FunctionPass *Run) {
+  const Rewrite &Chosen = Rewrites[size_t(Next)];
+  if (Chosen.Whole) {
     SmallSetVector<Instruction *, 16> Found;
     for (Value *V : Queue)
       if (V)
         Found.insert(cast<Instruction>(V));
     Current = Found.empty() ? nullptr : Found.front();
-    Run(F, Found.getArrayRef(), R);
+    Chosen.Whole(F, Found.getArrayRef(), R);
     if (Next >= Pass::Aggregates)
       append_range(Parts, R.Fresh);
-  };
-  auto Each = [&](InstructionPass *Run) {
-    for (Value *V : Queue) {
-      auto *I = cast_or_null<Instruction>(V);
-      if (!I)
-        continue;
-      // It may have changed since it was queued.
-      if (classify(*I) != Next) {
-        R.revisit(*I);
-        continue;
-      }
-      Current = I;
-      R.SetInsertPoint(I);
-      if (Value *New = Run(*I, R); New != I)
-        R.replace(*I, New);
-    }
-  };
-
-  // clang-format off
-  switch (Next) {
-  case Pass::ConstantExpressions: return Whole(lowerConstantExpressions);
-  case Pass::Allocas:             return Whole(lowerAllocas);
-  case Pass::Freezes:             return Whole(lowerFreezes);
-  case Pass::Intrinsic:           return Each(lowerIntrinsic);
-  case Pass::Call:                return Each(lowerCall);
-  case Pass::Atomic:              return Each(lowerAtomic);
-  case Pass::Access:              return Each(lowerAccess);
-  case Pass::Address:             return Each(lowerAddress);
-  case Pass::AddressSpaceCast:    return Each(lowerAddressSpaceCast);
-  case Pass::Switch:              return Each(lowerSwitch);
-  case Pass::Select:              return Each(lowerSelect);
-  case Pass::Conversion:          return Each(lowerConversion);
-  case Pass::BitCast:             return Each(lowerBitCast);
-  case Pass::ElementIndex:        return Each(lowerElementIndex);
-  case Pass::WideDivision:        return Each(lowerWideDivision);
-  case Pass::Boolean:             return Each(lowerBoolean);
-  case Pass::Aggregates:          return Whole(splitAggregates);
-  case Pass::Vectors:             return Whole(splitVectors);
-  case Pass::Integers:            return Whole(splitIntegers);
-  case Pass::None:                return;
+  } else {
+    for (size_t Index = 0; Index < Queue.size(); ++Index)
+      if (Value *V =
+              Queue[Chosen.RunsBackwards ? Queue.size() - 1 - Index : Index])
+        rewrite(*cast<Instruction>(V), Next);
   }
-  // clang-format on
+  verifyAfter(Chosen.Name, &F, R);
+}
+
+void FunctionLegalizer::rewrite(Instruction &I, Pass Next) {
+  // It may have changed since it was queued.
+  if (classify(I) != Next)
+    return R.revisit(I);
+  Current = &I;
+  R.spend(1);
+  R.SetInsertPoint(&I);
+  if (Value *New = Rewrites[size_t(Next)].Each(I, R); New != &I)
+    R.replace(I, New);
 }
 
 void FunctionLegalizer::run(Function &F) try {
   R.Fresh.clear();
   HasIllegalDebugValue = false;
   for (Instruction &I : instructions(F)) {
+    R.earnCredit();
     enqueue(I);
     for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
       for (Value *Location : Record.location_ops())
@@ -325,30 +387,49 @@ void FunctionLegalizer::run(Function &F) try {
   fail(Current ? *Current : F, Caught.what());
 }
 
+template <BlockPass Run> void inEachFunction(Rebuilder &R) {
+  for (Function &F : R.M)
+    if (!F.isDeclaration())
+      Run(F, R);
+}
+
+constexpr std::pair<StringLiteral, ModulePass *> ModulePasses[] = {
+    // Dead code goes first, so that nothing is refused or lowered for its sake.
+    {"normalizeBlocks", inEachFunction<normalizeBlocks>},
+    {"makeReducible", inEachFunction<makeReducible>},
+    {"promoteAllocas", inEachFunction<promoteAllocas>},
+    // Then all calls become direct, so that functions can gain parameters.
+    {"resolveAliases", resolveAliases},
+    {"lowerConstructors", lowerConstructors},
+    {"lowerFunctionPointers", lowerFunctionPointers},
+    {"lowerVariadics", lowerVariadics},
+    {"lowerThreadLocals", lowerThreadLocals},
+    // Then variables are settled, so that each initialiser is in its final form
+    // before it is laid out and searched for cycles.
+    {"movePrivateVariables", movePrivateVariables},
+    {"layOutVariables", layOutVariables},
+    {"breakInitializerCycles", breakInitializerCycles},
+    {"shortenInitializers", shortenInitializers},
+    {"lowerSignatures", lowerSignatures},
+};
+
+#ifdef NDEBUG
+constexpr bool HasAsserts = false;
+#else
+constexpr bool HasAsserts = true;
+#endif
+
 } // namespace
 
 void legalize(Module &M, const WriteOptions &Opts) {
   if (M.getDataLayout().isBigEndian())
     fail("the data layout is big-endian, but SPIR-V devices are not");
   Rebuilder R(M, Opts);
-
-  // Dead code goes first, so that nothing is refused or lowered for its sake.
-  for (Function &F : M) {
-    if (F.isDeclaration())
-      continue;
-    normalizeBlocks(F, R);
-    makeReducible(F);
-    if (Opts.PromoteAllocas)
-      promoteAllocas(F);
+  verifyAfter("a pass before legalize", nullptr, R);
+  for (auto [Name, Run] : ModulePasses) {
+    Run(R);
+    verifyAfter(Name, nullptr, R);
   }
-  // Then symbols are settled, so that each initialiser is in its final form
-  // before it is laid out and searched for cycles.
-  resolveAliases(R);
-  lowerFunctionPointers(R);
-  movePrivateVariables(R);
-  layOutVariables(R);
-  breakInitializerCycles(R);
-  lowerSignatures(R);
 
   // Helper functions are appended to the module, so they get their turn.
   FunctionLegalizer Legalizer(R);
@@ -360,6 +441,8 @@ void legalize(Module &M, const WriteOptions &Opts) {
     if (F.isDeclaration() && F.use_empty() &&
         (F.isIntrinsic() || !R.Types.isLegalSignature(F.getFunctionType())))
       F.eraseFromParent();
+  if (Opts.VerifyPasses || HasAsserts)
+    checkLegal(M, Opts);
 }
 
 } // namespace spirv_bridge

@@ -1,24 +1,24 @@
 // Rewrites IR until only what SPIR-V can say under the options is left. The
-// writer relies on the following, and refuses what breaks it.
+// writer relies on the following, and checkLegal checks it.
 //
-// Types: integers are 8, 16, 32 or 64 bits wide; vectors have 2, 3, 4, 8 or 16
-// elements, none of them pointers; no array is empty; a struct has the layout
-// that its members' natural alignments (or, if packed, none) give. An allowed
-// extension lifts its restriction.
+// Types: integers are 1, 8, 16, 32 or 64 bits wide; vectors have 2, 3, 4, 8 or
+// 16 elements, none of them pointers; nothing is a bfloat; no array is empty.
+// What lies in memory has no boolean in it, and the layout that its members'
+// natural alignments (or, if packed, none) give. An allowed extension lifts its
+// restriction.
 //
-// Booleans: i1 and its vectors appear only in and, or, xor, icmp eq and ne,
-// select, phi, calls, returns, branches, aggregates and element operations, as
-// the results of comparisons, and in allocas that are used as nothing else.
+// Booleans are no numbers: they are not cast or ordered, and their only
+// arithmetic is and, or and xor.
 //
-// Instructions: no freeze; no select of aggregates before SPIR-V 1.4; no
-// constant expression as an instruction's operand, however deep in a constant;
-// addrspacecast only to or from the generic space; static
-// allocas are in the entry block; every block is reachable; no loop is
-// irreducible; a switch has an integer selector. Atomics are those that have an
+// Instructions: no freeze, va_arg or indirectbr; no select of composites by one
+// condition before SPIR-V 1.4; no constant expression as an instruction's
+// operand, however deep in a constant; only the address-space casts and the
+// atomics that have an instruction; allocas are private; every block is
+// reachable; no loop is irreducible; each switch and phi fits one instruction.
+//
+// Globals: no aliases, no variables that are thread-local or in address space
+// 0, no cycles among initialisers, and no initialiser that is too long for its
 // instruction.
-//
-// Globals: no aliases, no variables in address space 0, no cycles among
-// initialisers, no llvm.used.
 //
 // Intrinsics: mathematics has become `__spirv_ocl_` calls. Those left are
 // memcpy (of a length other than constant 0), lifetime.start and end, the
@@ -39,7 +39,16 @@ class Module;
 
 namespace spirv_bridge {
 
+/// Under Opts.VerifyPasses, LLVM's verifier runs after each rewrite, and
+/// checkLegal at the end. A build with asserts always runs the latter.
 void legalize(llvm::Module &M, const WriteOptions &Opts);
+
+/// Fails, naming the rewrite that is at fault, unless M is as described above.
+void checkLegal(llvm::Module &M, const WriteOptions &Opts);
+
+/// Makes an alias of an alias name what that one names. M need not be valid:
+/// LLVM's verifier follows each chain to its end, so this can go before it.
+void shortenAliasChains(llvm::Module &M);
 
 } // namespace spirv_bridge
 

@@ -154,7 +154,7 @@ Value *lowerTransfer(AnyMemTransferInst &Call, Rebuilder &R) {
 
 Value *lowerFill(AnyMemSetInst &Call, Rebuilder &R) {
   constexpr uint64_t MaxUnrolled = 16;
-  if (Call.getIntrinsicID() == Intrinsic::memset &&
+  if (Call.getIntrinsicID() == Intrinsic::memset && !Call.isVolatile() &&
       !isa<ConstantInt>(Call.getLength()))
     return outline(
         Call, "spirv.",
@@ -286,17 +286,13 @@ Value *lowerHistogram(IntrinsicInst &Call, Intrinsic::ID Combine,
                       Rebuilder &R) {
   Value *Buckets = Call.getArgOperand(0), *Amount = Call.getArgOperand(1);
   for (unsigned Index = 0; Index < lanesOf(Buckets->getType()); ++Index)
-    R.branch(
-        R.lane(Call.getArgOperand(2), Index),
-        [&] {
-          Value *Bucket = R.lane(Buckets, Index);
-          Value *Old = R.CreateLoad(Amount->getType(), Bucket);
-          R.CreateStore(Combine ? R.intrinsic(Combine, {Old, Amount})
-                                : R.CreateAdd(Old, Amount),
-                        Bucket);
-          return nullptr;
-        },
-        [] { return nullptr; });
+    R.when(R.lane(Call.getArgOperand(2), Index), [&] {
+      Value *Bucket = R.lane(Buckets, Index);
+      Value *Old = R.CreateLoad(Amount->getType(), Bucket);
+      R.CreateStore(Combine ? R.intrinsic(Combine, {Old, Amount})
+                            : R.CreateAdd(Old, Amount),
+                    Bucket);
+    });
   return R.nothing();
 }
 

@@ -5,21 +5,40 @@
 #ifndef SPIRV_BRIDGE_LEGALIZE_PASSES_H
 #define SPIRV_BRIDGE_LEGALIZE_PASSES_H
 
-#include "Legalize/Rebuilder.h"
+#include "Legalize/ModuleEdits.h"
+
+#include "llvm/ADT/SetVector.h"
 
 namespace spirv_bridge {
 
+/// Two of SPIR-V's universal limits.
+inline constexpr size_t MaxCases = 16383, MaxStructMembers = 16383;
+/// What fits an instruction, whose first three words are no such operands.
+inline constexpr size_t MaxConstituents = 0xFFFF - 3;
+inline constexpr size_t MaxSources = MaxConstituents / 2;
+
+// Passes over the blocks of a function.
+
+using BlockPass = void(llvm::Function &F, Rebuilder &R);
+
+BlockPass normalizeBlocks; // ControlFlow
+BlockPass makeReducible;   // IrreducibleLoops
+BlockPass promoteAllocas;  // Allocas
+
 // Passes over the module.
 
-void normalizeBlocks(llvm::Function &F, Rebuilder &R); // ControlFlow
-void makeReducible(llvm::Function &F);                 // ControlFlow
-void resolveAliases(Rebuilder &R);                     // Aliases
-void lowerFunctionPointers(Rebuilder &R);              // FunctionPointers
-void movePrivateVariables(Rebuilder &R);               // AddressSpaces
-void layOutVariables(Rebuilder &R);                    // Variables
-void breakInitializerCycles(Rebuilder &R);             // InitializerCycles
-void lowerSignatures(Rebuilder &R);                    // Signatures
-void promoteAllocas(llvm::Function &F);                // Allocas
+using ModulePass = void(Rebuilder &R);
+
+ModulePass resolveAliases;         // Aliases
+ModulePass lowerConstructors;      // Constructors
+ModulePass lowerFunctionPointers;  // FunctionPointers
+ModulePass lowerVariadics;         // Variadics
+ModulePass lowerThreadLocals;      // ThreadLocals
+ModulePass movePrivateVariables;   // AddressSpaces
+ModulePass layOutVariables;        // Variables
+ModulePass breakInitializerCycles; // InitializerCycles
+ModulePass shortenInitializers;    // LongInitializers
+ModulePass lowerSignatures;        // Signatures
 
 // Passes over a function, given the instructions that asked for them.
 
@@ -31,6 +50,7 @@ FunctionPass lowerAllocas;             // Allocas
 FunctionPass lowerFreezes;             // Freeze
 FunctionPass splitAggregates;          // SplitAggregates
 FunctionPass splitVectors;             // SplitVectors
+FunctionPass splitBFloats;             // BFloat
 FunctionPass splitIntegers;            // SplitIntegers
 
 // Passes over one instruction. They build before it and return what replaces
@@ -39,13 +59,18 @@ FunctionPass splitIntegers;            // SplitIntegers
 using InstructionPass = llvm::Value *(llvm::Instruction &I, Rebuilder &R);
 
 InstructionPass lowerIntrinsic;        // Intrinsics
+InstructionPass lowerEmptyAssembly;    // SpecialCalls
+InstructionPass lowerFormat;           // SpecialCalls
+InstructionPass lowerIndirectCall;     // FunctionPointers
 InstructionPass lowerCall;             // Signatures
 InstructionPass lowerAtomic;           // Atomics
 InstructionPass lowerAccess;           // Accesses
 InstructionPass lowerAddress;          // Accesses
 InstructionPass lowerAddressSpaceCast; // AddressSpaces
 InstructionPass lowerSwitch;           // ControlFlow
+InstructionPass lowerPhi;              // ControlFlow
 InstructionPass lowerSelect;           // ControlFlow
+InstructionPass lowerBFloat;           // BFloat
 InstructionPass lowerConversion;       // Conversions
 InstructionPass lowerBitCast;          // Conversions
 InstructionPass lowerElementIndex;     // Conversions
@@ -59,10 +84,29 @@ bool isAnnotation(const llvm::Instruction &I);
 /// Whether the callee has changed a signature that was legal as it was.
 bool calleeChoseSignature(const llvm::CallInst &Call, Rebuilder &R);
 bool isNativeAtomic(const llvm::Instruction &I, const WriteOptions &Opts);
+bool isEmptyAssembly(const llvm::CallInst &Call, const WriteOptions &Opts);
+/// Whether it calls printf with a format that needs an extension where it is.
+bool hasMisplacedFormat(const llvm::CallInst &Call, const WriteOptions &Opts);
+/// Whether the options admit an intrinsic that we do not know.
+bool isPassedOn(const llvm::Function &Intrinsic, const WriteOptions &Opts);
+/// Whether SPIR-V can cast a pointer between these address spaces.
+bool hasCast(unsigned From, unsigned To);
+bool hasTooManySources(const llvm::PHINode &Phi);
+/// Whether C has more members than an instruction can list.
+bool isTooLong(const llvm::Constant &C);
+
+using VariableSet = llvm::SmallSetVector<llvm::GlobalVariable *, 4>;
+/// The variables whose initialisers lie on a cycle or lead to one.
+VariableSet findUnorderedVariables(llvm::Module &M);
+
+/// Runs lowerConstantExpressions on the whole module.
+void expandAllExpressions(Rebuilder &R);
+/// Makes a builtin or intrinsic match the address spaces of its arguments.
+void redeclare(llvm::CallInst &Call, Rebuilder &R);
 /// Moves all variables of the constant address space to the global one.
 void moveConstantVariables(Rebuilder &R);
-/// Moves Alloca and the pointers into it to the private address space.
-void moveWithPointers(llvm::AllocaInst &Alloca, Rebuilder &R);
+/// Moves Address and the pointers that derive from it to the private space.
+void moveWithPointers(llvm::Instruction &Address, Rebuilder &R);
 /// Leaves no debug record with a value of an illegal type.
 void legalizeDebugRecords(llvm::Function &F, Rebuilder &R);
 

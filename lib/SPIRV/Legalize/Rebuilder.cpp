@@ -5,16 +5,16 @@
 #include "Legalize/Rebuilder.h"
 #include "Builtins/Mangling.h"
 
-#include "llvm/IR/AttributeMask.h"
-
 using namespace llvm;
 
 namespace spirv_bridge {
 
 Rebuilder::Rebuilder(Module &M, const WriteOptions &Opts)
-    : IRBuilder(
-          M.getContext(), ConstantFolder(),
-          IRBuilderCallbackInserter([this](Instruction *I) { revisit(*I); })),
+    : IRBuilder(M.getContext(), ConstantFolder(),
+                IRBuilderCallbackInserter([this](Instruction *I) {
+                  revisit(*I);
+                  Credit -= StepsPerInstruction;
+                })),
       M(M), DL(M.getDataLayout()), Opts(Opts), Types(DL, Opts) {}
 
 void Rebuilder::replace(Instruction &Old, Value *New) {
@@ -29,12 +29,20 @@ void Rebuilder::replace(Instruction &Old, Value *New) {
   Old.eraseFromParent();
 }
 
+void Rebuilder::spend(uint64_t Steps) {
+  if ((Credit -= int64_t(Steps)) < 0)
+    fail("lowering its vectors and integers would take more than " +
+         Twine(InstructionsPerModule) + " instructions, plus " +
+         Twine(InstructionsPerInput) +
+         " for each in the input; work on smaller values, in a loop");
+}
+
 void Rebuilder::checkParts(Type *Ty, uint64_t Parts) {
   constexpr uint64_t MaxParts = 1 << 16;
   if (Parts > MaxParts)
     fail("a value of type " + toString(*Ty) +
          " would be lowered to more than " + Twine(MaxParts) +
-         " parts; keep it in memory");
+         " parts; work on smaller values, in a loop");
 }
 
 void Rebuilder::checkLanes(Type *Ty) {
@@ -104,6 +112,7 @@ void Rebuilder::decorate(Value *V, spv::Decoration Decoration,
 }
 
 Value *Rebuilder::lane(Value *V, unsigned Index) {
+  spend(1);
   return V->getType()->isVectorTy() ? CreateExtractElement(V, getInt32(Index))
                                     : V;
 }
@@ -112,10 +121,20 @@ Value *Rebuilder::fromLanes(Type *Ty, function_ref<Value *(unsigned)> Lane) {
   if (!Ty->isVectorTy())
     return Lane(0);
   checkLanes(Ty);
-  Value *Result = PoisonValue::get(Ty);
-  for (unsigned Index = 0; Index < lanesOf(Ty); ++Index)
-    Result = CreateInsertElement(Result, Lane(Index), getInt32(Index));
-  return Result;
+  // Folding each insertion would make a whole constant for each lane.
+  SmallVector<Constant *, 16> Leading(lanesOf(Ty),
+                                      PoisonValue::get(Ty->getScalarType()));
+  Value *Result = nullptr;
+  for (unsigned Index = 0; Index < lanesOf(Ty); ++Index) {
+    spend(1);
+    Value *Own = Lane(Index);
+    if (!Result && isa<Constant>(Own))
+      Leading[Index] = cast<Constant>(Own);
+    else
+      Result = CreateInsertElement(
+          Result ? Result : ConstantVector::get(Leading), Own, getInt32(Index));
+  }
+  return Result ? Result : ConstantVector::get(Leading);
 }
 
 Value *Rebuilder::cloneForLane(Instruction &I, ArrayRef<Value *> Operands) {
@@ -185,6 +204,11 @@ Value *Rebuilder::openCL(StringRef Name, ArrayRef<Value *> Args) {
   return builtin("__spirv_ocl_" + Name, Args[0]->getType(), Args);
 }
 
+void Rebuilder::startOf(Function &F) {
+  SetInsertPointPastAllocas(&F);
+  SetCurrentDebugLocation({});
+}
+
 AllocaInst *Rebuilder::temporary(Type *Ty, MaybeAlign Alignment) {
   auto *Slot = new AllocaInst(
       Ty, 0, nullptr, Alignment.value_or(DL.getABITypeAlign(Ty)), "",
@@ -244,6 +268,10 @@ Value *Rebuilder::branch(Value *Condition, function_ref<Value *()> Then,
   return Phi;
 }
 
+void Rebuilder::when(Value *Condition, function_ref<void()> Then) {
+  branch(Condition, [&] { return Then(), nullptr; }, [] { return nullptr; });
+}
+
 void Rebuilder::repeat(MutableArrayRef<Value *> State,
                        function_ref<Value *()> Body) {
   BasicBlock *Head = GetInsertBlock(), *Tail = splitBlock();
@@ -270,37 +298,6 @@ Constant *withMembers(Type *Ty, ArrayRef<Constant *> Members) {
   if (auto *Array = dyn_cast<ArrayType>(Ty))
     return ConstantArray::get(Array, Members);
   return ConstantVector::get(Members);
-}
-
-bool isBuiltinOrIntrinsic(const Function &F) {
-  return F.isDeclaration() &&
-         (F.isIntrinsic() || F.getName().contains("__spirv_") ||
-          F.getName().contains("__builtin_spirv_"));
-}
-
-bool isCompilerData(const GlobalVariable &GV) {
-  return GV.getName().starts_with("llvm.") ||
-         GV.getSection() == "llvm.metadata";
-}
-
-Function *moveToSignature(Function &F, FunctionType *Ty) {
-  Function *New = Function::Create(Ty, F.getLinkage(), F.getAddressSpace());
-  F.getParent()->getFunctionList().insert(F.getIterator(), New);
-  New->takeName(&F);
-  New->copyAttributesFrom(&F);
-  New->setComdat(F.getComdat());
-  New->copyMetadata(&F, 0);
-  New->splice(New->begin(), &F);
-  New->removeRetAttrs(AttributeFuncs::typeIncompatible(
-      Ty->getReturnType(), F.getAttributes().getRetAttrs()));
-  for (auto [Old, Arg] : zip(F.args(), New->args())) {
-    Arg.takeName(&Old);
-    AttributeMask Stale =
-        AttributeFuncs::typeIncompatible(Arg.getType(), Old.getAttributes());
-    Arg.removeAttrs(Stale.addAttribute(Attribute::Returned));
-  }
-  F.replaceAllUsesWith(New);
-  return New;
 }
 
 } // namespace spirv_bridge

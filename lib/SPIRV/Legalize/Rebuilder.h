@@ -32,6 +32,10 @@ public:
   std::vector<llvm::WeakVH> Fresh;
   /// The function that stands for an intrinsic, operand for operand.
   llvm::DenseMap<llvm::Function *, llvm::Function *> StandIns;
+  /// The copy of each printf format in the constant address space.
+  llvm::StringMap<llvm::GlobalVariable *> Formats;
+  /// Whether a pointer can lead to none but the functions defined here.
+  bool KnowsAllCallees = false;
 
   void revisit(llvm::Instruction &I) { Fresh.emplace_back(&I); }
   /// Gives Old's uses and name to New, and erases it.
@@ -39,6 +43,13 @@ public:
   /// The replacement for an instruction that has no result.
   llvm::Value *nothing() { return getTrue(); }
 
+  // A few lines of IR can ask for any amount of code, so the passes work on
+  // credit: a fixed amount for the module, and more for each instruction in it.
+
+  void earnCredit() { Credit += InstructionsPerInput * StepsPerInstruction; }
+  /// A step is a lane or a part that is handled. Instructions are counted as
+  /// they are made. Refuses to go on if the credit is used up.
+  void spend(uint64_t Steps);
   /// Refuses to take apart a value with more parts than any real program's.
   void checkParts(llvm::Type *Ty, uint64_t Parts);
   /// The same for a vector, whose wide lanes are split in their turn.
@@ -84,6 +95,8 @@ public:
   /// An OpenCL.std instruction whose result has its first operand's type.
   llvm::Value *openCL(llvm::StringRef Name, llvm::ArrayRef<llvm::Value *> Args);
 
+  /// Goes on after the allocas that begin F, with no source location.
+  void startOf(llvm::Function &F);
   llvm::AllocaInst *temporary(llvm::Type *Ty, llvm::MaybeAlign Alignment = {});
   llvm::Value *offsetBy(llvm::Value *Pointer, uint64_t Bytes);
 
@@ -92,6 +105,7 @@ public:
   llvm::Value *branch(llvm::Value *Condition,
                       llvm::function_ref<llvm::Value *()> Then,
                       llvm::function_ref<llvm::Value *()> Else);
+  void when(llvm::Value *Condition, llvm::function_ref<void()> Then);
   /// Builds a loop that runs at least once. Body updates State and returns
   /// whether to go on.
   void repeat(llvm::MutableArrayRef<llvm::Value *> State,
@@ -101,25 +115,20 @@ public:
   llvm::BasicBlock *splitBlock();
 
 private:
+  static constexpr int64_t StepsPerInstruction = 16;
+  static constexpr int64_t InstructionsPerModule = 1 << 20;
+  static constexpr int64_t InstructionsPerInput = 128;
+
   void moveTo(llvm::BasicBlock *BB, llvm::BasicBlock::iterator Position);
 
   llvm::StringMap<llvm::DenseMap<llvm::FunctionType *, llvm::Function *>>
       Builtins;
+  int64_t Credit = InstructionsPerModule * StepsPerInstruction;
 };
 
 /// A constant struct, array or vector of type Ty.
 llvm::Constant *withMembers(llvm::Type *Ty,
                             llvm::ArrayRef<llvm::Constant *> Members);
-
-/// Whether F stands for an instruction, so that its signature is not ours.
-bool isBuiltinOrIntrinsic(const llvm::Function &F);
-
-/// Whether GV is there for the compiler, and no variable of the program.
-bool isCompilerData(const llvm::GlobalVariable &GV);
-
-/// Moves F's name, body, attributes and uses to a new function of type Ty.
-/// The caller replaces the uses of F's arguments and then erases F.
-llvm::Function *moveToSignature(llvm::Function &F, llvm::FunctionType *Ty);
 
 } // namespace spirv_bridge
 

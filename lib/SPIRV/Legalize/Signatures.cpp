@@ -28,8 +28,8 @@ Type *carrierOf(Type *Ty, Callers From, Rebuilder &R) {
   if (R.Types.isLegal(Ty) &&
       (From != Callers::ThisModule || !Ty->isAggregateType()))
     return Ty;
-  if (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64)
-    return R.getIntNTy(standardWidthFor(Ty->getIntegerBitWidth()));
+  if (Ty->isBFloatTy() || (Ty->isIntegerTy() && Ty->getIntegerBitWidth() <= 64))
+    return R.getIntNTy(standardWidthFor(Ty->getScalarSizeInBits()));
   if (Ty->isVectorTy() && lanesOf(Ty) == 1 && From != Callers::Host)
     return carrierOf(Ty->getScalarType(), From, R);
   return nullptr;
@@ -38,14 +38,15 @@ Type *carrierOf(Type *Ty, Callers From, Rebuilder &R) {
 Value *toCarrier(Value *V, Type *Carrier, Rebuilder &R) {
   if (V->getType() == Carrier)
     return V;
-  return R.CreateZExt(R.lane(V, 0), Carrier);
+  return R.CreateZExtOrBitCast(R.lane(V, 0), Carrier);
 }
 
 Value *fromCarrier(Value *V, Type *Ty, Rebuilder &R) {
   if (V->getType() == Ty)
     return V;
-  return R.fromLanes(
-      Ty, [&](unsigned) { return R.CreateTrunc(V, Ty->getScalarType()); });
+  return R.fromLanes(Ty, [&](unsigned) {
+    return R.CreateTruncOrBitCast(V, Ty->getScalarType());
+  });
 }
 
 /// A result in memory takes a last parameter, so that the others keep their
@@ -70,7 +71,9 @@ void lowerPointees(Function &F, Rebuilder &R) {
       if (!Arg.hasAttribute(Kind))
         continue;
       Type *Ty = Arg.getAttribute(Kind).getValueAsType();
-      if (R.Types.hasPortableLayout(Ty))
+      // Intel's CPU driver aligns a copy only as far as it is told to.
+      if (R.Types.hasPortableLayout(Ty) &&
+          (Kind != Attribute::ByVal || isKernel(F)))
         continue;
       Arg.addAttr(Attribute::get(R.getContext(), Kind, R.Types.storageOf(Ty)));
       if (!Arg.getParamAlign())
@@ -111,10 +114,8 @@ void lowerSignature(Function &Old, Callers From, Rebuilder &R) {
   Function &F =
       *moveToSignature(Old, legalSignature(Old.getFunctionType(), From, R));
   F.removeFnAttr(Attribute::Memory);
-  if (!F.isDeclaration()) {
-    R.SetInsertPointPastAllocas(&F);
-    R.SetCurrentDebugLocation({});
-  }
+  if (!F.isDeclaration())
+    R.startOf(F);
   for (auto [Before, Arg] : zip(Old.args(), F.args())) {
     Type *Ty = Before.getType();
     bool InMemory = !carrierOf(Ty, From, R);
@@ -163,11 +164,6 @@ bool calleeChoseSignature(const CallInst &Call, Rebuilder &R) {
 
 Value *lowerCall(Instruction &I, Rebuilder &R) {
   auto &Call = cast<CallInst>(I);
-  auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
-  // A splitter will say which extension these need.
-  if (Call.isInlineAsm() || (Callee && isBuiltinOrIntrinsic(*Callee)))
-    return &I;
-
   LLVMContext &Context = R.getContext();
   Callers From =
       callersOf(Call.getCallingConv(), calleeChoseSignature(Call, R));

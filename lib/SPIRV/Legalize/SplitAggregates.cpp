@@ -18,6 +18,7 @@ private:
   /// The number of parts that the first Members members of Ty have.
   uint64_t countParts(Type *Ty, uint64_t Members) {
     R.checkParts(Ty, Members);
+    R.spend(1);
     uint64_t Count = 0;
     if (Ty->isArrayTy())
       Count = Members * countParts(Ty->getArrayElementType());
@@ -43,6 +44,7 @@ private:
   }
 
   void flatten(Constant *C, Parts &Out) {
+    R.spend(1);
     if (!splits(C->getType()))
       return Out.push_back(C);
     for (uint64_t Index = 0; Index < countMembers(C->getType()); ++Index)
@@ -63,7 +65,9 @@ private:
     uint64_t First = descend(Ty, Indices);
     if (!Indices.empty())
       return {R.CreateExtractValue(All[First], Indices)};
-    return All.slice(First, countParts(Ty)).vec();
+    uint64_t Count = countParts(Ty);
+    R.spend(Count);
+    return All.slice(First, Count).vec();
   }
 
   Parts insert(InsertValueInst &I) {

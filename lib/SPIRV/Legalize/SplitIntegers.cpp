@@ -59,6 +59,7 @@ private:
     if (!splits(V->getType()))
       return {V};
     Parts X = partsOf(V).vec();
+    R.spend(X.size());
     if (unsigned Spare = spareBits(widthOf(V)); Signed && Spare)
       X.back() = R.CreateAShr(R.CreateShl(X.back(), Spare), Spare);
     return X;
@@ -101,6 +102,7 @@ private:
     Value *Zero = R.constant(A[0]->getType(), 0);
     Parts Product(A.size(), Zero);
     for (size_t Row = 0; Row < A.size(); ++Row) {
+      R.spend(A.size());
       Value *In = Zero;
       for (size_t Index = Row; Index < A.size(); ++Index) {
         Value *X = A[Row], *Y = B[Index - Row], *Low = Zero, *High = Zero;
@@ -144,6 +146,7 @@ private:
       std::ranges::reverse(X);
     auto At = [&](size_t Index) { return Index < X.size() ? X[Index] : Fill; };
     for (size_t Step = 1; Step < X.size(); Step *= 2) {
+      R.spend(X.size());
       Value *Moves = R.CreateIsNotNull(R.CreateAnd(Amount, Step * 64));
       for (size_t Index = 0; Index < X.size(); ++Index)
         X[Index] = R.choose(Moves, At(Index + Step), X[Index]);
@@ -218,6 +221,7 @@ private:
       return {R.CreateIntCast(X[0], I.getType(), Signed)};
     // This also checks the width.
     Limbs Zero = partsOf(R.constant(I.getType(), 0));
+    R.spend(Zero.size());
     X[0] = R.CreateIntCast(X[0], Zero[0]->getType(), Signed);
     X.resize(Zero.size(),
              X.size() < Zero.size() ? extensionOf(X, Signed) : nullptr);

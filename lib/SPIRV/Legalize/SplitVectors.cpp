@@ -29,6 +29,7 @@ private:
     if (!splits(Ty))
       return {R.fromLanes(Ty, Lane)};
     R.checkLanes(Ty);
+    R.spend(lanesOf(Ty));
     Parts Lanes;
     for (unsigned Index = 0; Index < lanesOf(Ty); ++Index)
       Lanes.push_back(Lane(Index));

@@ -19,12 +19,15 @@ ArrayRef<Value *> Splitter::partsOf(Value *V) {
     return Found->second;
   if (!isa<Constant>(V) || isa<ConstantExpr>(V))
     fail("cannot lower a value of type " + toString(*V->getType()));
-  return Known[V] = splitConstant(cast<Constant>(V));
+  Parts New = splitConstant(cast<Constant>(V));
+  R.spend(New.size());
+  return Known[V] = std::move(New);
 }
 
 Parts Splitter::takeParts(Value *V) {
   if (isa<InsertElementInst, InsertValueInst>(V) && V->hasOneUse())
     return std::move(Known[V]);
+  R.spend(partsOf(V).size());
   return partsOf(V).vec();
 }
 
@@ -42,6 +45,8 @@ void Splitter::refuse(Instruction &I) {
   if (Kind == Split::Aggregate)
     fail(I, "cannot translate " + What);
   using enum spv::Extension;
+  if (Element->isBFloatTy() && !R.Types.isLegal(Element))
+    fail(I, needsExtension(What, SPV_KHR_bfloat16));
   fail(I, needsExtension(What, !R.Types.isLegal(Element)
                                    ? SPV_INTEL_arbitrary_precision_integers
                                : Element->isPointerTy()
@@ -52,10 +57,13 @@ void Splitter::refuse(Instruction &I) {
 Parts Splitter::split(Instruction &I) {
   Parts New;
   if (auto *Phi = dyn_cast<PHINode>(&I)) {
-    for (Value *Part : partsOf(PoisonValue::get(I.getType())))
+    ArrayRef<Value *> Shape = partsOf(PoisonValue::get(I.getType()));
+    R.spend(Shape.size() * Phi->getNumIncomingValues());
+    for (Value *Part : Shape)
       New.push_back(R.CreatePHI(Part->getType(), Phi->getNumIncomingValues()));
   } else if (isa<SelectInst>(I) && !I.getOperand(0)->getType()->isVectorTy()) {
     ArrayRef<Value *> First = partsOf(I.getOperand(1));
+    R.spend(First.size());
     for (auto [A, B] : zip(First, partsOf(I.getOperand(2))))
       New.push_back(R.choose(I.getOperand(0), A, B));
   } else {
@@ -85,6 +93,7 @@ void Splitter::run(Function &F) {
   for (Instruction *I : Affected) {
     R.SetInsertPoint(I);
     Parts New = split(*I);
+    R.spend(1);
     if (!splits(I->getType())) {
       // Erasing it now would make its operands look as if they had one use.
       if (isa<Constant>(New[0]))

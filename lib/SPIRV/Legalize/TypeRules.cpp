@@ -32,7 +32,10 @@ TypeRules::TypeRules(const DataLayout &DL, const WriteOptions &Opts)
       Int4(Opts.allows(SPV_INTEL_int4)),
       LongVectors(Opts.allows(SPV_EXT_long_vector)),
       AnyLength(Opts.allows(SPV_INTEL_vector_compute)),
-      PointerVectors(Opts.allows(SPV_INTEL_masked_gather_scatter)) {}
+      PointerVectors(Opts.allows(SPV_INTEL_masked_gather_scatter)),
+      HasBFloat(Opts.allows(SPV_KHR_bfloat16)),
+      HasBFloatArithmetic(HasBFloat &&
+                          Opts.allows(SPV_INTEL_bfloat16_arithmetic)) {}
 
 bool TypeRules::isLegalSignature(FunctionType *Ty) {
   return all_of(Ty->subtypes(), [&](Type *Part) { return isLegal(Part); });
@@ -126,6 +129,8 @@ Type *TypeRules::computeStorage(Type *Ty) {
   Type *Element = Ty->getScalarType();
   if (Size == 0) {
     // The empty struct.
+  } else if (Ty->isBFloatTy()) {
+    return Type::getInt16Ty(Ty->getContext());
   } else if (Ty->isArrayTy()) {
     return ArrayType::get(storageOf(Ty->getArrayElementType()),
                           Ty->getArrayNumElements());

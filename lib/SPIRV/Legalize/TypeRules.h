@@ -14,7 +14,7 @@
 namespace spirv_bridge {
 
 /// How a value of some type must be taken apart first.
-enum class Split : uint8_t { None, Integer, Vector, Aggregate };
+enum class Split : uint8_t { None, Integer, BFloat, Vector, Aggregate };
 
 inline bool isStandardWidth(unsigned Bits) {
   return Bits == 8 || Bits == 16 || Bits == 32 || Bits == 64;
@@ -51,7 +51,7 @@ public:
       return isLegalWidth(Ty->getIntegerBitWidth()) ? Split::None
                                                     : Split::Integer;
     if (!Ty->isVectorTy() && !Ty->isAggregateType())
-      return Split::None;
+      return Ty->isBFloatTy() && !HasBFloat ? Split::BFloat : Split::None;
     return splitOfComposite(Ty);
   }
   bool isLegal(llvm::Type *Ty) { return splitOf(Ty) == Split::None; }
@@ -61,6 +61,11 @@ public:
   bool holdsNumbers(llvm::Type *Ty) const {
     unsigned Bits = Ty->getScalarSizeInBits();
     return Bits != 1 && isLegalWidth(Bits);
+  }
+
+  /// Whether Ty holds bfloats, and SPIR-V has no arithmetic for them.
+  bool computesInFloat(llvm::Type *Ty) const {
+    return !HasBFloatArithmetic && Ty->getScalarType()->isBFloatTy();
   }
 
   /// Whether every consumer lays Ty out in memory as the module's data layout
@@ -85,6 +90,7 @@ private:
 
   const llvm::DataLayout &DL;
   bool AnyWidth, Int4, LongVectors, AnyLength, PointerVectors;
+  bool HasBFloat, HasBFloatArithmetic;
   llvm::DenseMap<llvm::Type *, Split> Splits;
   llvm::DenseMap<llvm::Type *, llvm::MaybeAlign> Alignments;
   llvm::DenseMap<llvm::Type *, llvm::Type *> Storage;

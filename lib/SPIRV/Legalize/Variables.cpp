@@ -15,13 +15,34 @@ namespace {
 
 class Initializers {
 public:
-  Initializers(const GlobalVariable &GV, Rebuilder &R) : GV(GV), R(R) {}
+  explicit Initializers(Rebuilder &R) : R(R) {}
 
+  Constant *convertFor(const GlobalVariable &Variable, Constant *C) {
+    GV = &Variable;
+    return convert(C);
+  }
+
+private:
   /// C as a constant of its type's storage type.
   Constant *convert(Constant *C) {
-    Type *Ty = C->getType(), *Storage = R.Types.storageOf(Ty);
-    if (isa<GlobalValue>(C) || (Storage == Ty && isa<ConstantData>(C)))
+    // This and the writer follow a constant by recursion.
+    constexpr unsigned MaxDepth = 2048;
+    Type *Storage = R.Types.storageOf(C->getType());
+    if (isa<GlobalValue>(C) ||
+        (Storage == C->getType() && isa<ConstantData>(C)))
       return C;
+    if (Constant *Known = Converted.lookup(C))
+      return Known;
+    if (++Depth > MaxDepth)
+      fail(*GV, "its initial value is nested more than " + Twine(MaxDepth) +
+                    " levels deep");
+    Constant *Result = convertTo(C, Storage);
+    --Depth;
+    return Converted[C] = Result;
+  }
+
+  Constant *convertTo(Constant *C, Type *Storage) {
+    Type *Ty = C->getType();
     if (isa<UndefValue>(C))
       return UndefValue::get(Storage);
     if (C->isNullValue() || R.DL.getTypeAllocSize(Ty) == 0)
@@ -43,9 +64,8 @@ public:
     return withMembers(Storage, Members);
   }
 
-private:
   [[noreturn]] void refuse(Type *Ty) {
-    fail(GV, "cannot compute an initial value of type " + toString(*Ty));
+    fail(*GV, "cannot compute an initial value of type " + toString(*Ty));
   }
 
   Constant *convertOperands(Constant *C) {
@@ -73,6 +93,8 @@ private:
   }
 
   Constant *convertElements(Constant *C, Type *Array) {
+    if (C->getType()->isVectorTy())
+      R.checkLanes(C->getType());
     SmallVector<Constant *> Elements;
     for (uint64_t Index = 0; Index < countMembers(Array); ++Index)
       Elements.push_back(convert(C->getAggregateElement(Index)));
@@ -95,9 +117,12 @@ private:
   Constant *asBytes(Constant *C, Type *Storage) {
     Type *Ty = C->getType();
     uint64_t Size = R.DL.getTypeAllocSize(Ty);
+    R.checkLanes(Ty);
     APInt Bits(Size * 8, 0);
     for (unsigned Index = 0; Index < lanesOf(Ty); ++Index) {
       Constant *Lane = Ty->isVectorTy() ? C->getAggregateElement(Index) : C;
+      if (Ty->getScalarType()->isBFloatTy())
+        Lane = cast<Constant>(R.asBits(Lane));
       if (auto *Number = dyn_cast<ConstantInt>(Lane))
         Bits.insertBits(Number->getValue(), Index * Number->getBitWidth());
       else if (!isa<UndefValue>(Lane))
@@ -111,13 +136,17 @@ private:
     return ConstantDataArray::get(R.getContext(), Bytes);
   }
 
-  const GlobalVariable &GV;
   Rebuilder &R;
+  /// For errors.
+  const GlobalVariable *GV = nullptr;
+  unsigned Depth = 0;
+  DenseMap<Constant *, Constant *> Converted;
 };
 
 } // namespace
 
 void layOutVariables(Rebuilder &R) {
+  Initializers Converter(R);
   for (GlobalVariable &GV : R.M.globals()) {
     Type *Ty = GV.getValueType();
     // Nothing here depends on the bits of a boolean that is never accessed.
@@ -128,7 +157,7 @@ void layOutVariables(Rebuilder &R) {
     if (!Ty->isSized())
       continue;
     Constant *Old = IsDefined ? GV.getInitializer() : UndefValue::get(Ty);
-    Constant *New = Initializers(GV, R).convert(Old);
+    Constant *New = Converter.convertFor(GV, Old);
     if (New->getType() == Ty && (New == Old || isa<UndefValue>(Old)))
       continue;
     if (!GV.getAlign())

@@ -19,7 +19,8 @@ Values allLanes(Value *Vector, Rebuilder &R) {
   R.checkLanes(Ty);
   // Tools that read our output expect this spelling in a reduction.
   bool Dynamic = isStandardLength(lanesOf(Ty)) &&
-                 isStandardWidth(Ty->getScalarSizeInBits());
+                 isStandardWidth(Ty->getScalarSizeInBits()) &&
+                 R.Types.isLegal(Ty);
   Values Lanes;
   for (unsigned Index = 0; Index < lanesOf(Ty); ++Index)
     Lanes.push_back(Dynamic ? R.builtin("__spirv_VectorExtractDynamic",
@@ -79,6 +80,7 @@ Value *deinterleave(Value *Vector, Type *Result, Rebuilder &R) {
 Value *compress(Value *Vector, Value *Mask, Value *Result, Rebuilder &R) {
   Value *Next = R.getInt32(0);
   for (unsigned Index = 0; Index < lanesOf(Vector->getType()); ++Index) {
+    R.spend(lanesOf(Vector->getType()));
     Value *Active = R.lane(Mask, Index);
     Result = R.choose(
         Active, R.CreateInsertElement(Result, R.lane(Vector, Index), Next),
@@ -99,11 +101,13 @@ Value *countTrailingZeroLanes(Value *Vector, Type *Ty, Rebuilder &R) {
 
 Value *match(Value *Vector, Value *Needles, Value *Mask, Rebuilder &R) {
   Value *Found = Constant::getNullValue(Mask->getType());
-  for (unsigned Index = 0; Index < lanesOf(Needles->getType()); ++Index)
+  for (unsigned Index = 0; Index < lanesOf(Needles->getType()); ++Index) {
+    R.spend(lanesOf(Vector->getType()));
     Found = R.bitOr(
         Found,
         R.CreateICmpEQ(Vector, R.CreateVectorSplat(lanesOf(Vector->getType()),
                                                    R.lane(Needles, Index))));
+  }
   return R.CreateAnd(Found, Mask);
 }
 
@@ -193,11 +197,12 @@ Value *rearrange(IntrinsicInst &Call, Rebuilder &R) {
   case Intrinsic::vector_splice_right:
     return Slice(Length - immediate(Call, 2));
   case Intrinsic::vector_insert:
-    for (unsigned Index = 0; Index < lanesOf(Call.getOperand(1)->getType());
-         ++Index)
-      X = R.CreateInsertElement(X, R.lane(Call.getOperand(1), Index),
-                                R.getInt32(immediate(Call, 2) + Index));
-    return X;
+    return R.fromLanes(Ty, [&](unsigned Index) {
+      Value *Inserted = Call.getOperand(1);
+      uint64_t Within = Index - immediate(Call, 2);
+      return Within < lanesOf(Inserted->getType()) ? R.lane(Inserted, Within)
+                                                   : R.lane(X, Index);
+    });
   case Intrinsic::vector_interleave2:
   case Intrinsic::vector_interleave3:
   case Intrinsic::vector_interleave4:

@@ -1,0 +1,57 @@
+// What the passes over the module need to change functions and variables.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPIRV_BRIDGE_LEGALIZE_MODULEEDITS_H
+#define SPIRV_BRIDGE_LEGALIZE_MODULEEDITS_H
+
+#include "Legalize/Rebuilder.h"
+
+namespace spirv_bridge {
+
+inline bool isKernel(const llvm::Function &F) {
+  return F.getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
+}
+
+/// Whether F stands for an instruction, so that its signature is not ours.
+bool isBuiltinOrIntrinsic(const llvm::Function &F);
+
+/// Whether GV is there for the compiler, and no variable of the program.
+bool isCompilerData(const llvm::GlobalVariable &GV);
+
+/// Whether U is a constant that only compiler data holds.
+bool isListedOnly(const llvm::User *U);
+
+/// Whether the program does nothing with F but make these calls of it.
+bool isOnlyUsedBy(llvm::ArrayRef<llvm::CallInst *> Calls,
+                  const llvm::Function &F);
+
+/// Whether GV is a private variable that vector compute has a place for.
+bool staysInRegisters(const llvm::GlobalVariable &GV, const WriteOptions &Opts);
+
+/// Says that other modules will not find GV. That is an error in a library,
+/// which is there for their sake, and a warning in a module with a kernel.
+void withdrawExport(const llvm::GlobalValue &GV, const llvm::Twine &Reason,
+                    Rebuilder &R);
+
+/// Moves F's name, body, attributes and uses to a new function of type Ty.
+/// The caller replaces the uses of F's arguments and then erases F.
+llvm::Function *moveToSignature(llvm::Function &F, llvm::FunctionType *Ty);
+
+/// Replaces F by a function that is not variadic and takes a private pointer
+/// after F's parameters. Each call then needs redirectCall.
+llvm::Function &appendParameter(llvm::Function &F, Rebuilder &R);
+
+/// Replaces Call by a call of Callee with as many of its arguments as fit,
+/// and then Last, unless that is null.
+void redirectCall(llvm::CallInst &Call, llvm::Function &Callee,
+                  llvm::Value *Last, Rebuilder &R);
+
+/// Ends B's block with a call of Callee and a return of its result.
+llvm::CallInst &returnCallOf(llvm::Function &Callee,
+                             llvm::ArrayRef<llvm::Value *> Args,
+                             llvm::IRBuilderBase &B);
+
+} // namespace spirv_bridge
+
+#endif // SPIRV_BRIDGE_LEGALIZE_MODULEEDITS_H

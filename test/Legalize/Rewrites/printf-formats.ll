@@ -1,0 +1,24 @@
+; lowerFormat: a known format is copied to the constant address space.
+; RUN: %{rewritten} | FileCheck %s
+; RUN: %{valid} %s
+; RUN: sed "s/addrspace(1) constant/addrspace(1) global/" %s | not llvm-spirv -o %t.spv 2>&1 | FileCheck %s --check-prefix=UNKNOWN
+
+target triple = "spir64"
+
+; UNKNOWN: SPV_EXT_relaxed_printf_string_address_space
+@number = private addrspace(1) constant [6 x i8] c"n: %d\00"
+@word = private addrspace(1) constant [3 x i8] c"no\00"
+; CHECK-DAG: [[WORD:@.*]] = private unnamed_addr addrspace(2) constant [3 x i8] c"no\00"
+; CHECK-DAG: [[TAIL:@.*]] = private unnamed_addr addrspace(2) constant [3 x i8] c"%d\00"
+
+declare spir_func i32 @printf(ptr addrspace(1), ...)
+
+; CHECK: call {{.*}}printf{{.*}}(ptr addrspace(2) [[WORD]])
+; CHECK: [[FORMAT:%.*]] = select i1 %c, ptr addrspace(2) [[WORD]], ptr addrspace(2) [[TAIL]]
+; CHECK: call {{.*}}printf{{.*}}(ptr addrspace(2) [[FORMAT]], i32 1)
+define spir_func void @f(i1 %c) {
+  call spir_func i32 (ptr addrspace(1), ...) @printf(ptr addrspace(1) @word)
+  %format = select i1 %c, ptr addrspace(1) @word, ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @number, i64 3)
+  call spir_func i32 (ptr addrspace(1), ...) @printf(ptr addrspace(1) %format, i32 1)
+  ret void
+}
