@@ -156,6 +156,31 @@ def float_conversion(b):
     return b.cast(f"fpto{sign}i", b.select(fits, x, splat(ty, 0.0)), whole)
 
 
+def brain_float(b):
+    """Computes on bfloat, and shows the bits."""
+    short = Number(16, b.rng.choice([0, 0, 2, 3, 5]))
+    ty = str(short).replace("i16", "bfloat")
+    # Subnormal numbers would show which of the two sides flushes them.
+    x, y = (b.cast("bitcast", b.binary("or", b.binary("and", b.value(short), 0xBFFF), 0x2000), ty) for _ in range(2))
+    name = b.rng.choice(["fadd", "fsub", "fmul", "fneg", "fcmp", "fabs", "copysign", "floor", "fpext", "fptrunc", "sitofp"])
+    if name == "fcmp":
+        return b.emit(short.integer(1), f"fcmp {b.rng.choice(['olt', 'uge', 'oeq'])} {x}, {y.name}")
+    if name == "fpext":
+        return b.cast(name, x, Number(b.rng.choice([32, 64]), short.length, True))
+    if name == "fptrunc":
+        value = b.value(Number(32, short.length, True))
+        result = b.cast(name, b.select(b.call(short.integer(1), "is.fpclass", value, "i32 876"), value, splat(value.type, 3.0)), ty)
+    elif name == "sitofp":
+        result = b.cast(name, b.value(short), ty)
+    elif name in ("fabs", "copysign", "floor"):
+        result = b.call(ty, name, x, *[y] * (name == "copysign"))
+    else:
+        result = b.emit(ty, f"fneg {x}" if name == "fneg" else f"{name} {x}, {y.name}")
+    slot = b.alloca(ty)
+    b.store(result, slot)
+    return b.load(short, slot)
+
+
 def lane_index(b, length):
     if b.rng.random() < 0.3:
         return splat(INT, b.rng.randrange(length))
@@ -217,4 +242,5 @@ def predicated(b):
 
 STATEMENTS = {integer_operation: 8, division: 3, resize: 3, bitcast: 4, frozen: 1, bit_intrinsic: 4,
               checked_arithmetic: 5, fixed_point: 1, float_operation: 3, float_extremum: 2, float_conversion: 4,
+              brain_float: 2,
               lanes: 4, reduction: 3, rearrangement: 1, predicated: 1}

@@ -28,6 +28,8 @@ class Builder:
         #: What all kernels of the module may do: see generate.py.
         self.features = features
         self.top_level, self.allocas = [], []
+        #: The priority and the name of each global constructor.
+        self.constructors = []
         self.label, self.blocks = "entry", {"entry": []}
         self.count, self.used = 0, 0
         #: Values that dominate the current block. Only a float among them may have unspecified bits, as a NaN.

@@ -22,6 +22,8 @@ import generate
 from builder import OUT_BYTES
 from execute import ROUNDS
 
+VERIFY = "--spirv-verify-regularize-passes"
+
 
 class Failed(Exception):
     pass
@@ -58,11 +60,11 @@ class Route:
 
     def translate(self, optimised):
         module, back = optimised.with_suffix(".spv"), optimised.with_suffix(".back.bc")
-        run("llvm-spirv", *self.flags, optimised, "-o", module)
+        run("llvm-spirv", VERIFY, *self.flags, optimised, "-o", module)
         run("spirv-val", module)
         if self.round_trip:
             run("llvm-spirv", "-r", module, "-o", back)
-            run("llvm-spirv", *self.flags, back, "-o", module)
+            run("llvm-spirv", VERIFY, *self.flags, back, "-o", module)
             run("spirv-val", module)
         return module
 
@@ -81,7 +83,7 @@ def on_host(source, passes, names):
     text.write_text(re.sub(r"^target .*|spir_kernel|spir_func", "", source.read_text(), flags=re.M))
     for command in (["opt", f"-passes={passes}", text, "-o", bitcode],
                     ["llc", "-O0", "-fast-isel=false", "-relocation-model=pic", "-filetype=obj", bitcode, "-o", code],
-                    ["clang", "-shared", code, "-lm", "-o", library]):
+                    ["clang", "-shared", "--rtlib=compiler-rt", code, "-lm", "-o", library]):
         run(*command, failure=NoReference)
     return execute(library, names, name="the host", failure=NoReference)
 
@@ -120,7 +122,7 @@ def differences(source, names, route):
 def check(kernels, route, work):
     """Counts those that "fail" and are "skipped". A module that cannot be run is halved to find the cause."""
     source, verdict = work / "module.ll", "fail"
-    source.write_text(generate.HEADER + "".join(kernel.source for kernel in kernels))
+    source.write_text(generate.module(kernels))
     try:
         found = differences(source, [kernel.name for kernel in kernels], route)
     except Failed as failure:
@@ -137,7 +139,7 @@ def check(kernels, route, work):
                 place = bisect.bisect_right(kernel.outputs, offset, key=lambda output: output[0]) - 1
                 message += f", in {kernel.outputs[place][1]} at {kernel.outputs[place][0]}"
             kept = work / f"{kernel.name}.ll"
-            kept.write_text(generate.HEADER + kernel.source)
+            kept.write_text(generate.module([kernel]))
             print(f"{verdict}: {kept}: {route}: {message}", flush=True)
     return Counter({verdict: len(found)})
 

@@ -5,6 +5,7 @@ import random
 
 import arithmetic
 import memory
+import programs
 from builder import OUT_BYTES, Builder, Value, splat
 from irtypes import INT, random_integer, random_number
 
@@ -13,7 +14,7 @@ target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:
 target triple = "spir64-unknown-unknown"
 """
 #: Each changes how the whole module is lowered, so only some modules have it.
-FEATURES = ["mixed-private", "constant-cycles"]
+FEATURES = ["mixed-private", "constant-cycles", "late-constructors"]
 
 
 def any_type(b):
@@ -108,8 +109,8 @@ def call(b):
     return result
 
 
-SIMPLE = {**arithmetic.STATEMENTS, **memory.STATEMENTS, call: 3}
-ALL = {**SIMPLE, choice: 3, switch: 3, loop: 3}
+SIMPLE = {**arithmetic.STATEMENTS, **memory.STATEMENTS, **programs.SIMPLE, call: 3}
+ALL = {**SIMPLE, **programs.BRANCHING, choice: 3, switch: 3, loop: 3}
 
 
 def statement(b, nested=False):
@@ -136,3 +137,10 @@ def kernel(seed, number, features, statements):
     b.finish()
     assert b.used <= OUT_BYTES
     return b
+
+
+def module(kernels):
+    entries = [f"{{i32, ptr, ptr}} {{i32 {priority}, ptr {name}, ptr null}}"
+               for each in kernels for priority, name in each.constructors]
+    constructors = f"@llvm.global_ctors = appending global [{len(entries)} x {{i32, ptr, ptr}}] [{', '.join(entries)}]\n"
+    return HEADER + "".join(each.source for each in kernels) + constructors * bool(entries)

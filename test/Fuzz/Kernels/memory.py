@@ -144,7 +144,7 @@ def block(b):
             return f"{pointer.type} align {align} {pointer.name}"
 
         source = {"memmove": place, "memset": lambda: b.value(BYTE), "memcpy": lambda: b.input(size)}[name]()
-        b.call("void", name, place(), source, length, "i1 false")
+        b.call("void", name, place(), source, length, b.rng.choice(["i1 false"] * 4 + ["i1 true"]))
     if work is not region:
         b.call("void", "memcpy", region, work, f"i64 {2 * size}", "i1 false")
 
