@@ -80,6 +80,79 @@ def debug_records(count):
         yield f'!{i + 6} = !DILocalVariable(name: "v{i}", scope: !3, file: !1, line: {i + 1}, type: !5)'
 
 
+def irreducible_loops(count):
+    yield f"define spir_kernel void @k({OUT}, i32 %x) {{\n  %c = icmp eq i32 %x, 0\n  br label %s0"
+    for i in range(count):
+        yield f"""s{i}:
+  br i1 %c, label %a{i}, label %b{i}
+a{i}:
+  br label %b{i}
+b{i}:
+  br i1 %c, label %a{i}, label %s{i + 1}"""
+    yield f"s{count}:\n  ret void\n}}"
+
+
+def automaton(count):
+    yield f"define spir_kernel void @k({OUT}, i32 %x) {{\n  switch i32 %x, label %end ["
+    yield from (f"    i32 {i}, label %b{i}" for i in range(count))
+    yield "  ]"
+    for i in range(count):
+        yield f"""b{i}:
+  %v{i} = load volatile i32, {OUT}
+  switch i32 %v{i}, label %end [i32 0, label %b{(i + 1) % count} i32 1, label %b{(i * 7 + 3) % count}]"""
+    yield "end:\n  ret void\n}"
+
+
+def nested_loops(count):
+    yield f"define spir_kernel void @k({OUT}, i32 %x) {{\n  %c = icmp eq i32 %x, 0\n  br label %head0"
+    for i in range(count):
+        yield f"head{i}:\n  br label %head{i + 1}"
+    yield f"head{count}:\n  br label %tail{count}"
+    for i in range(count, 0, -1):
+        yield f"tail{i}:\n  br i1 %c, label %head{i - 1}, label %tail{i - 1}, !llvm.loop !{i}"
+    yield 'tail0:\n  ret void\n}\n!0 = !{!"llvm.loop.unroll.disable"}'
+    yield from (f"!{i} = distinct !{{!{i}, !0}}" for i in range(1, count + 1))
+
+
+def reader_of(name):
+    return f"""define spir_kernel void @k({OUT}) {{
+  %v = load i32, ptr addrspace(1) {name}
+  store i32 %v, {OUT}
+  ret void
+}}"""
+
+
+def linked_list(count):
+    yield "%node = type {ptr addrspace(1), ptr addrspace(1)}"
+    for i in range(count):
+        yield (f"@n{i} = internal addrspace(1) global %node "
+               f"{{ptr addrspace(1) @n{(i + 1) % count}, ptr addrspace(1) @n{(i - 1) % count}}}")
+    yield reader_of("@n0")
+
+
+def self_pointers(count):
+    elements = ", ".join(f"ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @table, i64 {i})"
+                         for i in range(count))
+    yield f"@table = addrspace(1) global [{count} x ptr addrspace(1)] [{elements}]"
+    yield reader_of("@table")
+
+
+def aliases(count):
+    yield "@a0 = addrspace(1) global i32 0"
+    yield from (f"@a{i + 1} = internal alias i32, ptr addrspace(1) @a{i}" for i in range(count))
+    yield reader_of(f"@a{count}")
+
+
+def indirect_calls(count):
+    yield from (f"define internal spir_func i32 @f{i}() {{\n  ret i32 {i}\n}}" for i in range(count))
+    yield f"@table = addrspace(1) constant [{count} x ptr] [" + ", ".join(f"ptr @f{i}" for i in range(count)) + "]"
+    yield f"""define spir_kernel void @k({OUT}, i32 %x) {{
+  %slot = getelementptr ptr, ptr addrspace(1) @table, i32 %x
+  %f = load ptr, ptr addrspace(1) %slot"""
+    yield from (f"  %v{i} = call spir_func i32 %f()\n  store volatile i32 %v{i}, {OUT}" for i in range(count))
+    yield "  ret void\n}"
+
+
 # The smaller size is large enough to outweigh start-up, and ten times it is
 # still within SPIR-V's limits on globals and on the length of an instruction.
 SHAPES = {
@@ -90,4 +163,11 @@ SHAPES = {
     "phi entries": (phi_entries, 3000),
     "constant elements": (constant_elements, 100000),
     "debug records": (debug_records, 10000),
+    "irreducible loops": (irreducible_loops, 1000),
+    "automaton states": (automaton, 1000),
+    "nested loops": (nested_loops, 1000),
+    "linked globals": (linked_list, 3000),
+    "self pointers": (self_pointers, 3000),
+    "aliases": (aliases, 1000),
+    "indirect calls": (indirect_calls, 1000),
 }
