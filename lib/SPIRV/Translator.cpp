@@ -10,6 +10,7 @@
 #include "Metadata/MetadataWriter.h"
 #include "Reader/Read.h"
 #include "Restore/Restore.h"
+#include "Support/DeepStack.h"
 #include "Support/Failure.h"
 #include "Writer/PipeStorage.h"
 #include "Writer/Writer.h"
@@ -17,7 +18,6 @@
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/Verifier.h"
 
 using namespace llvm;
 
@@ -55,11 +55,11 @@ void checkInput(Module &M, const WriteOptions &Opts) {
   std::string Report;
   raw_string_ostream OS(Report);
   bool BrokenDebugInfo = false;
-  bool Broken = verifyModule(M, &OS, &BrokenDebugInfo);
+  bool Broken = verifyOnDeepStack(M, &OS, &BrokenDebugInfo);
   StringRef Cause = StringRef(Report).split('\n').first;
   if (Broken) {
     for (const Function &F : M)
-      if (!F.isDeclaration() && verifyFunction(F))
+      if (!F.isDeclaration() && verifyOnDeepStack(F, nullptr))
         fail(F, "invalid LLVM IR: " + Cause);
     fail("invalid LLVM IR: " + Cause);
   }

@@ -82,7 +82,7 @@ private:
   DISubprogram *ScopeFunction = nullptr;
   DILocation *InlinedAt = nullptr;
   DIFile *File = nullptr;
-  unsigned Line = 0, Column = 0;
+  unsigned Line = 0, Column = 0, Depth = 0;
   /// Records at the head of a block, where a phi may yet come.
   SmallVector<std::pair<BasicBlock *, OwnedRecord>> HeadRecords;
 };
@@ -122,6 +122,7 @@ void BodyReader::readScope(DebugInst Inst) {
   debug::NodeReader::Entry Call = Nodes.read(Inst.optional(1));
   InlinedAt = dyn_cast_or_null<DILocation>(Call.Node);
   ScopeFunction = Inner.Subprogram;
+  Depth = Inner.Depth + Call.Depth;
   DISubprogram *Outermost = InlinedAt ? Call.Subprogram : ScopeFunction;
   const DISubprogram *Own = Current->getSubprogram();
   Scope = ScopeFunction && (!Own || Outermost == Own)
@@ -133,6 +134,7 @@ void BodyReader::readScope(DebugInst Inst) {
 void BodyReader::updateLocation() {
   if (!Scope)
     return R.B.SetCurrentDebugLocation(DebugLoc());
+  Nodes.countUse(Depth);
   // In LLVM only a scope has a file.
   DILocalScope *InFile = Scope;
   if (File && File != Scope->getFile() &&
@@ -199,6 +201,7 @@ void BodyReader::readRecord(DebugInst Inst) {
                                Variable->getScope());
   }
 
+  Nodes.countUse(Named.Depth + Depth);
   bool IsDeclare = Inst.is(Opcode::DebugDeclare);
   Value *V = recordedValue(Inst[1]);
   DIExpression *Expr = Nodes.expression(Inst[2]);

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "DebugInfo/NodeReader.h"
+#include "Support/Failure.h"
 
 #include "llvm/IR/Module.h"
 
@@ -120,6 +121,14 @@ void NodeReader::indexInstruction(DebugInst Inst, DebugInst Previous) {
   default:
     return;
   }
+}
+
+void NodeReader::countUse(unsigned Depth) {
+  constexpr unsigned FreeDepth = 1024;
+  constexpr uint64_t MaxSteps = 1 << 26;
+  if (Depth > FreeDepth && (ScopeSteps += Depth) > MaxSteps)
+    fail("too much debug info lies in scopes that are nested more than " +
+         Twine(FreeDepth) + " deep");
 }
 
 NodeReader::Entry NodeReader::read(Id Result) {

@@ -38,7 +38,12 @@ public:
     /// An index into Units.
     unsigned Unit = 0;
     enum : uint8_t { Unseen, Started, Done } State = Unseen;
+    /// The number of blocks and inlined calls around it.
+    unsigned Depth = 0;
   };
+  /// LLVM walks out to the function from each use of a scope. Fails once these
+  /// walks would take seconds.
+  void countUse(unsigned Depth);
   Entry read(Id Result);
 
   /// What a DebugFunction outside of F says about it.
@@ -133,7 +138,7 @@ private:
   llvm::DenseMap<Id, DebugInst> EntryPoints;
 
   llvm::StringRef DefaultProducer = "spirv", SplitFile;
-  uint64_t SplitId = 0;
+  uint64_t SplitId = 0, ScopeSteps = 0;
   unsigned DwarfVersion = 0;
   /// The Khronos translator leaves a few operands as literals in all sets.
   bool HasLiteralArguments = false;

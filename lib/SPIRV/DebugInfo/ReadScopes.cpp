@@ -136,6 +136,7 @@ NodeReader::Entry NodeReader::readBlock(DebugInst Inst) {
   auto *Parent = dyn_cast_or_null<DILocalScope>(Result.Node);
   if (!Parent || !Result.Subprogram)
     return {};
+  ++Result.Depth;
   DIFile *File = file(Inst[0]);
   if (Id Discriminator = Discriminators.lookup(Inst.id()))
     Result.Node = DILexicalBlockFile::get(Context, Parent, File,
@@ -152,6 +153,7 @@ NodeReader::Entry NodeReader::readDiscriminator(DebugInst Inst) {
   auto *Parent = dyn_cast_or_null<DILocalScope>(Result.Node);
   if (!Parent || !Result.Subprogram)
     return {};
+  ++Result.Depth;
   Result.Node =
       DILexicalBlockFile::get(Context, Parent, file(Inst[0]), number(Inst, 1));
   return Result;
@@ -175,10 +177,12 @@ NodeReader::Entry NodeReader::readInlinedAt(DebugInst Inst) {
   if (!Missing.empty() || !Local || !Scope.Subprogram)
     return {};
   auto *InlinedAt = dyn_cast_or_null<DILocation>(Outer.Node);
-  return {DILocation::getDistinct(Context, number(Inst, 0),
-                                  Inst.isExtended() ? number(Inst, 1) : 0,
-                                  Local, InlinedAt),
-          InlinedAt ? Outer.Subprogram : Scope.Subprogram};
+  Entry Result = InlinedAt ? Outer : Scope;
+  ++Result.Depth;
+  Result.Node = DILocation::getDistinct(Context, number(Inst, 0),
+                                        Inst.isExtended() ? number(Inst, 1) : 0,
+                                        Local, InlinedAt);
+  return Result;
 }
 
 NodeReader::Entry NodeReader::readImport(DebugInst Inst) {
@@ -215,6 +219,7 @@ NodeReader::Entry NodeReader::readLocal(DebugInst Inst) {
       isa<DISubroutineType>(Type) ? knownType(0) : Type,
       isUInt<16>(Position) ? Position : 0, decodeFlags(number(Inst, 6)), 0,
       nullptr);
+  countUse(Result.Depth);
   Retained[Result.Subprogram].push_back(Result.Node);
   return Result;
 }

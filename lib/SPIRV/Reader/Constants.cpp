@@ -2,7 +2,8 @@
 //
 // An OpSpecConstantOp is read as the instruction that it names, into a scratch
 // block, and folded. What IR cannot say as a constant (a sampler, a cooperative
-// matrix, a product of addresses) is deferred: each use computes it afresh.
+// matrix, a product of addresses, a vast expression) is deferred: each use
+// computes it afresh.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -12,6 +13,7 @@
 #include "Support/AddressSpaces.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -42,6 +44,17 @@ bool ModuleReader::isConstant(Op Opcode) {
   }
 }
 
+uint64_t ModuleReader::countNodes(const Constant *C) {
+  if (!isa<ConstantExpr, ConstantAggregate>(C))
+    return 1;
+  if (uint64_t Known = NodeCounts.lookup(C))
+    return Known;
+  uint64_t Count = 1;
+  for (const Value *Operand : C->operand_values())
+    Count += countNodes(cast<Constant>(Operand));
+  return NodeCounts[C] = Count;
+}
+
 /// Reads a constant, or declares a global or a function, unless that is done.
 void ModuleReader::readModuleValue(Id Name) {
   Slot &S = slot(Name);
@@ -64,6 +77,9 @@ void ModuleReader::readModuleValue(Id Name) {
     expectType(S.V, type(Inst[1]));
     if (isa<ConstantData>(S.V))
       S.Depth = 0;
+    else if (countNodes(cast<Constant>(S.V)) > limit::ConstantNodes)
+      fail("written out, the constant has more than " +
+           Twine(limit::ConstantNodes) + " parts");
   }
   S.State = S.V ? Holds::Value : Holds::Deferred;
 }
@@ -127,10 +143,10 @@ Constant *ModuleReader::readScalar(spv::Instruction Inst, Type *Ty) {
 
 /// The size, alignment and capacity, in a variable that the constant points to.
 Constant *ModuleReader::readPipeStorage(spv::Instruction Inst) {
-  SmallVector<Type *, 3> Members(3, B.getInt32Ty());
-  StructType *Ty = StructType::getTypeByName(Context, PipeStorageStruct);
-  if (!Ty || Ty->elements() != ArrayRef(Members))
-    Ty = StructType::create(Context, Members, PipeStorageStruct);
+  StructType *&Ty = ConstantPipeStorage;
+  if (!Ty)
+    Ty = StructType::create(SmallVector<Type *, 3>(3, B.getInt32Ty()),
+                            PipeStorageStruct);
   auto *Storage = new GlobalVariable(
       M, Ty, /*isConstant=*/false, GlobalValue::InternalLinkage,
       ConstantStruct::get(Ty, B.getInt32(Inst[3]), B.getInt32(Inst[4]),
@@ -272,11 +288,23 @@ Constant *ModuleReader::evaluate(spv::Instruction Inst) {
   auto *Folded = dyn_cast<Constant>(Result);
   Block->dropAllReferences();
   Block->eraseFromParent();
+  if (isa_and_nonnull<ConstantExpr>(Folded) &&
+      countNodes(Folded) > limit::ExpressionNodes)
+    return nullptr;
   return Folded;
 }
 
-/// Computes a deferred constant at the builder's position.
+/// Computes a deferred constant at the builder's position, each part once.
 Value *ModuleReader::materialize(spv::Instruction Inst) {
+  SmallDenseMap<Id, Value *> Parts;
+  SaveAndRestore Outermost(Computed, Computed ? Computed : &Parts);
+  if (Value *Known = Computed->lookup(Inst[2]))
+    return Known;
+  Value *Result = compute(Inst);
+  return (*Computed)[Inst[2]] = Result;
+}
+
+Value *ModuleReader::compute(spv::Instruction Inst) {
   Descent Guard(*this, Inst);
   spend(Inst.size());
   Type *Ty = type(Inst[1]);

@@ -29,6 +29,10 @@ namespace limit {
 inline constexpr unsigned Nesting = 512;
 inline constexpr unsigned IntegerBits = 1 << 16;
 inline constexpr unsigned VectorLength = 1 << 16;
+/// LLVM walks a constant as a tree, however its parts are shared. These count
+/// that tree's nodes; a larger expression is computed where it is used.
+inline constexpr uint64_t ExpressionNodes = 1 << 12;
+inline constexpr uint64_t ConstantNodes = 1 << 24;
 /// A few words can ask for much: a decoration group, a replicated constant, a
 /// phi behind a switch. All such items in a module share one allowance.
 inline constexpr uint64_t Expansion = 1 << 20;
@@ -177,6 +181,8 @@ private:
   bool areConstant(spv::Instruction User, llvm::ArrayRef<Id> Operands);
   llvm::Value *readSpecConstantOp(spv::Instruction Inst);
   llvm::Value *materialize(spv::Instruction Inst);
+  llvm::Value *compute(spv::Instruction Inst);
+  uint64_t countNodes(const llvm::Constant *C);
   static llvm::APInt literal(std::span<const Word> Words, unsigned Width);
   static llvm::Constant *nullValue(llvm::Type *Ty);
 
@@ -311,6 +317,10 @@ private:
   llvm::StringMap<llvm::Function *> Builtins;
   /// Where an OpSpecConstantOp is built as instructions, to be folded.
   llvm::Function *Scratch = nullptr;
+  llvm::DenseMap<const llvm::Constant *, uint64_t> NodeCounts;
+  /// The parts of the deferred constant that is being computed.
+  llvm::SmallDenseMap<Id, llvm::Value *> *Computed = nullptr;
+  llvm::StructType *ConstantPipeStorage = nullptr;
 
   std::unique_ptr<DebugReader> Debug;
   std::unique_ptr<MetadataReader> Metadata;

@@ -5,9 +5,9 @@
 #include "Reader/Read.h"
 #include "DebugInfo/Encoding.h"
 #include "Reader/ModuleReader.h"
+#include "Support/DeepStack.h"
 
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/Verifier.h"
 
 using namespace llvm;
 
@@ -116,7 +116,7 @@ void ModuleReader::translate() {
 /// What is left to the verifier is mostly dominance and the use of attributes.
 void ModuleReader::verify() {
   bool BrokenDebugInfo = false;
-  bool Broken = verifyModule(M, nullptr, &BrokenDebugInfo);
+  bool Broken = verifyOnDeepStack(M, nullptr, &BrokenDebugInfo);
   if (!Broken && !BrokenDebugInfo)
     return;
 
@@ -124,7 +124,7 @@ void ModuleReader::verify() {
   raw_string_ostream OS(Report);
   auto Cause = [&] { return StringRef(Report).split('\n').first; };
   if (BrokenDebugInfo) {
-    verifyModule(M, &OS);
+    verifyOnDeepStack(M, &OS);
     Opts.warn(("dropping invalid debug info: " + Cause()).str());
     StripDebugInfo(M);
     // This flag would keep the units alive.
@@ -136,11 +136,11 @@ void ModuleReader::verify() {
   if (!Broken)
     return;
   for (const auto &[Name, Info] : Functions)
-    if (!Info.Wraps && verifyFunction(*Info.F, &OS))
+    if (!Info.Wraps && verifyOnDeepStack(*Info.F, &OS))
       Binary.fail(
           Info.Begin,
           ("in function '" + Info.F->getName() + "': " + Cause()).str());
-  verifyModule(M, &OS);
+  verifyOnDeepStack(M, &OS);
   fail("invalid SPIR-V: " + Cause());
 }
 

@@ -1,6 +1,6 @@
 """Prints a module whose debug info is large in one way.
 
-usage: large.py types|structures|scopes|inlining|members|text SIZE
+usage: large.py types|structures|scopes|busy-scopes|inlining|members|text SIZE
 """
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -21,7 +21,7 @@ elif kind == "structures":
                  f'elements: !{{!DIDerivedType(tag: DW_TAG_member, name: "m", scope: !{n}, '
                  f"baseType: !{n - 1})}})" for n in chain}
     type_ = last
-elif kind == "scopes":
+elif kind.endswith("scopes"):
     nodes |= {n: f"distinct !DILexicalBlock(scope: !{n - 1 if n > FIRST + 1 else 3}, "
                  f"file: !1, line: {n})" for n in chain}
     scope = last
@@ -38,10 +38,12 @@ elif kind == "members":
 else:
     text = ', source: "' + "\\E2\\82\\AC" * size + 'end"'
 
+uses = "".join(f"  #dbg_value(i32 %x, !4, !DIExpression(), !DILocation(line: 1, scope: !{n}))\n"
+               for n in chain if kind == "busy-scopes")
 print(f'''target triple = "spir64"
 define spir_func void @f(i32 %x) !dbg !3 {{
   #dbg_value(i32 %x, !4, !DIExpression(), !DILocation(line: 1, scope: !{scope}, inlinedAt: {inlined_at}))
-  ret void
+{uses}  ret void
 }}
 !llvm.dbg.cu = !{{!0}}
 !llvm.module.flags = !{{!2}}

@@ -10,6 +10,8 @@ import sys
 (CAPABILITY, MEMORY_MODEL, TYPE_INT, TYPE_ARRAY, TYPE_POINTER, CONSTANT, CONSTANT_NULL,
  SPEC_CONSTANT_OP, VARIABLE, DECORATE, DECORATION_GROUP, GROUP_DECORATE, COMPOSITE_INSERT,
  IADD) = 17, 14, 21, 28, 32, 43, 46, 52, 59, 71, 73, 74, 82, 128
+(TYPE_FUNCTION, CONSTANT_COMPOSITE, FUNCTION, FUNCTION_END, CONVERT_PTR_TO_U, LABEL,
+ RETURN_VALUE) = 33, 44, 54, 56, 117, 248, 254
 CROSS_WORKGROUP, RESTRICT = 5, 19
 INT, ONE, POINTER, FIRST = 1, 2, 3, 10
 
@@ -33,6 +35,33 @@ def sums(size):
 
 def reversed_sums(size):
     yield from reversed(list(sums(size)))
+
+
+def shared_sums(size):
+    yield from variable(4, INT, ONE)
+    yield SPEC_CONSTANT_OP, INT, FIRST, CONVERT_PTR_TO_U, 4
+    for name in range(FIRST + 1, FIRST + size + 1):
+        yield SPEC_CONSTANT_OP, INT, name, IADD, name - 1, name - 1
+
+
+def shared_sums_in_code(size):
+    yield from shared_sums(size)
+    yield from [(TYPE_FUNCTION, 5, INT), (FUNCTION, INT, 6, 0, 5), (LABEL, 7),
+                (RETURN_VALUE, FIRST + size), (FUNCTION_END,)]
+
+
+def shared_sums_in_data(size):
+    yield from shared_sums(size)
+    yield VARIABLE, POINTER, 5, CROSS_WORKGROUP, FIRST + size
+
+
+def shared_composites(size):
+    yield CONSTANT, INT, 4, 2
+    kind, value = INT, ONE
+    for name in range(FIRST, FIRST + 2 * size, 2):
+        yield TYPE_ARRAY, name, kind, 4
+        yield CONSTANT_COMPOSITE, name, name + 1, value, value
+        kind, value = name, name + 1
 
 
 def high_id(size):

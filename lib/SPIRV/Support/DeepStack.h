@@ -1,0 +1,26 @@
+// LLVM's verifier recurses through debug info, one call for each node of a
+// chain, so a long chain would overflow the caller's stack.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPIRV_BRIDGE_SUPPORT_DEEPSTACK_H
+#define SPIRV_BRIDGE_SUPPORT_DEEPSTACK_H
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace llvm {
+class Function;
+class Module;
+} // namespace llvm
+
+namespace spirv_bridge {
+
+/// As llvm::verifyModule and llvm::verifyFunction, but on a stack of their own
+/// if the module has debug info.
+bool verifyOnDeepStack(const llvm::Module &M, llvm::raw_ostream *OS,
+                       bool *BrokenDebugInfo = nullptr);
+bool verifyOnDeepStack(const llvm::Function &F, llvm::raw_ostream *OS);
+
+} // namespace spirv_bridge
+
+#endif // SPIRV_BRIDGE_SUPPORT_DEEPSTACK_H
