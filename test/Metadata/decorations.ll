@@ -1,4 +1,5 @@
-; !spirv.Decorations is read by the grammar, and comes back in friendly IR only.
+; !spirv.Decorations is read by the grammar, and comes back in friendly IR only,
+; apart from what the host relies on.
 ; DEFINE: %{ext} = --spirv-ext=+SPV_INTEL_global_variable_host_access,+SPV_INTEL_global_variable_fpga_decorations,+SPV_INTEL_cache_controls
 ; RUN: llvm-spirv %s %{ext} -o %t.spv
 ; RUN: llvm-spirv -to-text %t.spv -o - | FileCheck %s
@@ -7,7 +8,7 @@
 ; RUN: llvm-spirv %t.ll %{ext} -o %t.again.spv
 ; RUN: llvm-spirv -to-text %t.again.spv -o - | FileCheck %s
 ; RUN: llvm-spirv -r -S %t.spv -o - | FileCheck %s --check-prefix=OPENCL --implicit-check-not=spirv.Decorations
-; OPENCL: @counter = addrspace(1) global i32 0
+; OPENCL: @counter = addrspace(1) externally_initialized global i32 0, !spirv.Decorations
 
 ; What the host relies on is no hint.
 ; RUN: not llvm-spirv %s -o %t.spv 2>&1 | FileCheck %s --check-prefix=REFUSED

@@ -8,8 +8,8 @@ target triple = "spir64"
 
 ; CHECK: Decorate [[#]] ReferencedIndirectlyINTEL
 ; CHECK: Decorate [[#CALL:]] ArgumentAttributeINTEL 0 3
-; CHECK: Decorate [[#CALL]] ArgumentAttributeINTEL 1 6
 ; CHECK: Decorate [[#CALL]] ArgumentAttributeINTEL 1 2
+; CHECK: Decorate [[#CALL]] ArgumentAttributeINTEL 1 6
 ; CHECK: Decorate [[#CALL]] ArgumentAttributeINTEL 2 1
 ; CHECK: FunctionPointerCallINTEL [[#]] [[#CALL]]
 ; BACK: call {{.*}}(ptr sret(i64) %{{.*}}, ptr readonly byval(%pair) %{{.*}}, i8 signext 1)

@@ -5,7 +5,6 @@ target triple = "spir64"
 ; CHECK-DAG: OpDecorate %quotient FPFastMathMode NotNaN|AllowRecip
 ; CHECK-DAG: OpDecorate %packed CPacked
 ; CHECK-DAG: OpDecorate %source FuncParamAttr NoWrite
-; CHECK-DAG: OpDecorate %source MaxByteOffset 12
 ; CHECK-DAG: OpCapability Int64Atomics
 %packed = type <{ i8, i32 }>
 

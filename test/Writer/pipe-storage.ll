@@ -9,9 +9,9 @@
 ; spirv-val does not know OpConstantPipeStorage for a constant. It sees the rest.
 ; RUN: spirv-dis %t.spv | sed -E 's/OpConstantPipeStorage ([^ ]+).*/OpUndef \1/' | spirv-as -o - | spirv-val
 
-; RUN: sed 's/^;PEEK//' %s | not llvm-spirv -o %t.bad 2>&1 | FileCheck %s --check-prefix=ADDRESS
+; RUN: sed 's/^;PEEK//' %s | not llvm-spirv --spirv-ext=+SPV_INTEL_io_pipes -o %t.bad 2>&1 | FileCheck %s --check-prefix=ADDRESS
 ; ADDRESS: pipe storage cannot be used as an address
-; RUN: sed 's/i32 8, i32 4, i32 100/i32 8, i32 4, i32 poison/' %s | not llvm-spirv -o %t.bad 2>&1 \
+; RUN: sed 's/i32 8, i32 4, i32 100/i32 8, i32 4, i32 poison/' %s | not llvm-spirv --spirv-ext=+SPV_INTEL_io_pipes -o %t.bad 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=LITERALS
 ; LITERALS: pipe storage needs a constant packet size, alignment and capacity
 

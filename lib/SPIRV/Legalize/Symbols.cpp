@@ -1,11 +1,19 @@
 // The properties of functions and variables that the writer does not see.
 //
+// Safe to drop are those that only an object file's linker and loader read:
+// visibility, DLL storage, preemption, comdats, sections, partitions, code
+// models, unnamed_addr and llvm.used. So are a function's alignment and its
+// personality, since no instruction that would use that can be translated.
+//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Symbols.h"
+#include "Support/AMD.h"
 #include "Support/AddressSpaces.h"
+#include "Support/Attributes.h"
 #include "Support/Failure.h"
 
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -13,17 +21,99 @@ using namespace llvm;
 namespace spirv_bridge {
 namespace {
 
+/// Those that isAdmitted has passed.
+using AttributeKinds = std::bitset<Attribute::EndAttrKinds>;
+
+void checkAttributes(const Function &F, AttributeKinds &Admitted) {
+  for (AttributeSet Attrs : F.getAttributes())
+    for (Attribute Attr : Attrs) {
+      // These come last.
+      if (Attr.isStringAttribute())
+        break;
+      Attribute::AttrKind Kind = Attr.getKindAsEnum();
+      if (!Admitted[Kind] && !isAdmitted(Kind))
+        fail(F, "SPIR-V has nothing like the attribute " +
+                    Attribute::getNameFromAttrKind(Kind));
+      Admitted.set(Kind);
+    }
+}
+
+/// The host gives a kernel the bytes of such an argument, not an address. For
+/// other functions byref is only a promise.
+void passByValue(Function &Kernel) {
+  for (Argument &Param : Kernel.args())
+    if (Type *Held = Param.getParamByRefType()) {
+      Param.removeAttr(Attribute::ByRef);
+      Param.addAttr(Attribute::getWithByValType(Kernel.getContext(), Held));
+    }
+}
+
+void prepareFunction(Function &F, AttributeKinds &Admitted) {
+  if (F.isDeclaration() && F.use_empty())
+    return;
+  checkAttributes(F, Admitted);
+  if (F.hasPrefixData() || F.hasPrologueData())
+    fail(F, "SPIR-V cannot place data before or in a function");
+  if (F.hasGC())
+    fail(F, "devices have no garbage collector");
+  // Other conventions differ in registers only, which the driver chooses.
+  if (F.getCallingConv() == CallingConv::SPIR_KERNEL)
+    passByValue(F);
+  else if (F.getCallingConv() == CallingConv::AMDGPU_KERNEL ||
+           F.getCallingConv() == CallingConv::PTX_Kernel)
+    fail(F, "a kernel must have the calling convention spir_kernel");
+}
+
+/// Gives an empty array the form that ROCm knows.
+void resizeForROCm(GlobalVariable &GV) {
+  auto *Empty = dyn_cast<ArrayType>(GV.getValueType());
+  if (!Empty || Empty->getNumElements())
+    return;
+  Type *Element = Empty->getElementType();
+  if (GV.getName() == "llvm.embedded.module") {
+    GV.replaceInitializer(Constant::getNullValue(ArrayType::get(Element, 1)));
+  } else if (GV.isDeclaration() && GV.getAddressSpace() == addrspace::Local &&
+             GV.getParent()->getTargetTriple().getVendor() == Triple::AMD) {
+    GV.replaceInitializer(
+        PoisonValue::get(ArrayType::get(Element, amd::UnsizedLength)));
+    GV.setInitializer(nullptr);
+  }
+}
+
 void prepareVariable(GlobalVariable &GV, const WriteOptions &Opts) {
   constexpr auto VectorCompute = spv::Extension::SPV_INTEL_vector_compute;
   if (GV.getAddressSpace() == addrspace::Private && !GV.isConstant() &&
       GV.hasAttribute("VCGlobalVariable") && !Opts.allows(VectorCompute))
     fail(GV, needsExtension("a variable of which each thread has its own",
                             VectorCompute));
+
+  // A consumer trusts the initial value of a constant, and of a variable whose
+  // every use it sees, unless a decoration tells it of the host.
+  if (GV.isExternallyInitialized()) {
+    GV.setConstant(false);
+    if (GV.hasLocalLinkage() && GV.hasName() &&
+        !GV.hasMetadata("spirv.Decorations"))
+      GV.setLinkage(GlobalValue::ExternalLinkage);
+  }
+  // Only what never changes can be stood in for by a copy.
+  if (GV.hasAvailableExternallyLinkage() && !GV.isConstant()) {
+    GV.setInitializer(nullptr);
+    GV.setLinkage(GlobalValue::ExternalLinkage);
+  }
+  resizeForROCm(GV);
 }
 
 } // namespace
 
 void prepareSymbols(Module &M, const WriteOptions &Opts) {
+  // Hosts' headers bring some along, so it is no reason to refuse.
+  if (!StringRef(M.getModuleInlineAsm()).trim().empty())
+    Opts.warn("dropping the assembly outside functions");
+  for (const GlobalIFunc &Resolved : M.ifuncs())
+    fail(Resolved, "SPIR-V has no functions that are chosen at load time");
+  AttributeKinds Admitted;
+  for (Function &F : M)
+    prepareFunction(F, Admitted);
   for (GlobalVariable &GV : M.globals())
     prepareVariable(GV, Opts);
 }

@@ -182,8 +182,7 @@ void printGroup(raw_ostream &OS, const Spelling &Row, const Decoration &Found) {
 } // namespace
 
 Settings parseAnnotation(StringRef Text, const ModuleBuilder &B) {
-  if (!fitsInstruction(Text))
-    return {};
+  assert(fitsInstruction(Text));
   Settings Found = AnnotationParser(B).parse(Text);
   erase_if(Found,
            [&](const Setting &Each) { return !B.allows(Kind(Each.Number)); });

@@ -130,6 +130,16 @@ void prepareCall(CallInst &Call, MDNode *Annotation, const WriteOptions &Opts) {
     Call.eraseFromParent();
 }
 
+void decorate(Writer &W, Id Target, const MDNode &Annotation,
+              const Value &Where) {
+  StringRef Contents = stringAt(Annotation, 0);
+  if (fitsInstruction(Contents))
+    decorateIfAllowed(W.B, Target, parseAnnotation(Contents, W.B));
+  else
+    W.Opts.warn(
+        locate(Where, "dropping an annotation that no SPIR-V string can hold"));
+}
+
 } // namespace
 
 void prepareAnnotationCalls(Function &Intrinsic, const WriteOptions &Opts) {
@@ -177,7 +187,7 @@ void writeAnnotations(Writer &W, const GlobalObject &Object, Id Target) {
   SmallVector<MDNode *, 2> Annotations;
   Object.getMetadata(AnnotationKind, Annotations);
   for (const MDNode *Each : Annotations)
-    decorateIfAllowed(W.B, Target, parseAnnotation(stringAt(*Each, 0), W.B));
+    decorate(W, Target, *Each, Object);
 }
 
 void writeAnnotationCall(Writer &W, const CallInst &Call) {
@@ -191,8 +201,7 @@ void writeAnnotationCall(Writer &W, const CallInst &Call) {
   }
   // Other constants are shared, so they would pass the decorations on.
   if (Annotation && isa<Instruction, Argument, GlobalVariable>(Annotated))
-    decorateIfAllowed(W.B, W.id(Annotated),
-                      parseAnnotation(stringAt(*Annotation, 0), W.B));
+    decorate(W, W.id(Annotated), *Annotation, Call);
 }
 
 GlobalVariable *AnnotationReader::makeString(StringRef Text) {

@@ -89,7 +89,8 @@ void AuxDataWriter::writeAttribute(const GlobalObject &Object, Attribute Attr) {
       IsString ? Attr.getKindAsString().str() : Attr.getAsString();
   StringRef Value = IsString ? Attr.getValueAsString() : "";
   if (!fitsInstruction(Name) || !fitsInstruction(Value))
-    return;
+    return W.Opts.warn(
+        locate(Object, "dropping an attribute that no SPIR-V string can hold"));
   Words Operands = {W.B.string(Name)};
   if (!Value.empty())
     Operands.push_back(W.B.string(Value));

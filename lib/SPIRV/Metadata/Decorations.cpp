@@ -11,17 +11,6 @@ using namespace llvm;
 namespace spirv_bridge {
 namespace {
 
-/// These are part of a variable's interface to the host, so unlike hints they
-/// may not be dropped.
-constexpr spv::Decoration Essential[] = {
-    spv::Decoration::HostAccessINTEL,
-    spv::Decoration::InitModeINTEL,
-    spv::Decoration::ImplementInRegisterMapINTEL,
-    spv::Decoration::LegacyHostAccessINTEL,
-    spv::Decoration::LegacyInitModeINTEL,
-    spv::Decoration::ImplementInCSRINTEL,
-};
-
 /// IR that was read from SPIR-V says these twice, and a pass that changes the
 /// linkage or the flags leaves the list as it was.
 bool isSaidByIR(spv::Decoration Kind, const Value &Owner) {
@@ -63,8 +52,6 @@ void writeDecorationList(Writer &W, const MDNode &List, const Value &Owner,
         (Kind == spv::Decoration::Constant &&
          !isa<GlobalVariable, AllocaInst>(Owner)))
       continue;
-    if (is_contained(Essential, Kind))
-      W.B.require(Kind);
     std::optional<Setting> Encoded =
         encodeSetting(W, spv::OperandKind::Decoration, *Node, 0, Owner);
     if (!Encoded || isSaidByIR(Kind, Owner))

@@ -4,6 +4,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Metadata/Topics.h"
+#include "Support/Treatments.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -249,9 +250,7 @@ void ModeReader::readInterface() {
 void ModeReader::list(spv::Instruction Inst) {
   auto Number = Mode(Inst[2]);
   const spv::Token *Info = spv::lookup(Number);
-  if (!Info)
-    return R.Opts.warn("ignoring the unknown execution mode " +
-                       utostr(Inst[2]));
+  assert(Info && "checkEnvironment refuses unknown modes");
   SmallVector<Metadata *, 4> Operands = {ValueAsMetadata::get(&Kernel)};
   if (Number == Mode::FPFastMathDefault) {
     Type *Target = R.type(Inst[3]);
@@ -354,7 +353,7 @@ void writeExecutionModes(Writer &W, const Function &Kernel, Id EntryPoint,
 
   std::map<std::pair<Word, Word>, const Setting *> Distinct;
   for (const Setting &Each : Modes)
-    if (W.B.allows(Mode(Each.Number)))
+    if (W.B.allows(Mode(Each.Number)) || isEssential(Mode(Each.Number)))
       Distinct.try_emplace(identityOf(Each), &Each);
   for (const Setting *Each : make_second_range(Distinct)) {
     auto Number = Mode(Each->Number);

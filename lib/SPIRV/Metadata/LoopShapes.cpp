@@ -4,9 +4,11 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Binary/Limits.h"
 #include "Metadata/Loops.h"
 #include "Metadata/MetadataWriter.h"
 
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -141,13 +143,53 @@ void LoopShaper::run() {
   }
 }
 
+/// How deep loops nest. LoopInfo lists each block in every loop around it, and
+/// so is too slow to ask; here each loop collapses into its header, from the
+/// inside out.
+unsigned loopDepth(Function &F) {
+  ReversePostOrderTraversal<Function *> Order(&F);
+  SmallVector<BasicBlock *> Blocks(Order.begin(), Order.end());
+  DenseMap<BasicBlock *, unsigned> Numbers;
+  for (auto [Number, BB] : enumerate(Blocks))
+    Numbers[BB] = Number;
+  auto Outer = to_vector(seq<unsigned>(0, Blocks.size()));
+  SmallVector<unsigned> Depths(Blocks.size()), Pending;
+  for (unsigned Header = Blocks.size(); Header--;) {
+    auto AddPredecessors = [&](unsigned Block) {
+      for (BasicBlock *From : predecessors(Blocks[Block]))
+        if (unsigned Number = Numbers.lookup(From); Number >= Header)
+          Pending.push_back(Number);
+    };
+    AddPredecessors(Header);
+    Depths[Header] = !Pending.empty();
+    while (!Pending.empty()) {
+      unsigned Block = Pending.pop_back_val();
+      while (Outer[Block] != Block)
+        Block = Outer[Block] = Outer[Outer[Block]];
+      if (Block == Header)
+        continue;
+      Outer[Block] = Header;
+      Depths[Header] = std::max(Depths[Header], Depths[Block] + 1);
+      AddPredecessors(Block);
+    }
+  }
+  return *max_element(Depths);
+}
+
 } // namespace
 
 void prepareLoops(Module &M, const WriteOptions &Opts) {
   const ModuleBuilder B(Opts);
-  for (Function &F : M)
-    if (any_of(F, [&](const BasicBlock &BB) { return hintsOn(BB, B); }))
+  constexpr unsigned Deepest = spv::limit::ControlFlowNesting;
+  for (Function &F : M) {
+    if (none_of(F, [&](const BasicBlock &BB) { return hintsOn(BB, B); }))
+      continue;
+    if (F.size() <= Deepest || loopDepth(F) <= Deepest)
       LoopShaper(F, B).run();
+    else
+      Opts.warn(locate(F, "dropping the hints of loops that nest deeper than " +
+                              Twine(Deepest)));
+  }
 }
 
 } // namespace spirv_bridge

@@ -6,11 +6,21 @@
 #include "Metadata/Annotations.h"
 #include "Metadata/Loops.h"
 #include "Metadata/Topics.h"
+#include "Metadata/Volatile.h"
 
 using namespace llvm;
 
 namespace spirv_bridge {
 namespace {
+
+/// IR has no other words for how the host reaches a variable.
+bool isForHost(const Decoration &Each) {
+  using enum spv::Decoration;
+  return is_contained({HostAccessINTEL, ImplementInCSRINTEL,
+                       ImplementInRegisterMapINTEL, InitModeINTEL,
+                       LegacyHostAccessINTEL, LegacyInitModeINTEL},
+                      Each.Kind);
+}
 
 class Router final : public MetadataReader {
 public:
@@ -18,16 +28,21 @@ public:
 
   void decorateGlobal(GlobalVariable &GV, Id Variable) override {
     readProperties(R, GV, Variable);
+    Volatile.note(GV, Variable);
     // The list would keep a builtin variable from becoming calls.
     if (!R.decoration(Variable, spv::Decoration::BuiltIn))
       Annotations.annotateGlobal(GV, Variable);
     if (MDNode *List = decorationList(Variable))
       GV.setMetadata(DecorationsKind, List);
+    else if (any_of(R.decorations(Variable), isForHost))
+      GV.setMetadata(DecorationsKind, readDecorationList(R, Variable));
   }
 
   void decorateFunction(Function &F, Id Function,
                         ArrayRef<Id> Params) override {
     readParameters(R, F, Params);
+    for (auto [Arg, Param] : zip(F.args(), Params))
+      Volatile.note(Arg, Param);
     readProperties(R, F, Function, Params);
     Annotations.annotateGlobal(F, Function);
   }
@@ -35,6 +50,7 @@ public:
   Value *decorateValue(spv::Instruction Inst, Value *V) override {
     if (auto *I = dyn_cast<Instruction>(V))
       decorateInstruction(Inst, *I);
+    Volatile.note(*V, Inst[2]);
     return Annotations.annotateValue(Inst, V);
   }
 
@@ -59,6 +75,7 @@ public:
 
   void finish() override {
     Annotations.finish();
+    Volatile.finish();
     readExecutionModes(R);
     if (R.Opts.PreserveAuxData)
       readAuxData(R);
@@ -79,6 +96,7 @@ private:
   AliasScopeReader Aliasing{R};
   AnnotationReader Annotations{R};
   LoopReader Loops{R};
+  VolatileReader Volatile{R};
 };
 
 void Router::decorateInstruction(spv::Instruction Inst, Instruction &I) {
@@ -91,6 +109,15 @@ void Router::decorateInstruction(spv::Instruction Inst, Instruction &I) {
       break;
     case spv::Decoration::FPMaxErrorDecorationINTEL:
       readMaxError(I, Each[0]);
+      break;
+    case spv::Decoration::FPRoundingMode:
+      // Conversions have it in the name of their builtin.
+      if (R.Opts.Env != TargetEnv::SPIRVFriendly &&
+          (Inst.opcode() == Op::FDiv || Inst.opcode() == Op::ExtInst)) {
+        I.setMetadata(DecorationsKind, readDecorationList(R, Result));
+        R.Opts.warn(locate(I, "OpenCL C cannot choose the rounding of a "
+                              "division or root; only metadata now states it"));
+      }
       break;
     case spv::Decoration::ArgumentAttributeINTEL:
       if (Inst.opcode() == Op::FunctionPointerCallINTEL && isa<CallInst>(I))

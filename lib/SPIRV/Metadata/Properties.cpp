@@ -86,16 +86,13 @@ void readAttributes(Reader &R, Id Target, ArrayRef<NamedSetting> Table,
       Add(toAttribute(R.M.getContext(), Row, Found->Operands));
 }
 
-bool allowsVectorCompute(const Writer &W) {
-  return W.Opts.allows(spv::Extension::SPV_INTEL_vector_compute);
-}
-
 } // namespace
 
 void writeProperties(Writer &W, const GlobalVariable &GV, Id Variable) {
   Settings Found;
   collectMetadata(GV, VariableMetadata, Found);
-  if (allowsVectorCompute(W))
+  // Without the extension such a variable is a constant, in ordinary memory.
+  if (W.Opts.allows(spv::Extension::SPV_INTEL_vector_compute))
     collectAttributes(GV.getAttributes(), VectorComputeVariableAttributes, GV,
                       Found);
   decorateIfAllowed(W.B, Variable, Found);
@@ -111,7 +108,7 @@ void writeProperties(Writer &W, const Function &F, Id Function,
   collectFloatDecorations(F, Found);
   collectAttributes(Attributes.getRetAttrs(), SingleElementVector, F, Found);
   decorateIfAllowed(W.B, Function, Found);
-  if (!allowsVectorCompute(W))
+  if (!W.Opts.allows(spv::Extension::SPV_INTEL_vector_compute))
     return;
 
   if (F.hasFnAttribute("VCCallable") &&

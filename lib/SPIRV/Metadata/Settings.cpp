@@ -3,6 +3,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Metadata/Settings.h"
+#include "Binary/Limits.h"
+#include "Support/Treatments.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -86,14 +88,13 @@ std::span<const Word> checkedOperands(const NamedSetting &Row,
 void decorateIfAllowed(ModuleBuilder &B, Id Target,
                        ArrayRef<Setting> Decorations) {
   for (const Setting &Each : Decorations)
-    if (auto Kind = spv::Decoration(Each.Number); B.allows(Kind))
+    if (auto Kind = spv::Decoration(Each.Number);
+        B.allows(Kind) || isEssential(Kind))
       B.decorate(Target, Kind, Each.Operands);
 }
 
 bool fitsInstruction(StringRef Text) {
-  constexpr unsigned OtherWords = 16;
-  return spv::wordsOf(Text) + OtherWords <= spv::MaxInstructionWords &&
-         !Text.contains('\0');
+  return Text.size() <= spv::limit::StringLength && !Text.contains('\0');
 }
 
 bool takesIds(const spv::Token &Info) {
@@ -148,7 +149,9 @@ std::optional<Setting> encodeSetting(Writer &W, OperandKind Kind,
   // The builder avoids the decorations of shaders, but these were asked for.
   bool IsCore = Kind == OperandKind::Decoration &&
                 Info->MinVersion == Word(Version::V1_0);
-  if (!IsCore && !W.B.allows(Kind, *Number))
+  checkTreatment(Kind, *Number);
+  bool MayDrop = treatmentOf(Kind, *Number) == Treatment::Hint;
+  if (MayDrop && !IsCore && !W.B.allows(Kind, *Number))
     return std::nullopt;
 
   unsigned Next = First + 1, End = Node.getNumOperands();
@@ -187,7 +190,9 @@ std::optional<Setting> encodeSetting(Writer &W, OperandKind Kind,
   if (Next != End)
     Refuse("has too many operands");
   for (auto [OfKind, Value] : Enumerants)
-    if (!W.B.allows(OfKind, Value))
+    // RuntimeAlignedINTEL, a hint, is the only attribute that can be forbidden.
+    if (!W.B.allows(OfKind, Value) &&
+        (MayDrop || OfKind == OperandKind::FunctionParameterAttribute))
       return std::nullopt;
   for (auto [OfKind, Value] : Enumerants)
     W.B.require(OfKind, Value);

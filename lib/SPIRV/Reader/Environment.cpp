@@ -3,6 +3,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Reader/ModuleReader.h"
+#include "Support/AMD.h"
+#include "Support/Treatments.h"
 
 #include "llvm/TargetParser/Triple.h"
 
@@ -87,6 +89,54 @@ spv::Extension checkExtension(StringRef Name, const ReadOptions &Opts) {
   return *Ext;
 }
 
+/// Refuses the decorations, modes and masks of Inst that would be lost.
+void checkTokens(spv::Instruction Inst) {
+  using enum spv::OperandKind;
+  auto Check = [&](spv::OperandKind Kind, unsigned Index) {
+    if (Index < Inst.size())
+      checkTreatment(Kind, Inst[Index]);
+  };
+  auto CheckDecoration = [&](unsigned Index) {
+    Check(Decoration, Index);
+    if (Inst[Index] == Word(spv::Decoration::FuncParamAttr))
+      Check(FunctionParameterAttribute, Index + 1);
+    else if (Inst[Index] == Word(spv::Decoration::FPFastMathMode))
+      Check(FPFastMathMode, Index + 1);
+  };
+  auto CheckAccess = [&](unsigned Index) {
+    if (Index < Inst.size() && Inst[Index] != Word(spv::MemoryAccess::Aligned))
+      Check(MemoryAccess, Index);
+  };
+  switch (Inst.opcode()) {
+  case spv::Op::Decorate:
+  case spv::Op::DecorateId:
+  case spv::Op::DecorateString:
+    return CheckDecoration(2);
+  case spv::Op::MemberDecorate:
+  case spv::Op::MemberDecorateString:
+    return CheckDecoration(3);
+  case spv::Op::ExecutionMode:
+  case spv::Op::ExecutionModeId:
+    return Check(ExecutionMode, 2);
+  case spv::Op::Function:
+    return Check(FunctionControl, 3);
+  case spv::Op::SelectionMerge:
+    return Check(SelectionControl, 2);
+  case spv::Op::LoopMerge:
+    return Check(LoopControl, 3);
+  case spv::Op::LoopControlINTEL:
+    return Check(LoopControl, 1);
+  case spv::Op::Store:
+  case spv::Op::CopyMemory:
+    return CheckAccess(3);
+  case spv::Op::Load:
+  case spv::Op::CopyMemorySized:
+    return CheckAccess(4);
+  default:
+    return;
+  }
+}
+
 } // namespace
 
 bool ModuleReader::declares(spv::Capability Cap) const {
@@ -101,6 +151,8 @@ void ModuleReader::checkEnvironment() {
   SmallVector<StringRef> ExtensionNames;
   spv::Instruction UnknownCapability;
   bool IsShader = false;
+  // The first token that is refused, and why.
+  std::pair<spv::Instruction, std::string> Refusal;
   try {
     for (spv::Instruction Inst : Binary) {
       blame(Inst);
@@ -124,7 +176,12 @@ void ModuleReader::checkEnvironment() {
         IsShader |= spv::ExecutionModel(Inst[1]) != spv::ExecutionModel::Kernel;
         break;
       default:
-        break;
+        try {
+          if (!Refusal.first)
+            checkTokens(Inst);
+        } catch (const Failure &Caught) {
+          Refusal = {Inst, Caught.what()};
+        }
       }
     }
   } catch (const Failure &Caught) {
@@ -144,6 +201,8 @@ void ModuleReader::checkEnvironment() {
   if (UnknownCapability)
     Binary.fail(UnknownCapability,
                 "unknown capability " + std::to_string(UnknownCapability[1]));
+  if (Refusal.first)
+    Binary.fail(Refusal.first, Refusal.second);
   if (!MemoryModel)
     fail("invalid SPIR-V at word " + Twine(Binary.words().size()) +
          ": the module ends without an OpMemoryModel");
@@ -153,8 +212,10 @@ void ModuleReader::checkEnvironment() {
     Binary.fail(MemoryModel, "kernels cannot have the addressing model " +
                                  spv::nameOf(Addressing));
   bool Is32Bit = Addressing == spv::AddressingModel::Physical32;
-  M.setTargetTriple(
-      Triple(Is32Bit ? "spir-unknown-unknown" : "spir64-unknown-unknown"));
+  bool IsForAMD = amd::isMarked(Binary.generator());
+  M.setTargetTriple(Triple(Is32Bit ? "spir" : "spir64",
+                           IsForAMD ? "amd" : "unknown",
+                           IsForAMD ? "amdhsa" : "unknown"));
   M.setDataLayout(
       (Twine(Is32Bit ? "e-p:32:32:32" : "e-p:64:64:64") + CommonLayout).str());
 }

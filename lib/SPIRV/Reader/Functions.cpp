@@ -4,6 +4,7 @@
 
 #include "Reader/ModuleReader.h"
 #include "Support/AddressSpaces.h"
+#include "Support/Attributes.h"
 
 #include "llvm/IR/AttributeMask.h"
 
@@ -13,43 +14,13 @@ namespace spirv_bridge {
 
 void ModuleReader::addParameterAttribute(AttrBuilder &Attrs, Word Kind,
                                          Id Type) {
-  using enum spv::FunctionParameterAttribute;
-  auto Pointee = [&] {
-    Id Known = pointeeOf(Type);
-    if (!Known)
-      fail("a parameter that is ByVal or Sret must be a typed pointer");
-    return sizedType(Known);
-  };
-  switch (spv::FunctionParameterAttribute(Kind)) {
-  case Zext:
-    Attrs.addAttribute(Attribute::ZExt);
-    break;
-  case Sext:
-    Attrs.addAttribute(Attribute::SExt);
-    break;
-  case ByVal:
-    Attrs.addByValAttr(Pointee());
-    break;
-  case Sret:
-    Attrs.addStructRetAttr(Pointee());
-    break;
-  case NoAlias:
-    Attrs.addAttribute(Attribute::NoAlias);
-    break;
-  case NoCapture:
-    Attrs.addCapturesAttr(CaptureInfo::none());
-    break;
-  case NoWrite:
-    if (!Attrs.contains(Attribute::ReadNone))
-      Attrs.addAttribute(Attribute::ReadOnly);
-    break;
-  case NoReadWrite:
-    Attrs.removeAttribute(Attribute::ReadOnly);
-    Attrs.addAttribute(Attribute::ReadNone);
-    break;
-  default:
-    break;
-  }
+  spirv_bridge::addParameterAttribute(
+      Attrs, spv::FunctionParameterAttribute(Kind), [&] {
+        Id Known = pointeeOf(Type);
+        if (!Known)
+          fail("a parameter that is ByVal or Sret must be a typed pointer");
+        return sizedType(Known);
+      });
 }
 
 /// Name is a parameter, or a function for the attributes of its result.
@@ -61,10 +32,9 @@ AttributeSet ModuleReader::parameterAttributes(Id Name, Id Type) {
   for (const Decoration &D : All) {
     if (D.Kind == spv::Decoration::FuncParamAttr)
       addParameterAttribute(Attrs, D[0], Type);
-    else if (D.Kind == spv::Decoration::MaxByteOffset)
+    // It only bounds the accesses, but this producer means that much memory.
+    else if (D.Kind == spv::Decoration::MaxByteOffset && Binary.isFromKhronos())
       Attrs.addDereferenceableAttr(D[0]);
-    else if (D.Kind == spv::Decoration::MaxByteOffsetId)
-      Attrs.addDereferenceableAttr(integer(D[0]));
   }
   if (!Attrs.hasAttributes() && definition(Name).opcode() == Op::Function)
     return {};
@@ -79,16 +49,15 @@ void ModuleReader::addFunctionControl(Function &F, spv::Instruction Inst) {
   auto Control = spv::FunctionControl(Inst[3]);
   AttrBuilder Attrs(Context);
   Attrs.addAttribute(Attribute::NoUnwind);
+  // Any function may reach a barrier. The optimiser finds those that do not,
+  // and also those that are Const or Pure, which producers get wrong.
+  Attrs.addAttribute(Attribute::Convergent);
   if (hasAny(Control, OptNoneEXT))
     Attrs.addAttribute(Attribute::OptimizeNone);
   if (hasAny(Control, OptNoneEXT | DontInline))
     Attrs.addAttribute(Attribute::NoInline);
   else if (hasAny(Control, Inline))
     Attrs.addAttribute(Attribute::AlwaysInline);
-  if (hasAny(Control, Const))
-    Attrs.addMemoryAttr(MemoryEffects::none());
-  else if (hasAny(Control, Pure))
-    Attrs.addMemoryAttr(MemoryEffects::readOnly());
   if (decoration(Inst[2], spv::Decoration::ReferencedIndirectlyINTEL))
     Attrs.addAttribute("referenced-indirectly");
   F.addFnAttrs(Attrs);
@@ -156,6 +125,15 @@ Function *ModuleReader::declareFunction(FunctionInfo &Info) {
                                       : CallingConv::SPIR_FUNC);
     addFunctionControl(*F, Inst);
   }
+  // HIP's kernels read their arguments in place, from constant memory.
+  if (Info.KernelName)
+    for (Argument &Arg : F->args())
+      if (Arg.hasByValAttr() &&
+          Arg.getType()->getPointerAddressSpace() == addrspace::Constant) {
+        Type *Held = Arg.getParamByValType();
+        Arg.removeAttr(Attribute::ByVal);
+        Arg.addAttr(Attribute::getWithByRefType(Context, Held));
+      }
   if (Info.Body)
     for (auto [Param, Arg] : zip(Info.Params, F->args()))
       Arg.setName(name(Param));

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Reader/ModuleReader.h"
+#include "Support/AMD.h"
 #include "Support/AddressSpaces.h"
 
 using namespace llvm;
@@ -32,6 +33,23 @@ bool isMetadataList(StringRef Name) {
 bool isAppending(StringRef Name) {
   return isMetadataList(Name) || Name == "llvm.global_ctors" ||
          Name == "llvm.global_dtors";
+}
+
+/// Clang leaves these for ROCm, which finds them by name; empty for others.
+StringRef sectionOfMarker(StringRef Name) {
+  return Name == "llvm.cmdline"           ? ".llvmcmd"
+         : Name == "llvm.embedded.module" ? ".llvmbc"
+                                          : "";
+}
+
+bool letsHostWrite(const Decoration &D) {
+  using enum spv::HostAccessQualifier;
+  // The older decoration counts from read-only as 0.
+  if (D.Kind == spv::Decoration::LegacyHostAccessINTEL)
+    return D[0] == 1 || D[0] == 2;
+  return D.Kind == spv::Decoration::HostAccessINTEL &&
+         is_contained({WriteINTEL, ReadWriteINTEL},
+                      spv::HostAccessQualifier(D[0]));
 }
 
 } // namespace
@@ -78,7 +96,8 @@ GlobalValue *ModuleReader::earlierSymbol(StringRef Name, Type *Ty,
 void ModuleReader::nameSymbol(GlobalValue &Symbol, StringRef Name) {
   if (Symbol.hasLocalLinkage()) {
     // A debug name must not give a symbol a meaning.
-    if (Name.starts_with("llvm."))
+    if (Name.starts_with("llvm.") &&
+        (isa<Function>(Symbol) || sectionOfMarker(Name).empty()))
       Symbol.setName("_" + Name);
     else
       Symbol.setName(Name);
@@ -117,6 +136,9 @@ GlobalVariable *ModuleReader::declareGlobal(spv::Instruction Inst) {
     Symbol = BuiltinName = builtinName(spv::BuiltIn((*D)[0]), Symbol);
     Kind = spv::LinkageType::Import;
   }
+  if (amd::isMarked(Binary.generator()) && Kind == spv::LinkageType::Import &&
+      Ty->isArrayTy() && Ty->getArrayNumElements() == amd::UnsizedLength)
+    Ty = ArrayType::get(Ty->getArrayElementType(), 0);
   if (Kind && !Symbol.empty())
     if (GlobalValue *Earlier = earlierSymbol(Symbol, Ty, Space))
       return cast<GlobalVariable>(Earlier);
@@ -133,9 +155,8 @@ GlobalVariable *ModuleReader::declareGlobal(spv::Instruction Inst) {
   // Without this, IR would share it among all threads.
   if (spv::StorageClass(Inst[3]) == spv::StorageClass::Private)
     GV->addAttribute("VCGlobalVariable");
-  if (GV->isConstant() && Ty->isArrayTy() &&
-      Ty->getArrayElementType()->isIntegerTy(8))
-    GV->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  GV->setSection(sectionOfMarker(Symbol));
+  GV->setExternallyInitialized(any_of(decorations(Name), letsHostWrite));
   return GV;
 }
 

@@ -227,10 +227,11 @@ void ModuleReader::describeArguments(Function &F, const FunctionInfo &Info) {
   for (auto [Param, Arg] : zip(Info.Params, F.args())) {
     Op Kind = definition(typeIdOf(Param)).opcode();
     bool IsMemoryObject = Kind == Op::TypeImage || Kind == Op::TypePipe;
-    Type *Ty = Arg.hasByValAttr() ? Arg.getParamByValType()
-                                  : typedType(typeIdOf(Param));
+    bool IsValue = Arg.hasByValAttr() || Arg.hasByRefAttr();
+    Type *Ty = IsValue ? Arg.getPointeeInMemoryValueType()
+                       : typedType(typeIdOf(Param));
     unsigned Space = IsMemoryObject ? addrspace::Global : addrspace::Private;
-    if (Arg.getType()->isPointerTy())
+    if (Arg.getType()->isPointerTy() && !IsValue)
       Space = Arg.getType()->getPointerAddressSpace();
 
     SmallVector<StringRef, 3> Keywords;

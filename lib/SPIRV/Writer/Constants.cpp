@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Support/AddressSpaces.h"
 #include "Writer/ModuleWriter.h"
 
 #include "llvm/IR/Operator.h"
@@ -125,11 +126,29 @@ Id ModuleWriter::constantExpression(const ConstantExpr *E) {
     return Chain.Result == Ty ? Address : Define(Ty, Op::Bitcast, Address);
   }
 
+  // A table of virtual functions holds their addresses as global pointers,
+  // and casts are only to and from the generic space.
+  if (const auto *F = dyn_cast<Function>(E->getOperand(0));
+      F && isa<AddrSpaceCastOperator>(E) &&
+      F->getAddressSpace() == addrspace::Private &&
+      E->getType()->getPointerAddressSpace() == addrspace::Global) {
+    Type *Generic = PointerType::get(M.getContext(), addrspace::Generic);
+    Type *From = F->getType();
+    if (Type *Pointee = pointeeOf(Ty)) {
+      Generic = pointingTo(Generic, Pointee);
+      From = pointingTo(From, Pointee);
+    }
+    return Define(Ty, Op::GenericCastToPtr,
+                  Define(Generic, Op::PtrCastToGeneric, constant(F, From)));
+  }
+
   Words Operands;
   for (const Use &Operand : E->operands()) {
     Type *Wanted = typeOf(Operand);
     if (pointeeOf(Ty) && pointeeOf(Wanted))
       Wanted = pointingTo(Wanted, pointeeOf(Ty));
+    else if (isa<AddrSpaceCastOperator>(E))
+      Wanted = Operand->getType();
     Operands.push_back(constant(cast<Constant>(Operand), Wanted));
   }
   if (E->isCast())

@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Writer/Limits.h"
 #include "Writer/ModuleWriter.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -67,6 +68,8 @@ void ModuleWriter::writeTerminator(const Instruction &I) {
   }
 
   const auto &Switch = cast<SwitchInst>(I);
+  checkLimit(Switch.getNumCases(), spv::limit::SwitchCases,
+             "cases of a switch");
   Words Operands = {id(Switch.getCondition()), id(Switch.getDefaultDest())};
   for (const auto &Case : Switch.cases()) {
     Operands.append(literal(Case.getCaseValue()->getValue()));

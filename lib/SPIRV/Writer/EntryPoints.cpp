@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Support/AddressSpaces.h"
+#include "Writer/Limits.h"
 #include "Writer/ModuleWriter.h"
 #include "Writer/ReferenceGraph.h"
 
@@ -39,6 +40,8 @@ void ModuleWriter::writeEntryPoints() {
     if (F.getCallingConv() != CallingConv::SPIR_KERNEL || F.isDeclaration())
       continue;
     Current = &F;
+    checkLimit(F.getName().size(), spv::limit::StringLength,
+               "characters of a name");
     Id Entry = isEntryPoint(F) ? calleeId(F) : writeWrapper(F);
     Kernels.emplace_back(&F, Entry);
     Metadata->describeKernel(

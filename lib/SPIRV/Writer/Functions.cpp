@@ -2,6 +2,10 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Builtins/Table.h"
+#include "Builtins/Variables.h"
+#include "Support/Attributes.h"
+#include "Writer/Limits.h"
 #include "Writer/ModuleWriter.h"
 
 using namespace llvm;
@@ -11,18 +15,6 @@ namespace {
 
 using spv::Decoration;
 using spv::FunctionControl;
-using ParamAttr = spv::FunctionParameterAttribute;
-
-constexpr std::pair<Attribute::AttrKind, ParamAttr> ParamAttrs[] = {
-    {Attribute::ByVal, ParamAttr::ByVal},
-    {Attribute::NoAlias, ParamAttr::NoAlias},
-    {Attribute::Captures, ParamAttr::NoCapture},
-    {Attribute::StructRet, ParamAttr::Sret},
-    {Attribute::ReadOnly, ParamAttr::NoWrite},
-    {Attribute::ReadNone, ParamAttr::NoReadWrite},
-    {Attribute::ZExt, ParamAttr::Zext},
-    {Attribute::SExt, ParamAttr::Sext},
-};
 
 // Pure and Const are left out: readers in drivers have had them swapped.
 constexpr std::pair<Attribute::AttrKind, FunctionControl> FunctionControls[] = {
@@ -30,6 +22,17 @@ constexpr std::pair<Attribute::AttrKind, FunctionControl> FunctionControls[] = {
     {Attribute::NoInline, FunctionControl::DontInline},
     {Attribute::OptimizeNone, FunctionControl::OptNoneEXT},
 };
+
+/// Whether a driver may call a builtin by this name.
+bool isNameOfBuiltin(StringRef Symbol) {
+  StringRef Name = unmangledName(Symbol);
+  if (Symbol == "printf" || Name.starts_with("__spirv_"))
+    return true;
+  return !Name.empty() && Name != Symbol &&
+         (findBuiltin(Name) || findVariable(Name) ||
+          findMath(Name, /*IsFloat=*/true, /*IsUnsigned=*/false) ||
+          findMath(Name, /*IsFloat=*/false, /*IsUnsigned=*/false));
+}
 
 } // namespace
 
@@ -43,7 +46,11 @@ Id ModuleWriter::calleeId(const Function &F) {
   if (Id Declared = Globals.lookup(&F))
     return Declared;
   Id Result = Globals[&F] = B.newId();
-  B.name(Result, F.getName());
+  // Drivers make a symbol of the debug name, which would hide their builtin.
+  if (F.hasLocalLinkage() && isNameOfBuiltin(F.getName()))
+    B.name(Result, (F.getName() + ".local").str());
+  else
+    B.name(Result, F.getName());
   if (!isWritten(F)) {
     writeHeader(F, Result, Section::Declarations);
     writeLinkage(F, Result);
@@ -55,15 +62,11 @@ Id ModuleWriter::calleeId(const Function &F) {
 void ModuleWriter::decorateParameter(AttributeSet Attrs, Id Target) {
   if (!Attrs.hasAttributes())
     return;
-  for (auto [Kind, Attr] : ParamAttrs)
-    if (Attrs.hasAttribute(Kind) && (Kind != Attribute::Captures ||
-                                     capturesNothing(Attrs.getCaptureInfo())))
-      B.decorate(Target, Decoration::FuncParamAttr, Attr);
+  for (spv::FunctionParameterAttribute Attr : parameterAttributesOf(Attrs))
+    B.decorate(Target, Decoration::FuncParamAttr, Attr);
   if (MaybeAlign Alignment = Attrs.getAlignment())
-    B.decorate(Target, Decoration::Alignment, Alignment->value());
-  if (uint64_t Bytes = Attrs.getDereferenceableBytes();
-      Bytes && isUInt<32>(Bytes) && Opts.allows(Version::V1_1))
-    B.decorate(Target, Decoration::MaxByteOffset, Bytes);
+    B.decorate(Target, Decoration::Alignment,
+               std::min<uint64_t>(Alignment->value(), 1U << 31));
 }
 
 /// Returns the ids of the parameters.
@@ -86,10 +89,9 @@ Words ModuleWriter::writeHeader(const Function &F, Id Result, Section Where) {
     decorateParameter(Attrs.getParamAttrs(A.getArgNo()), Param);
     Params.push_back(Param);
   }
-  if (Attrs.hasRetAttr(Attribute::ZExt))
-    B.decorate(Result, Decoration::FuncParamAttr, ParamAttr::Zext);
-  if (Attrs.hasRetAttr(Attribute::SExt))
-    B.decorate(Result, Decoration::FuncParamAttr, ParamAttr::Sext);
+  // The attributes of a pointer result are promises that drivers do not read.
+  if (F.getReturnType()->isIntOrIntVectorTy())
+    decorateParameter(Attrs.getRetAttrs(), Result);
   Metadata->decorateFunction(F, Result, Params);
   return Params;
 }
@@ -106,6 +108,9 @@ void ModuleWriter::writeFunction(Function &F) {
     return;
   }
 
+  assert(B.words(Section::Variables).empty() &&
+         B.words(Section::Body).empty() &&
+         "an instruction was written outside a function");
   orderBlocks(F);
   Locals.clear();
   // The header waits in Variables, so that debug info can name the parameters
@@ -124,6 +129,9 @@ void ModuleWriter::writeFunction(Function &F) {
   for (const BasicBlock &BB : F)
     writeBlock(BB);
   B.emit(Section::Body, Op::FunctionEnd);
+  Current = &F;
+  checkVariableCount(B.words(Section::Variables), spv::limit::LocalVariables,
+                     "local variables");
   B.move(Section::Variables, Section::Definitions);
   B.move(Section::Body, Section::Definitions);
 }

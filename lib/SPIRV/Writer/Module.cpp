@@ -2,7 +2,9 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Support/AMD.h"
 #include "Support/AddressSpaces.h"
+#include "Writer/Limits.h"
 #include "Writer/ModuleWriter.h"
 
 #include "llvm/IR/Constants.h"
@@ -13,6 +15,41 @@ namespace spirv_bridge {
 
 using spv::Capability;
 using spv::Decoration;
+
+namespace {
+
+std::optional<spv::LinkageType> linkageOf(const GlobalValue &GV,
+                                          bool AllowsMerging) {
+  using enum spv::LinkageType;
+  switch (GV.getLinkage()) {
+  case GlobalValue::PrivateLinkage:
+  case GlobalValue::InternalLinkage:
+  // A function or constant that is defined elsewhere too serves as a copy.
+  case GlobalValue::AvailableExternallyLinkage:
+    return std::nullopt;
+  case GlobalValue::WeakODRLinkage:
+    // LinkOnceODR also lets a consumer discard what only the host uses.
+    if (const auto *F = dyn_cast<Function>(&GV))
+      AllowsMerging &= F->getCallingConv() != CallingConv::SPIR_KERNEL;
+    else
+      AllowsMerging &= !cast<GlobalVariable>(GV).isExternallyInitialized();
+    [[fallthrough]];
+  case GlobalValue::LinkOnceODRLinkage:
+    return AllowsMerging ? LinkOnceODR : Export;
+  // These mean more only beside a second definition, or with none. Linking
+  // then fails, where another choice would pick one in silence.
+  case GlobalValue::AppendingLinkage:
+  case GlobalValue::CommonLinkage:
+  case GlobalValue::ExternalWeakLinkage:
+  case GlobalValue::LinkOnceAnyLinkage:
+  case GlobalValue::WeakAnyLinkage:
+  case GlobalValue::ExternalLinkage:
+    return GV.isDeclaration() ? Import : Export;
+  }
+  llvm_unreachable("every linkage has a case");
+}
+
+} // namespace
 
 ModuleWriter::ModuleWriter(Module &M, const WriteOptions &Opts)
     : Writer(M, Opts),
@@ -41,7 +78,11 @@ std::vector<Word> ModuleWriter::write(ArrayRef<std::string> Strings) {
   }
   for (const std::string &Text : Strings)
     B.string(Text);
-  return B.finish();
+  std::vector<Word> Binary = B.finish();
+  constexpr unsigned GeneratorWord = 2;
+  if (M.getTargetTriple().getVendor() == Triple::AMD)
+    Binary[GeneratorWord] |= amd::GeneratorVersion;
+  return Binary;
 }
 
 void ModuleWriter::writeMemoryModel() {
@@ -148,8 +189,10 @@ void ModuleWriter::writeGlobal(const GlobalVariable &GV) {
     B.decorate(Result, Decoration::Constant);
   if (BuiltIn)
     B.decorate(Result, Decoration::BuiltIn, *BuiltIn);
-  if (MaybeAlign Alignment = GV.getAlign())
+  if (MaybeAlign Alignment = GV.getAlign()) {
+    checkLimit(Alignment->value(), UINT32_MAX, "bytes of alignment");
     B.decorate(Result, Decoration::Alignment, Alignment->value());
+  }
   Metadata->decorateGlobal(GV, Result);
   Current = Outer;
 }
@@ -166,16 +209,13 @@ void ModuleWriter::writeVariable(Section Where, Id Result, Type *Pointer,
 }
 
 void ModuleWriter::writeLinkage(const GlobalValue &GV, Id Target) {
-  // A body that is also available elsewhere serves as a private copy.
-  if (GV.hasLocalLinkage() || GV.hasAvailableExternallyLinkage())
+  std::optional<spv::LinkageType> Linkage =
+      linkageOf(GV, B.allows(spv::LinkageType::LinkOnceODR));
+  if (!Linkage)
     return;
-  auto Linkage = spv::LinkageType::Export;
-  if (GV.isDeclaration())
-    Linkage = spv::LinkageType::Import;
-  else if (GV.hasLinkOnceODRLinkage() &&
-           B.allows(spv::LinkageType::LinkOnceODR))
-    Linkage = spv::LinkageType::LinkOnceODR;
-  B.decorate(Target, Decoration::LinkageAttributes, GV.getName(), Linkage);
+  checkLimit(GV.getName().size(), spv::limit::StringLength,
+             "characters of a name");
+  B.decorate(Target, Decoration::LinkageAttributes, GV.getName(), *Linkage);
 }
 
 Id ModuleWriter::id(const Value *V) {

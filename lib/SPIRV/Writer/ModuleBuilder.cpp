@@ -4,6 +4,7 @@
 
 #include "Writer/ModuleBuilder.h"
 #include "Support/Failure.h"
+#include "Writer/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -21,6 +22,7 @@ constexpr Word Generator = 0;
 
 void appendInstruction(std::vector<Word> &To, Op Opcode,
                        ArrayRef<Word> Operands) {
+  assert(Operands.size() < spv::MaxInstructionWords);
   To.push_back((Operands.size() + 1) << 16 | Word(Opcode));
   To.insert(To.end(), Operands.begin(), Operands.end());
 }
@@ -87,6 +89,12 @@ void ModuleBuilder::emitWords(Section Where, Op Opcode,
     require(Opcode);
     RequiredOpcodes[Word(Opcode)] = true;
   }
+  if (Operands.size() > spv::limit::Parameters) {
+    checkOperandCount(Opcode, Operands.size(), Opts);
+    // Every producer exceeds this with debug info, which no consumer minds.
+    if (Opcode == Op::ExtInst && Operands[2] == Imports.lookup("OpenCL.std"))
+      checkLimit(Operands.size() - 4, spv::limit::Parameters, "arguments");
+  }
   constexpr size_t Room = spv::MaxInstructionWords - 1;
   appendInstruction(words(Where), Opcode, Operands.take_front(Room));
   if (Operands.size() <= Room)
@@ -117,6 +125,7 @@ Id ModuleBuilder::uniqueWords(Section Where, ArrayRef<Word> Key) {
 }
 
 void ModuleBuilder::decorateWords(ArrayRef<Word> Operands) {
+  assert(Operands[0] && Operands[0] < NextId && "the target must be an id");
   auto Kind = Decoration(Operands[1]);
   ArrayRef<Word> Key = mayRepeat(Kind) ? Operands : Operands.take_front(2);
   if (!Decorations.insert(Key.copy(Keys)).second)
@@ -130,9 +139,13 @@ void ModuleBuilder::decorateWords(ArrayRef<Word> Operands) {
 }
 
 void ModuleBuilder::name(Id Target, StringRef Name) {
-  constexpr size_t Longest = (spv::MaxInstructionWords - 2) * sizeof(Word) - 1;
-  if (!Name.empty())
-    emit(Section::Names, Op::Name, Target, Name.take_front(Longest));
+  assert(Target && Target < NextId && "the target must be an id");
+  // A cut must not fall inside a character.
+  size_t Length = std::min<size_t>(Name.size(), spv::limit::StringLength);
+  while (Length && Length < Name.size() && (Name[Length] & 0xC0) == 0x80)
+    --Length;
+  if (Length)
+    emit(Section::Names, Op::Name, Target, Name.take_front(Length));
 }
 
 Id ModuleBuilder::string(StringRef Text) {
@@ -193,9 +206,12 @@ void ModuleBuilder::requireToken(OperandKind Kind, const spv::Token &Token,
     requireToken(OperandKind::Capability, *spv::lookup(Cap), What);
   };
   if (Kind == OperandKind::Capability) {
-    // These are implied, but some readers want to see them.
+    // These are implied, but some readers want to see them. Two are features
+    // that a driver may lack, so only their use asks for them by name.
     for (Capability Implied : Enabling)
-      if (!isForShaders(Implied) && allows(Implied))
+      if (!isForShaders(Implied) && allows(Implied) &&
+          Implied != Capability::DeviceEnqueue &&
+          Implied != Capability::VectorAnyINTEL)
         RequireCapability(Implied);
   } else if (!Enabling.empty() &&
              none_of(Enabling, [&](Capability Cap) { return has(Cap); })) {
@@ -238,6 +254,13 @@ void ModuleBuilder::move(Section From, Section To) {
 }
 
 std::vector<Word> ModuleBuilder::finish() {
+  assert(words(Section::Variables).empty() && words(Section::Body).empty() &&
+         "a function is unfinished");
+  assert(Opts.allows(MinVersion));
+  checkLimit(NextId, spv::limit::IdBound, "ids");
+  checkNesting(words(Section::Types));
+  checkVariableCount(words(Section::Values), spv::limit::GlobalVariables,
+                     "global variables");
   std::vector<Word> Binary = {spv::MagicNumber, Word(MinVersion), Generator,
                               NextId, 0};
   auto SortedCapabilities = Capabilities.takeVector();

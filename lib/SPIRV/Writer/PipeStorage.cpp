@@ -13,7 +13,10 @@ namespace {
 
 bool isPointee(const Type *Ty) {
   const auto *Struct = dyn_cast_or_null<StructType>(Ty);
-  return Struct && Struct->hasName() && Struct->getName() == PipeStorageStruct;
+  // LLVM numbers the name if an earlier module of the context has it.
+  StringRef Name = Struct ? Struct->getName() : "";
+  return Name.consume_front(PipeStorageStruct) &&
+         (Name.empty() || Name.starts_with("."));
 }
 
 } // namespace

@@ -1,0 +1,47 @@
+"""Prints a module that has N of something. usage: limit.py SHAPE N"""
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+import sys
+
+shape, n = sys.argv[1], int(sys.argv[2])
+
+
+def each(text, separator="\n"):
+    return separator.join(text.replace("#", str(i)).replace("+", str(i + 1)) for i in range(n))
+
+
+def kernel(body="", name="k", parameters="i1 %c"):
+    return f"define spir_kernel void @{name}({parameters}) {{\n{body}\nret void\n}}\n"
+
+
+def variable(ty):
+    return f"@g = addrspace(1) global {ty} zeroinitializer"
+
+
+def loops(body):
+    return kernel(body) + '!0 = distinct !{!0, !{!"llvm.loop.unroll.disable"}}'
+
+
+SHAPES = {
+    "parameters": lambda: kernel(parameters=each("i32", ",")),
+    "printf": lambda: "declare i32 @printf(ptr addrspace(2), ...)\n" + kernel(
+        f"call i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) %f {each(', i32 0', '')[7:]})",
+        parameters="ptr addrspace(2) %f"),
+    "members": lambda: kernel(f"alloca {{{each('i32', ',')}}}"),
+    "structures": lambda: variable("{" * n + "i32" + "}" * n),
+    "arrays": lambda: variable("[1 x " * n + "i32" + "]" * n),
+    "globals": lambda: each("@g# = internal addrspace(1) global i8 0") + "\n" + kernel(),
+    "locals": lambda: kernel(each("alloca i8")),
+    "kernel-name": lambda: kernel(name="k" * n),
+    "export-name": lambda: f"@{'g' * n} = addrspace(1) global i8 0",
+    "debug-name": lambda: f"@{'g' * n} = internal addrspace(1) global i8 0",
+    "nested-loops": lambda: loops(
+        "br label %h0\n" + each("h#: br label %h+") + f"\nh{n}: br label %l{n}\n"
+        + each("l+: br i1 %c, label %h#, label %l#, !llvm.loop !0") + "\nl0:"),
+    "serial-loops": lambda: loops(
+        "br label %h0\n"
+        + each("h#: br i1 %c, label %l#, label %h+\nl#: br label %h#, !llvm.loop !0")
+        + f"\nh{n}:"),
+}
+print('target triple = "spir64"')
+print(SHAPES[shape]())
