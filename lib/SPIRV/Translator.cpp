@@ -10,6 +10,7 @@
 #include "Metadata/MetadataWriter.h"
 #include "Reader/Read.h"
 #include "Restore/Restore.h"
+#include "Retarget/Retarget.h"
 #include "Support/DeepStack.h"
 #include "Support/Failure.h"
 #include "Writer/PipeStorage.h"
@@ -134,6 +135,7 @@ readSPIRV(StringRef Binary, LLVMContext &Context, const ReadOptions &Opts) {
     std::unique_ptr<Module> M = readModule(Input, Context, Opts);
     restoreBuiltins(*M, Opts);
     restoreRequirements(*M, Input);
+    retarget(*M, Input, Opts);
     return M;
   });
 }

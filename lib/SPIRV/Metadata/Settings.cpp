@@ -287,7 +287,8 @@ Attribute toAttribute(LLVMContext &Context, const NamedSetting &Row,
                       std::span<const Word> Operands) {
   if (Row.Shape == Form::Marker)
     return Attribute::get(Context, Row.Name);
-  checkedOperands(Row, Operands);
+  if (Row.Shape != Form::OptionalInteger)
+    checkedOperands(Row, Operands);
   return Attribute::get(Context, Row.Name,
                         utostr(Operands.empty() ? 0 : Operands[0]));
 }

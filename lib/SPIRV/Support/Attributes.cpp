@@ -142,7 +142,9 @@ SmallVector<Parameter, 4> parameterAttributesOf(AttributeSet Attrs) {
   for (auto [Kind, Number] : ParameterAttributes)
     if (Attrs.hasAttribute(Kind) && (Kind != Attribute::Captures ||
                                      capturesNothing(Attrs.getCaptureInfo())))
-      Found.push_back(Number);
+      // Older drivers abort on NoReadWrite.
+      Found.push_back(Number == Parameter::NoReadWrite ? Parameter::NoWrite
+                                                       : Number);
   return Found;
 }
 
