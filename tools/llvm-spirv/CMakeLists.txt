@@ -1,8 +1,6 @@
 file(GLOB Sources CONFIGURE_DEPENDS *.cpp)
 add_executable(llvm-spirv ${Sources})
 add_executable(SPIRVBridge::llvm-spirv ALIAS llvm-spirv)
-set_source_files_properties(SPIRVTools.cpp PROPERTIES
-  COMPILE_DEFINITIONS SPIRV_TOOLS_DIR="${SPIRV_TOOLS_DIR}")
 target_link_libraries(llvm-spirv PRIVATE SPIRVBridgeDriver SPIRVBridgeToolsCommon)
 
 # Clang prefers this name, wherever on PATH it is, to the plain one.

@@ -7,9 +7,10 @@
 #include "Driver/Input.h"
 #include "Driver/Output.h"
 #include "Driver/SpecConstants.h"
-#include "Files.h"
 #include "Heap.h"
-#include "SPIRVTools.h"
+#include "Programs.h"
+#include "WriteFile.h"
+#include "spirv-bridge/SPIRVTools.h"
 #include "spirv-bridge/Translator.h"
 
 #include "llvm/IR/Module.h"
@@ -18,6 +19,7 @@
 #include "llvm/Support/Path.h"
 
 #include <chrono>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace spirv_bridge;
@@ -52,6 +54,15 @@ Input readInput(StringRef Path) {
   if (!Read)
     die("cannot read '" + Name + "': " + Read.getError().message());
   return {Name, std::move(*Read)};
+}
+
+/// "-" is standard output.
+void writeFile(const std::string &Path, StringRef Bytes) {
+  bool IsStdout = Path == "-" || Path == "/dev/stdout";
+  if (std::error_code Failed = IsStdout ? tools::writeAll(STDOUT_FILENO, Bytes)
+                                        : tools::writeFile(Path, Bytes))
+    die("cannot write " + (IsStdout ? "standard output" : "'" + Path + "'") +
+        ": " + Failed.message());
 }
 
 class Driver {
@@ -132,11 +143,11 @@ private:
   StringRef readBinary() {
     StringRef Binary;
     if (In.kind() == Input::Kind::Assembly)
-      Binary = Converted = In.check(assemble(In.bytes()));
+      Binary = Converted = In.check(assemble(In.bytes(), runProgram));
     else
       Binary = In.binary();
     if (R.Validate)
-      In.check(validate(Binary));
+      In.check(validate(Binary, runProgram));
     trace("read");
     return Binary;
   }
@@ -148,9 +159,9 @@ private:
     trace("translate");
     StringRef Binary = asBytes(Words);
     if (R.Validate)
-      In.check(validate(Binary));
+      In.check(validate(Binary, runProgram));
     if (R.Disassemble)
-      print(In.check(disassemble(Binary)));
+      print(In.check(disassemble(Binary, runProgram)));
     else if (R.TextFormat)
       write(".spt", In.check(toText(Binary)));
     else
@@ -160,7 +171,7 @@ private:
   void inspect() {
     StringRef Binary = readBinary();
     if (R.Disassemble)
-      print(In.check(disassemble(Binary)));
+      print(In.check(disassemble(Binary, runProgram)));
     else if (!R.Output.empty())
       print(R.TextFormat ? In.check(toText(Binary)) : Binary);
   }

@@ -4,6 +4,7 @@
 
 #include "Support/Failure.h"
 #include "Tools/HWThreadTokens.h"
+#include "Tools/Tokens.h"
 #include "spirv-bridge/Binary.h"
 
 #include <set>
@@ -23,14 +24,10 @@ public:
 
   void run() {
     for (auto Step : {&RuleChecker::record, &RuleChecker::check})
-      for (Instruction Inst : Module) {
-        try {
-          if (spv::lookup(Inst.opcode()))
-            (this->*Step)(Inst);
-        } catch (const Failure &Cause) {
-          Module.fail(Inst, Cause.what());
-        }
-      }
+      forEachInstruction(Module, [&](Instruction Inst) {
+        if (spv::lookup(Inst.opcode()))
+          (this->*Step)(Inst);
+      });
   }
 
 private:

@@ -7,8 +7,9 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Binary/BinaryModule.h"
+#include "Binary/Filter.h"
 #include "Support/Failure.h"
+#include "Tools/Tokens.h"
 #include "spirv-bridge/Binary.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -62,20 +63,16 @@ class VariantSelector {
 public:
   VariantSelector(const spv::BinaryModule &Module, const VariantTarget &Device,
                   const std::map<uint32_t, uint64_t> &SpecConstants)
-      : Module(Module), Device(Device), SpecConstants(SpecConstants) {}
+      : Module(Module), Device(Device), SpecConstants(SpecConstants),
+        Out(Module) {}
 
   std::vector<Word> run() {
-    append_range(Out, Module.words().first(spv::HeaderWords));
     for (auto Step : {&VariantSelector::evaluate, &VariantSelector::markRemoved,
                       &VariantSelector::copy})
-      for (Instruction Inst : Module) {
-        try {
-          (this->*Step)(Inst);
-        } catch (const Failure &Cause) {
-          Module.fail(Inst, Cause.what());
-        }
-      }
-    return std::move(Out);
+      forEachInstruction(Module,
+                         [&](Instruction Inst) { (this->*Step)(Inst); });
+    return spv::withoutDeadReferences(
+        Out.Words, [&](Id Each) { return !Removed.contains(Each); });
   }
 
 private:
@@ -170,37 +167,10 @@ private:
     return IsGone || InRemovedFunction;
   }
 
-  void emit(Op Opcode, ArrayRef<Word> Operands) {
-    Out.push_back((Operands.size() + 1) << 16 | Word(Opcode));
-    append_range(Out, Operands);
-  }
-
-  void emit(Op Opcode, std::span<const Word> Operands) {
-    emit(Opcode, ArrayRef(Operands.data(), Operands.size()));
-  }
-
-  /// The first Fixed operands stay; the rest are ids that may be gone.
-  void emitWithList(Op Opcode, std::span<const Word> Operands, size_t Fixed) {
-    std::vector<Word> Kept;
-    for (auto [Index, Operand] : enumerate(Operands))
-      if (Index < Fixed || !Removed.contains(Operand))
-        Kept.push_back(Operand);
-    emit(Opcode, ArrayRef(Kept));
-  }
-
-  /// The operands of an OpEntryPoint start at word First.
-  void copyEntryPoint(Instruction Inst, unsigned First) {
-    if (Removed.contains(Inst[First + 1]))
-      return;
-    EntryPoints.insert(Inst[First + 1]);
-    emitWithList(Op::EntryPoint, Inst.from(First),
-                 2 + spv::wordsOf(Inst.string(First + 2)));
-  }
-
   void copyChosenObject(Instruction Inst) {
     for (unsigned I = 3; I < Inst.size(); I += 2)
       if (valueOf(Inst[I]))
-        return emit(Op::CopyObject, ArrayRef({Inst[1], Inst[2], Inst[I + 1]}));
+        return Out.write(Op::CopyObject, {Inst[1], Inst[2], Inst[I + 1]});
     fail("no variant is for this device");
   }
 
@@ -219,47 +189,26 @@ private:
         isDecoration(Inst, spv::Decoration::ConditionalINTEL))
       return;
     if (Decided.contains(Inst.result()))
-      return emit(Values[Inst[2]] ? Op::ConstantTrue : Op::ConstantFalse,
-                  Inst.from(1).first(2));
+      return Out.write(Values[Inst[2]] ? Op::ConstantTrue : Op::ConstantFalse,
+                       Inst.from(1).first(2));
     switch (Inst.opcode()) {
     case Op::ConditionalCapabilityINTEL:
       if (valueOf(Inst[1]))
-        emit(Op::Capability, Inst.from(2));
+        Out.write(Op::Capability, Inst.from(2));
       return;
     case Op::ConditionalExtensionINTEL:
       if (valueOf(Inst[1]))
-        emit(Op::Extension, Inst.from(2));
+        Out.write(Op::Extension, Inst.from(2));
       return;
     case Op::ConditionalEntryPointINTEL:
       if (valueOf(Inst[1]))
-        copyEntryPoint(Inst, 2);
+        Out.write(Op::EntryPoint, Inst.from(2));
       return;
-    case Op::EntryPoint:
-      return copyEntryPoint(Inst, 1);
     case Op::ConditionalCopyObjectINTEL:
       return copyChosenObject(Inst);
-    case Op::GroupDecorate:
-      return emitWithList(Op::GroupDecorate, Inst.from(1), 1);
-    case Op::ExecutionMode:
-    case Op::ExecutionModeId:
-      if (!EntryPoints.contains(Inst[1]))
-        return;
-      break;
-    case Op::Name:
-    case Op::MemberName:
-    case Op::Decorate:
-    case Op::DecorateId:
-    case Op::DecorateString:
-    case Op::MemberDecorate:
-    case Op::MemberDecorateString:
-    case Op::TypeForwardPointer:
-      if (Removed.contains(Inst[1]))
-        return;
-      break;
     default:
-      break;
+      return Out.copy(Inst);
     }
-    emit(Inst.opcode(), Inst.from(1));
   }
 
   const spv::BinaryModule &Module;
@@ -268,9 +217,9 @@ private:
   std::map<Id, bool> Values, Overrides;
   /// The constants that depend on the device alone.
   std::set<Id> Decided;
-  std::set<Id> Removed, EntryPoints;
+  std::set<Id> Removed;
   bool InRemovedFunction = false;
-  std::vector<Word> Out;
+  spv::ModuleCopy Out;
 };
 
 } // namespace

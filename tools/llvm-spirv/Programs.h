@@ -1,0 +1,21 @@
+// Runs the programs of SPIRV-Tools.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef LLVM_SPIRV_PROGRAMS_H
+#define LLVM_SPIRV_PROGRAMS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+namespace llvm_spirv {
+
+/// Returns the program's standard output, or its errors as one line.
+llvm::Expected<std::string>
+runProgram(llvm::StringRef Name, llvm::ArrayRef<llvm::StringRef> Arguments,
+           llvm::StringRef Input);
+
+} // namespace llvm_spirv
+
+#endif // LLVM_SPIRV_PROGRAMS_H
