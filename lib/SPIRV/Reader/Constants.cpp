@@ -69,6 +69,7 @@ void ModuleReader::readModuleValue(Id Name) {
     fail("id " + Twine(Name) + " is not a value that can be used here");
 
   Descent Guard(*this, Inst);
+  uint64_t Nodes = 1;
   if (Opcode == Op::Function) {
     S.V = declareFunction(Functions.find(Name)->second);
   } else if (IsGlobal) {
@@ -77,16 +78,23 @@ void ModuleReader::readModuleValue(Id Name) {
     expectType(S.V, type(Inst[1]));
     if (isa<ConstantData>(S.V))
       S.Depth = 0;
-    else if (countNodes(cast<Constant>(S.V)) > limit::ConstantNodes)
+    else
+      Nodes = countNodes(cast<Constant>(S.V));
+  }
+  // Initializers can still have an expression that is deferred in functions.
+  bool IsVast = Nodes > limit::ExpressionNodes && isa<ConstantExpr>(S.V);
+  if (Nodes > limit::ConstantNodes) {
+    if (!IsVast)
       fail("written out, the constant has more than " +
            Twine(limit::ConstantNodes) + " parts");
+    S.V = nullptr;
   }
-  S.State = S.V ? Holds::Value : Holds::Deferred;
+  S.State = S.V && !IsVast ? Holds::Value : Holds::Deferred;
 }
 
 Constant *ModuleReader::constant(Id Name) {
   readModuleValue(Name);
-  auto *C = dyn_cast_or_null<Constant>(findValue(Name));
+  auto *C = dyn_cast_or_null<Constant>(slot(Name).V);
   if (!C)
     fail("the value of id " + Twine(Name) +
          " cannot be computed before the program runs");
@@ -168,7 +176,7 @@ bool ModuleReader::areConstant(spv::Instruction User, ArrayRef<Id> Operands) {
   for (Id Operand : Operands) {
     readModuleValue(Operand);
     const Slot &S = slot(Operand);
-    All &= S.State == Holds::Value;
+    All &= S.V != nullptr;
     Depth = std::max<unsigned>(Depth, S.Depth);
   }
   setDepth(User[2], Depth + 1);
@@ -288,9 +296,6 @@ Constant *ModuleReader::evaluate(spv::Instruction Inst) {
   auto *Folded = dyn_cast<Constant>(Result);
   Block->dropAllReferences();
   Block->eraseFromParent();
-  if (isa_and_nonnull<ConstantExpr>(Folded) &&
-      countNodes(Folded) > limit::ExpressionNodes)
-    return nullptr;
   return Folded;
 }
 
