@@ -8,6 +8,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Symbols.h"
+#include "Binary/Limits.h"
 #include "Support/AMD.h"
 #include "Support/AddressSpaces.h"
 #include "Support/Attributes.h"
@@ -112,8 +113,11 @@ void prepareSymbols(Module &M, const WriteOptions &Opts) {
   for (const GlobalIFunc &Resolved : M.ifuncs())
     fail(Resolved, "SPIR-V has no functions that are chosen at load time");
   AttributeKinds Admitted;
-  for (Function &F : M)
+  for (Function &F : make_early_inc_range(M)) {
     prepareFunction(F, Admitted);
+    if (F.arg_size() > spv::limit::Parameters)
+      packParameters(F);
+  }
   for (GlobalVariable &GV : M.globals())
     prepareVariable(GV, Opts);
 }

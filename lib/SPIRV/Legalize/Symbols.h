@@ -10,12 +10,16 @@
 #include "spirv-bridge/Options.h"
 
 namespace llvm {
+class Function;
 class Module;
 } // namespace llvm
 
 namespace spirv_bridge {
 
 void prepareSymbols(llvm::Module &M, const WriteOptions &Opts);
+
+/// May replace F; see ManyParameters.cpp.
+void packParameters(llvm::Function &F);
 
 } // namespace spirv_bridge
 

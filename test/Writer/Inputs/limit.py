@@ -22,7 +22,18 @@ def loops(body):
     return kernel(body) + '!0 = distinct !{!0, !{!"llvm.loop.unroll.disable"}}'
 
 
+def weighted_sum():
+    """Stores the sum of i * i over the arguments i of one call."""
+    return (f"define internal i32 @sum({each('i32 %a#', ',')}, ptr byval(i32) %last) noinline {{\n"
+            "%s0 = load i32, ptr %last\n" + each("%p# = mul i32 %a#, #\n%s+ = add i32 %s#, %p#")
+            + f"\nret i32 %s{n}\n}}\n" + kernel(
+                "%zero = alloca i32\nstore i32 0, ptr %zero\n"
+                f"%r = call i32 @sum({each('i32 #', ',')}, ptr byval(i32) %zero)\n"
+                "store i32 %r, ptr addrspace(1) %out", parameters="ptr addrspace(1) %out"))
+
+
 SHAPES = {
+    "arguments": weighted_sum,
     "parameters": lambda: kernel(parameters=each("i32", ",")),
     "printf": lambda: "declare i32 @printf(ptr addrspace(2), ...)\n" + kernel(
         f"call i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) %f {each(', i32 0', '')[7:]})",
