@@ -7,16 +7,32 @@
 
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/thread.h"
+
+#include <future>
 
 using namespace llvm;
 
 namespace spirv_bridge::driver {
+namespace {
+
+void print(const Module &M, raw_ostream &OS) {
+  if (!M.getNamedMetadata("llvm.dbg.cu"))
+    return M.print(OS, nullptr);
+  // LLVM's printer recurses as deep as the debug info goes.
+  std::packaged_task<void()> Print([&] { M.print(OS, nullptr); });
+  std::future<void> Printed = Print.get_future();
+  llvm::thread(std::optional<unsigned>(256 << 20), [&] { Print(); }).join();
+  Printed.get();
+}
+
+} // namespace
 
 SmallString<0> serialize(const Module &M, bool AsText) {
   SmallString<0> Bytes;
   if (AsText) {
     raw_svector_ostream OS(Bytes);
-    M.print(OS, nullptr);
+    print(M, OS);
   } else {
     BitcodeWriter Writer(Bytes);
     Writer.writeModule(M);
