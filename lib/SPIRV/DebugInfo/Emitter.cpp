@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "DebugInfo/Emitter.h"
+#include "Binary/Limits.h"
 #include "Support/AddressSpaces.h"
 
 #include "llvm/IR/Constants.h"
@@ -14,8 +15,7 @@ using namespace llvm;
 namespace spirv_bridge::debug {
 namespace {
 
-constexpr size_t MaxStringBytes =
-    (spv::MaxInstructionWords - 2) * sizeof(Word) - 1;
+constexpr size_t MaxStringBytes = spv::limit::StringLength;
 
 StringRef nameOfSet(DebugInfoFormat Format) {
   switch (Format) {
