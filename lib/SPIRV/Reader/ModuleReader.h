@@ -292,6 +292,8 @@ private:
   llvm::LLVMContext &Context;
   uint64_t Allowance;
   unsigned Recursion = 0;
+  /// Whether the quick check can stand in for LLVM's verifier.
+  bool IsOrdinary = true;
 
   /// Indexed by id, up to the module's size in words; greater ids are sparse.
   std::vector<Slot> Slots;

@@ -5,6 +5,7 @@
 #include "Reader/Read.h"
 #include "DebugInfo/Encoding.h"
 #include "Reader/ModuleReader.h"
+#include "Reader/QuickCheck.h"
 #include "Support/DeepStack.h"
 
 #include "llvm/IR/DebugInfo.h"
@@ -74,7 +75,7 @@ void ModuleReader::translate() {
   for (Id Name : Declarations) {
     spv::Instruction Inst = definition(Name);
     if (isType(Inst)) {
-      type(Name);
+      IsOrdinary &= isOrdinaryType(*type(Name));
       continue;
     }
     readModuleValue(Name);
@@ -103,6 +104,12 @@ void ModuleReader::translate() {
     if (!Info.Wraps)
       Metadata->decorateFunction(*Info.F, Name, Info.Params);
   }
+  std::vector<Function *> Defined;
+  for (const auto &[Name, Info] : Functions)
+    if (Info.Body && !Info.Wraps)
+      Defined.push_back(Info.F);
+  IsOrdinary = IsOrdinary && !Debug && !Opts.PreserveAuxData &&
+               hasValidSymbols(M, Defined);
   for (const auto &[Name, Info] : Functions)
     if (Info.Body && !Info.Wraps)
       readBody(Info);
@@ -115,6 +122,10 @@ void ModuleReader::translate() {
 
 /// What is left to the verifier is mostly dominance and the use of attributes.
 void ModuleReader::verify() {
+  if (IsOrdinary && hasEvidentlyValidBodies(M)) {
+    assert(!verifyOnDeepStack(M, nullptr) && "the quick check missed a rule");
+    return;
+  }
   bool BrokenDebugInfo = false;
   bool Broken = verifyOnDeepStack(M, nullptr, &BrokenDebugInfo);
   if (!Broken && !BrokenDebugInfo)

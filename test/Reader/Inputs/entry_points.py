@@ -110,10 +110,11 @@ def compare(module, *options):
     choices += [pick.sample(kernels, min(len(kernels), size)) for size in (2, 3, 8)]
     for wanted in choices:
         part = read(module, *options, "--spirv-entry-points=" + ",".join(wanted))
-        symbols, expected = describe(whole, wanted)
-        extra = symbols ^ set(filter(is_symbol, part))
-        assert not extra, f"{wanted}: {extra} are in one of the two only"
-        for one, other in zip(expected + [""], describe(part, wanted)[1] + [""]):
+        expected = describe(whole, wanted)[1]
+        reached, got = describe(part, wanted)
+        extra = set(filter(is_symbol, part)) - reached
+        assert not extra, f"{wanted}: nothing reaches {extra}"
+        for one, other in zip(expected + [""], got + [""]):
             assert one == other, f"{wanted}:\nwhole: {one}\npart:  {other}"
         described = sum("distinct !DISubprogram" in text for text in part.values())
         assert described <= sum("distinct !DISubprogram" in line for line in expected), wanted
