@@ -5,6 +5,7 @@
 #include "Builtins/Builtins.h"
 #include "Builtins/Mangling.h"
 #include "Builtins/OpaqueTypes.h"
+#include "Builtins/Pointees.h"
 #include "Builtins/Table.h"
 #include "Support/AddressSpaces.h"
 
@@ -46,7 +47,7 @@ std::optional<SPIRVBuiltin> classifyExtended(StringRef Name) {
   return std::nullopt;
 }
 
-/// Bit I stands for parameter I.
+/// Bit I stands for operand I.
 struct Signature {
   unsigned Unsigned = 0, Const = 0;
   /// Overloads may differ in their result alone, so the name has it.
@@ -124,6 +125,7 @@ Signature signatureOf(Op Opcode) {
   case ConvertHandleToImageINTEL:
   case ConvertHandleToSampledImageINTEL:
     return {Every, 0, true};
+  case UMulExtended:
   case ConvertHandleToSamplerINTEL:
   case SubgroupBlockWriteINTEL:
     return {Every};
@@ -200,39 +202,22 @@ std::string shapePostfix(Op Opcode, Type *Result, ArrayRef<Type *> Params) {
   return {};
 }
 
-/// What an untyped pointer among Params is taken to point to.
-Type *impliedPointee(const SPIRVBuiltin &Builtin, Type *Result,
-                     ArrayRef<Type *> Params) {
-  using enum OpenCLStd;
-  LLVMContext &Context = Result->getContext();
-  Type *Data = Result->isVoidTy() ? Params.back() : Result;
-  if (Builtin.Opcode == Op::ExtInst) {
-    StringRef Name = spv::lookup(Builtin.ExtOpcode)->name();
-    if (Name.starts_with("v"))
-      return Name.contains("half")
-                 ? Type::getHalfTy(Context)
-                 : (Builtin.ExtOpcode == Vloadn ? Result : Params[0])
-                       ->getScalarType();
-    if (is_contained({Frexp, LgammaR, Remquo}, Builtin.ExtOpcode))
-      return Result->getWithNewType(Type::getInt32Ty(Context));
-    return is_contained({Fract, Modf, Sincos}, Builtin.ExtOpcode)
-               ? Result
-               : Type::getInt8Ty(Context);
-  }
-  StringRef Name = spv::lookup(Builtin.Opcode)->name();
-  if (Name.starts_with("Atomic"))
-    return Name.starts_with("AtomicFlag") ? Type::getInt32Ty(Context) : Data;
-  switch (Builtin.Opcode) {
-  case Op::SubgroupBlockReadINTEL:
-  case Op::SubgroupBlockWriteINTEL:
-    return Data->getScalarType();
-  case Op::GroupWaitEvents:
-    return opaqueTypeFor(Context, 'E');
-  case Op::EnqueueMarker:
-    return opaqueTypeFor(Context, 'D');
-  default:
-    return Type::getInt8Ty(Context);
-  }
+/// Operand Index as the name shows it. An untyped pointer about which the
+/// instruction says nothing counts in bytes, if it counts at all.
+ParamType mangledOperand(const SPIRVBuiltin &Builtin, Type *Result,
+                         ArrayRef<Type *> Operands, unsigned Index) {
+  Type *Ty = Operands[Index];
+  if (!isa<PointerType, TypedPointerType>(Ty))
+    return {Ty};
+  PointeeRule Rule = pointeeRule(Builtin, Index);
+  if (Rule.Kind == PointsTo::NDRange)
+    return {.Ty = irType(Ty), .Spelling = NDRangeClass};
+  KnownPointee Pointee = KnownPointee::prescribed(Rule, Result, Operands);
+  if (!Pointee && !Ty->isPointerTy())
+    return {Ty};
+  return {TypedPointerType::get(Pointee ? Pointee.type()
+                                        : Type::getInt8Ty(Ty->getContext()),
+                                irType(Ty)->getPointerAddressSpace())};
 }
 
 bool isConvergent(Op Opcode) {
@@ -290,19 +275,20 @@ Function *declareBuiltin(Module &M, const SPIRVBuiltin &Builtin, Type *Result,
 
   SmallVector<ParamType, 8> Mangled;
   SmallVector<Type *, 8> Types;
-  for (Type *Param : Params) {
-    if (Param->isPointerTy())
-      if (Type *Pointee = impliedPointee(Builtin, Result, Params);
-          TypedPointerType::isValidElementType(Pointee))
-        Param = TypedPointerType::get(Pointee, Param->getPointerAddressSpace());
-    Mangled.push_back({Param, bool(Sig.Unsigned & 1), bool(Sig.Const & 1)});
+  for (Type *Param : Params)
     Types.push_back(irType(Param));
+  ArrayRef<Type *> Operands = Params.drop_front(bool(InMemory));
+  for (unsigned Index = 0; Index < Operands.size(); ++Index) {
+    ParamType &Param = Mangled.emplace_back(
+        mangledOperand(Builtin, InMemory ? InMemory->getElementType() : Result,
+                       Operands, Index));
+    Param.IsUnsigned = Sig.Unsigned & 1;
+    Param.IsConst = Sig.Const & 1;
     Sig.Unsigned >>= 1;
     Sig.Const >>= 1;
   }
-  Function *F = declareFunction(
-      M, mangle(Name, ArrayRef(Mangled).drop_front(bool(InMemory))),
-      FunctionType::get(Result, Types, false));
+  Function *F = declareFunction(M, mangle(Name, Mangled),
+                                FunctionType::get(Result, Types, false));
   if (InMemory)
     F->addParamAttr(0, Attribute::getWithStructRetType(
                            M.getContext(), InMemory->getElementType()));

@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Builtins/Classes.h"
 #include "Builtins/Mangling.h"
 #include "Builtins/OpaqueTypes.h"
 
@@ -9,6 +10,7 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Demangle/ItaniumDemangle.h"
 #include "llvm/IR/Function.h"
+#include "llvm/IR/Metadata.h"
 #include "llvm/IR/TypedPointerType.h"
 #include "llvm/Support/Allocator.h"
 
@@ -45,21 +47,24 @@ StringRef nameOf(const Node *N) {
   return Name ? StringRef(Name->getName()) : StringRef();
 }
 
-/// The name by which clang knows a class, without template arguments.
+/// Clang names the structures of all instances of a template alike, so the name
+/// of an instance is made to match none of them. Nor does that of a type which
+/// is no class, such as an array.
 std::string qualifiedName(const Node *N) {
   if (const auto *Template = as<itanium::NameWithTemplateArgs>(N))
-    return qualifiedName(Template->Name);
+    return qualifiedName(Template->Name) + "<...>";
   if (const auto *Nested = as<itanium::NestedName>(N))
     return qualifiedName(Nested->Qual) + "::" + qualifiedName(Nested->Name);
-  return nameOf(N).str();
+  return nameOf(N).empty() ? "(unnamed)" : nameOf(N).str();
 }
 
 Type *builtinType(LLVMContext &Context, StringRef Name, bool &IsUnsigned) {
   IsUnsigned = Name.consume_front("unsigned ");
   return StringSwitch<Type *>(Name)
-      .Cases({"bool", "char", "signed char"}, Type::getInt8Ty(Context))
-      .Case("short", Type::getInt16Ty(Context))
-      .Case("int", Type::getInt32Ty(Context))
+      .Cases({"bool", "char", "signed char", "char8_t"},
+             Type::getInt8Ty(Context))
+      .Cases({"short", "char16_t"}, Type::getInt16Ty(Context))
+      .Cases({"int", "char32_t"}, Type::getInt32Ty(Context))
       .Cases({"long", "long long"}, Type::getInt64Ty(Context))
       .Case("half", Type::getHalfTy(Context))
       .Cases({"std::bfloat16_t", "__bf16"}, Type::getBFloatTy(Context))
@@ -68,16 +73,50 @@ Type *builtinType(LLVMContext &Context, StringRef Name, bool &IsUnsigned) {
       .Default(nullptr);
 }
 
-Type *classType(LLVMContext &Context, const std::string &Name) {
-  if (Type *Opaque = opaqueTypeNamed(Context, Name))
-    return Opaque;
-  for (StringRef Prefix : {"struct.", "class.", "union.", ""})
-    if (Type *Struct = StructType::getTypeByName(Context, Prefix.str() + Name))
-      return Struct;
-  return nullptr;
+ParamType readType(LLVMContext &Context, const Node *N, unsigned Depth = 0);
+
+std::optional<unsigned> readLiteral(const Node *N) {
+  std::string_view Digits;
+  auto Take = [&](auto, std::string_view Value) { Digits = Value; };
+  if (const auto *Integer = as<itanium::IntegerLiteral>(N))
+    Integer->match(Take);
+  else if (const auto *Enumerator = as<itanium::EnumLiteral>(N))
+    Enumerator->match(Take);
+  unsigned Value = 0;
+  return to_integer(Digits, Value, 10) ? std::optional(Value) : std::nullopt;
 }
 
-ParamType readType(LLVMContext &Context, const Node *N, unsigned Depth = 0);
+/// SYCL's template takes the operands of the type's instruction, in order.
+Type *readMatrix(LLVMContext &Context, const Node *N, unsigned Depth) {
+  constexpr size_t NumOperands = 5;
+  itanium::NodeArray Operands;
+  if (const auto *Arguments = as<itanium::TemplateArgs>(N))
+    Arguments->match([&](itanium::NodeArray All, auto) { Operands = All; });
+  Type *Component = Operands.size() == NumOperands
+                        ? readType(Context, Operands[0], Depth + 1).Ty
+                        : nullptr;
+  SmallVector<unsigned, NumOperands> Numbers;
+  for (const Node *Operand : Operands)
+    if (std::optional<unsigned> Number = readLiteral(Operand))
+      Numbers.push_back(*Number);
+  if (!Component || Numbers.size() != NumOperands - 1)
+    return nullptr;
+  return TargetExtType::get(Context, "spirv.CooperativeMatrixKHR", Component,
+                            Numbers);
+}
+
+ParamType readClass(LLVMContext &Context, const Node *N, unsigned Depth) {
+  std::string Name = qualifiedName(N);
+  const auto *Template = as<itanium::NameWithTemplateArgs>(N);
+  if (Template && Name == "__spv::__spirv_CooperativeMatrixKHR<...>")
+    if (Type *Matrix = readMatrix(Context, Template->TemplateArgs, Depth))
+      return {Matrix};
+  Type *Opaque = opaqueTypeNamed(Context, Name);
+  ParamType Result = {Opaque ? Opaque : numberClass(Context, Name)};
+  // The context keeps the text alive.
+  Result.Spelling = MDString::get(Context, Name)->getString();
+  return Result;
+}
 
 ParamType readPointer(LLVMContext &Context, const Node *Pointee,
                       unsigned Depth) {
@@ -100,7 +139,7 @@ ParamType readPointer(LLVMContext &Context, const Node *Pointee,
   ParamType Result = readType(Context, Pointee, Depth + 1);
   // SPIR-V friendly IR spells an opaque type as a pointer to its class.
   if (Result.Ty && isa<TargetExtType>(Result.Ty) &&
-      nameOf(Pointee).starts_with("__spirv_"))
+      !Result.Spelling.starts_with("ocl_"))
     return Result;
   Result.IsConst = Qualifiers & itanium::QualConst;
   Result.IsVolatile = Qualifiers & itanium::QualVolatile;
@@ -131,39 +170,55 @@ ParamType readType(LLVMContext &Context, const Node *N, unsigned Depth) {
     unsigned Size = 0;
     if (!Result.Ty || !VectorType::isValidElementType(Result.Ty) ||
         !to_integer(nameOf(Vector->getDimension()), Size, 10) || !Size)
-      return {};
+      return readClass(Context, N, Depth);
     Result.Ty = FixedVectorType::get(Result.Ty, Size);
     return Result;
   }
   if (const auto *Float = as<itanium::BinaryFPType>(N)) {
     Float->match([&](const Node *Width) { Inner = Width; });
-    return {nameOf(Inner) == "16" ? Type::getHalfTy(Context) : nullptr};
+    if (nameOf(Inner) == "16")
+      return {Type::getHalfTy(Context)};
   }
   ParamType Result;
   if (const auto *BitInt = as<itanium::BitIntType>(N)) {
     BitInt->match([&](auto, bool IsSigned) { Result.IsUnsigned = !IsSigned; });
+    Result.Spelling = "_BitInt";
     return Result;
   }
   Result.Ty = builtinType(Context, nameOf(N), Result.IsUnsigned);
-  if (!Result.Ty && nameOf(N) != "void") {
-    Result.Spelling = nameOf(N);
-    if (std::string Name = qualifiedName(N); !Name.empty())
-      Result.Ty = classType(Context, Name);
-  }
-  return Result;
+  return Result.Ty || nameOf(N) == "void" ? Result
+                                          : readClass(Context, N, Depth);
 }
 
 /// The IR has the last word on everything but a pointee.
-ParamType reconcile(ParamType Mangled, const Argument &Param) {
+ParamType reconcile(ParamType Mangled, Type *Actual) {
   auto *Pointer = dyn_cast_or_null<TypedPointerType>(Mangled.Ty);
-  Type *Actual = Param.getType();
   if (Pointer && Actual->isPointerTy())
     Mangled.Ty = TypedPointerType::get(Pointer->getElementType(),
                                        Actual->getPointerAddressSpace());
   else
     Mangled.Ty = Actual;
+  Mangled.IsMangled = true;
   return Mangled;
 }
+
+/// The parsed name of a function, if it is mangled.
+class Signature {
+public:
+  explicit Signature(StringRef Symbol) : Parser(Symbol.begin(), Symbol.end()) {
+    if (!Symbol.starts_with("_Z") || Symbol.size() > MaxSymbolLength)
+      return;
+    const Node *Root = Parser.parse();
+    if (const auto *Suffixed = as<itanium::DotSuffix>(Root))
+      Suffixed->match([&](const Node *Stem, auto) { Root = Stem; });
+    Encoding = as<itanium::FunctionEncoding>(Root);
+  }
+
+  const itanium::FunctionEncoding *Encoding = nullptr;
+
+private:
+  itanium::ManglingParser<NodeArena> Parser;
+};
 
 } // namespace
 
@@ -181,13 +236,11 @@ SmallVector<ParamType, 4> demangleParams(const Function &F) {
   SmallVector<ParamType, 4> Params;
   for (const Argument &Param : F.args())
     Params.push_back({Param.getType()});
-  StringRef Symbol = F.getName().split('.').first;
-  if (Params.empty() || !Symbol.starts_with("_Z") ||
-      Symbol.size() > MaxSymbolLength)
+  if (Params.empty())
     return Params;
-
-  itanium::ManglingParser<NodeArena> Parser(Symbol.begin(), Symbol.end());
-  const auto *Encoding = as<itanium::FunctionEncoding>(Parser.parse());
+  StringRef Symbol = F.getName();
+  Signature Parsed(Symbol);
+  const itanium::FunctionEncoding *Encoding = Parsed.Encoding;
   if (!Encoding)
     return Params;
   ArrayRef<Node *> Nodes(Encoding->getParams().begin(),
@@ -200,9 +253,17 @@ SmallVector<ParamType, 4> demangleParams(const Function &F) {
       Hidden > unsigned(F.hasStructRetAttr() + Symbol.starts_with("_ZN")))
     return Params;
   for (auto [Index, N] : enumerate(Nodes))
-    Params[Hidden + Index] =
-        reconcile(readType(F.getContext(), N), *F.getArg(Hidden + Index));
+    Params[Hidden + Index] = reconcile(readType(F.getContext(), N),
+                                       F.getArg(Hidden + Index)->getType());
   return Params;
+}
+
+ParamType demangleResult(const Function &F) {
+  Signature Parsed(F.getName());
+  if (!Parsed.Encoding || !Parsed.Encoding->getReturnType())
+    return {F.getReturnType()};
+  return reconcile(readType(F.getContext(), Parsed.Encoding->getReturnType()),
+                   F.getReturnType());
 }
 
 } // namespace spirv_bridge

@@ -55,9 +55,8 @@ Value *lowerCall(Lowering &L) {
   case Family::VectorStore:
     return lowerVectorStore(L);
   case Family::AddressCast:
-    return L.spirv(
-        L.Row.Opcode, L.resultType(),
-        {L.operand(0).pointingTo(L.B.getInt8Ty()), L.word(*L.Row.Detail)});
+    return L.spirv(L.Row.Opcode, L.resultType(),
+                   {L.operand(0), L.word(*L.Row.Detail)});
   case Family::PointerFence:
     return L.B.CreateLShr(L.spirv(L.Row.Opcode, L.resultType(), L.operand(0)),
                           FenceFlagsShift);
@@ -109,7 +108,7 @@ SmallVector<Function *, 32> usedDeclarations(Module &M) {
 }
 
 void lowerFunction(Function &F) {
-  StringRef Name = openCLName(F.getName());
+  StringRef Name = builtinName(F);
   if (Name.empty() || Name.starts_with("__spirv_"))
     return;
   const BuiltinRow *Row = findBuiltin(Name);
@@ -124,6 +123,37 @@ void lowerFunction(Function &F) {
 }
 
 } // namespace
+
+bool hasOpenCLNames(const Module &M) {
+  // A reader names its generator, and writes OpenCL C's builtins whatever the
+  // source was.
+  const NamedMDNode *Sources = M.getNamedMetadata("spirv.Source");
+  if (!Sources || M.getNamedMetadata("opencl.ocl.version") ||
+      M.getNamedMetadata("spirv.Generator"))
+    return true;
+  // DPC++ calls its language OpenCL C++, which has only `__spirv_` builtins.
+  return Sources->getNumOperands() == 0 ||
+         any_of(Sources->operands(), [](const MDNode *Source) {
+           auto *Language = Source->getNumOperands()
+                                ? mdconst::dyn_extract_or_null<ConstantInt>(
+                                      Source->getOperand(0))
+                                : nullptr;
+           return !Language || !is_contained({spv::SourceLanguage::OpenCL_CPP,
+                                              spv::SourceLanguage::SYCL},
+                                             spv::SourceLanguage(
+                                                 Language->getLimitedValue()));
+         });
+}
+
+StringRef builtinName(const Function &F) {
+  StringRef Name = openCLName(F.getName());
+  if (Name.empty() || Name.starts_with("__") || F.getName() == "printf")
+    return Name;
+  return !F.hasFnAttribute(Attribute::NoBuiltin) &&
+                 hasOpenCLNames(*F.getParent())
+             ? Name
+             : "";
+}
 
 Value *Lowering::fromBool(Value *Condition) {
   Type *Ty = resultType();
@@ -142,8 +172,9 @@ void lowerBuiltins(Module &M, const WriteOptions &Opts) {
   lowerVariables(M, Opts);
   for (Function *F : usedDeclarations(M))
     lowerFunction(*F);
+  ModuleClasses Classes(M);
   for (Function *F : usedDeclarations(M))
-    normalizeBuiltin(*F, Opts);
+    normalizeBuiltin(*F, Opts, Classes);
 }
 
 } // namespace spirv_bridge

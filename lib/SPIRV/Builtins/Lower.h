@@ -6,9 +6,17 @@
 #ifndef SPIRV_BRIDGE_BUILTINS_LOWER_H
 #define SPIRV_BRIDGE_BUILTINS_LOWER_H
 
+#include "Builtins/Classes.h"
 #include "Builtins/Rewriter.h"
 
 namespace spirv_bridge {
+
+/// Whether names such as `rotate` and `queue_t` mean in M what they mean in
+/// OpenCL C. In SYCL they are the program's own.
+bool hasOpenCLNames(const llvm::Module &M);
+
+/// The name of the builtin that F may be; empty if it is none.
+llvm::StringRef builtinName(const llvm::Function &F);
 
 /// The calls of an OpenCL C builtin, whose type fits the row's signature.
 struct Lowering : Rewriter {
@@ -59,7 +67,8 @@ void clearBlockAddresses(llvm::Module &M);
 /// that older IR holds as pointers or integers.
 void upgradeOpaqueTypes(llvm::Module &M);
 
-void normalizeBuiltin(llvm::Function &F, const WriteOptions &Opts);
+void normalizeBuiltin(llvm::Function &F, const WriteOptions &Opts,
+                      ModuleClasses &Classes);
 
 void lowerVariables(llvm::Module &M, const WriteOptions &Opts);
 

@@ -167,8 +167,6 @@ Value *lowerVectorLoad(Lowering &L) {
   if (!Form.consume_back(lanesSuffix(Ty)))
     return nullptr;
   Operands Args = L.operands();
-  Args[1] =
-      Args[1].pointingTo(Form.empty() ? Ty->getScalarType() : L.B.getHalfTy());
   if (Form.empty() ? !Ty->isVectorTy() : Form != "_half" && Form != "a_half")
     return nullptr;
   if (!Ty->isVectorTy())
@@ -190,8 +188,6 @@ Value *lowerVectorStore(Lowering &L) {
                     : Form != "_half" && Form != "a_half"))
     return nullptr;
   Operands Args = L.operands();
-  Args[2] =
-      Args[2].pointingTo(Form.empty() ? Ty->getScalarType() : L.B.getHalfTy());
   if (Rounding)
     Args.push_back(L.word(*Rounding));
   OpenCLStd Opcode = Form.empty()        ? Vstoren

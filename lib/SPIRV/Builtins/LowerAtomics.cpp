@@ -64,9 +64,9 @@ Value *lowerCompareExchange(Lowering &L) {
   Value *OnSuccess = semanticsAt(L, 3), *OnFailure = semanticsAt(L, 4);
   Value *Desired = L.B.CreateBitCast(L.arg(2), Ty);
   Value *Expected = L.B.CreateLoad(Ty, L.arg(1), "exp");
-  Value *Found = L.spirv(Op::AtomicCompareExchange, Ty,
-                         {L.operand(0).pointingTo(Ty), Scope, OnSuccess,
-                          OnFailure, Desired, Expected});
+  Value *Found =
+      L.spirv(Op::AtomicCompareExchange, Ty,
+              {L.operand(0), Scope, OnSuccess, OnFailure, Desired, Expected});
   L.B.CreateStore(Found, L.arg(1));
   return L.fromBool(L.B.CreateICmpEQ(Found, Expected));
 }
@@ -82,7 +82,7 @@ Value *lowerLegacyAtomic(Lowering &L) {
     return nullptr;
   // These are atomic among all work-items that can see the memory.
   Semantics Memory = memoryOf(L.arg(0));
-  Operands Args = {L.operand(0).pointingTo(L.resultType()),
+  Operands Args = {L.operand(0),
                    L.word(Memory == Semantics::WorkgroupMemory
                               ? spv::Scope::Workgroup
                               : spv::Scope::Device),
@@ -106,13 +106,7 @@ Value *lowerAtomic(Lowering &L) {
     return lowerCompareExchange(L);
 
   bool HasValue = L.Row.paramLetter(1) == 'n';
-  bool IsFlag =
-      Opcode == Op::AtomicFlagTestAndSet || Opcode == Op::AtomicFlagClear;
-  Type *Ty = IsFlag     ? L.B.getInt32Ty()
-             : HasValue ? L.arg(1)->getType()
-                        : L.resultType();
-  Operands Args = {L.operand(0).pointingTo(Ty),
-                   scopeAt(L, 2 + HasValue, spv::Scope::Device),
+  Operands Args = {L.operand(0), scopeAt(L, 2 + HasValue, spv::Scope::Device),
                    semanticsAt(L, 1 + HasValue)};
   if (HasValue)
     Args.push_back(updateOperand(L, Operation));

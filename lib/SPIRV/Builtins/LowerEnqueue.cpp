@@ -14,15 +14,19 @@ using namespace llvm;
 namespace spirv_bridge {
 namespace {
 
+/// Clang's functions for blocks are internal, and take the literal first.
+bool isBlock(const Function &F) {
+  return F.hasLocalLinkage() &&
+         F.getName().rtrim("_.0123456789").ends_with("_block_invoke") &&
+         F.arg_size() > unsigned(F.hasStructRetAttr()) &&
+         F.getArg(F.hasStructRetAttr())->getType() ==
+             PointerType::get(F.getContext(), addrspace::Generic);
+}
+
 bool callsIndirectly(const Function &F) {
   return any_of(instructions(F), [](const Instruction &I) {
     return isa<CallBase>(I) && cast<CallBase>(I).isIndirectCall();
   });
-}
-
-Operand rangeAt(Lowering &L, unsigned Index) {
-  return L.operand(Index).pointingTo(
-      StructType::getTypeByName(L.B.getContext(), "struct.ndrange_t"));
 }
 
 /// Appends Invoke, Param, Param Size and Param Align, from the kernel at Index
@@ -33,7 +37,7 @@ void addBlock(Lowering &L, unsigned Index, Operands &Args) {
   if (!Invoke)
     fail(*L.Call, "the block to enqueue must be known at compile time");
   Value *Block = L.arg(Index + 1);
-  Args.append({Invoke, Operand(Block).pointingTo(L.B.getInt8Ty())});
+  Args.append({Invoke, Block});
 
   const DataLayout &Layout = L.module().getDataLayout();
   Value *Literal = Block->stripPointerCasts();
@@ -78,13 +82,12 @@ Value *lowerNDRange(Lowering &L) {
 
 Value *lowerEnqueue(Lowering &L) {
   bool HasEvents = L.Name.contains("events");
-  Operands Args = {L.arg(0), L.arg(1), rangeAt(L, 2)};
+  Operands Args = {L.arg(0), L.arg(1), L.arg(2)};
   Args.push_back(HasEvents ? L.arg(3) : L.word(0));
   for (unsigned Index : {4, 5})
-    Args.push_back(Operand(HasEvents ? L.arg(Index)
-                                     : Constant::getNullValue(
-                                           L.B.getPtrTy(addrspace::Generic)))
-                       .pointingTo(opaqueTypeFor(L.B.getContext(), 'D')));
+    Args.push_back(
+        HasEvents ? L.arg(Index)
+                  : Constant::getNullValue(L.B.getPtrTy(addrspace::Generic)));
   unsigned Block = HasEvents ? 6 : 3;
   addBlock(L, Block, Args);
   if (L.size() > Block + 2) {
@@ -104,9 +107,9 @@ Value *lowerEnqueue(Lowering &L) {
 void clearBlockAddresses(Module &M) {
   SmallVector<Function *, 4> Blocks;
   for (Function &F : M)
-    if (F.getName().rtrim("_.0123456789").ends_with("_block_invoke"))
+    if (isBlock(F))
       Blocks.push_back(&F);
-  if (Blocks.empty() || any_of(M, callsIndirectly))
+  if (Blocks.empty() || !hasOpenCLNames(M) || any_of(M, callsIndirectly))
     return;
   for (Function *F : Blocks)
     F->replaceUsesWithIf(Constant::getNullValue(F->getType()), [](Use &U) {
@@ -118,7 +121,7 @@ void clearBlockAddresses(Module &M) {
 Value *lowerKernelQuery(Lowering &L) {
   Operands Args;
   if (L.size() == 3)
-    Args.push_back(rangeAt(L, 0));
+    Args.push_back(L.arg(0));
   addBlock(L, L.size() - 2, Args);
   return L.spirv(L.Row.Opcode, L.resultType(), Args);
 }

@@ -26,9 +26,9 @@ Value *lowerBlockPrefetch(Lowering &L) {
     return nullptr;
   unsigned Lanes = 1;
   to_integer(L.Ending.drop_until(isDigit), Lanes, 10);
-  return L.spirv(L.Row.Opcode, L.resultType(),
-                 {L.operand(0).pointingTo(L.B.getInt8Ty()),
-                  L.word(Lanes * Element->getIntegerBitWidth() / 8)});
+  return L.spirv(
+      L.Row.Opcode, L.resultType(),
+      {L.operand(0), L.word(Lanes * Element->getIntegerBitWidth() / 8)});
 }
 
 /// Converts between the general form of a payload or result and a stage's.
@@ -66,6 +66,9 @@ Operands motionOperands(Lowering &L) {
 } // namespace
 
 Value *lowerAsyncCopy(Lowering &L) {
+  // OpenCL C copies only numbers and vectors.
+  if (!L.operand(0).pointee() || !L.Params[0].Spelling.empty())
+    return nullptr;
   Operands Args = L.operands();
   if (Args.size() == 4)
     Args.insert(Args.end() - 1, ConstantInt::get(L.arg(2)->getType(), 1));
@@ -124,8 +127,7 @@ Value *lowerBlockIO(Lowering &L) {
     Opcode = Reads ? Op::SubgroupImageBlockReadINTEL
                    : Op::SubgroupImageBlockWriteINTEL;
   } else {
-    Type *Data = Reads ? L.resultType() : L.arg(1)->getType();
-    Args[0] = L.pointer(0).pointingTo(Data->getScalarType());
+    Args[0] = L.pointer(0);
   }
   return L.spirv(Opcode, L.resultType(), Args);
 }

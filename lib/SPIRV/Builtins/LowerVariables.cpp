@@ -55,7 +55,7 @@ private:
 };
 
 void lowerCalls(Function &F, Inputs &Variables) {
-  StringRef Name = openCLName(F.getName());
+  StringRef Name = builtinName(F);
   const VariableRow *Row =
       Name.starts_with("get_") ? findVariable(Name) : nullptr;
   std::optional<spv::BuiltIn> Variable =

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Builtins/Mangling.h"
+#include "Builtins/Classes.h"
 #include "Builtins/OpaqueTypes.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -130,7 +131,7 @@ private:
     if (auto *Opaque = dyn_cast<TargetExtType>(Ty))
       return opaque(*Opaque);
     if (auto *Struct = dyn_cast<StructType>(Ty)) {
-      StringRef Name = Struct->hasName() ? Struct->getName() : "structtype";
+      StringRef Name = Struct->hasName() ? baseName(*Struct) : "structtype";
       Name.consume_front("struct.");
       return layer(sourceName(Name));
     }

@@ -31,8 +31,11 @@ struct ParamType {
   bool IsUnsigned = false;
   /// Of a pointee.
   bool IsConst = false, IsVolatile = false, IsAtomic = false;
-  /// The name of an enum or class to mangle instead of Ty or of its pointee.
+  /// The qualified name of an enum or class to mangle instead of Ty or of its
+  /// pointee. That of a template's instance ends in "<...>".
   llvm::StringRef Spelling = {};
+  /// Whether this was read from a mangled name, rather than from the IR alone.
+  bool IsMangled = false;
 };
 
 /// "sin" for `_Z3sinf`, also for a template; Symbol itself if it is not
@@ -40,8 +43,12 @@ struct ParamType {
 llvm::StringRef unmangledName(llvm::StringRef Symbol);
 
 /// One entry per IR parameter of F. Where the name says nothing that can be
-/// used, the entry holds the IR type.
+/// used, the entry holds the IR type. A pointer to a class has only its
+/// Spelling, which ModuleClasses can look up.
 llvm::SmallVector<ParamType, 4> demangleParams(const llvm::Function &F);
+
+/// Only the name of a template's instance gives a result.
+ParamType demangleResult(const llvm::Function &F);
 
 std::string mangle(llvm::StringRef Name, llvm::ArrayRef<ParamType> Params,
                    bool IsVariadic = false);

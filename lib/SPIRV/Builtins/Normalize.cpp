@@ -3,6 +3,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Builtins/Lower.h"
+#include "Builtins/Pointees.h"
+#include "Support/Failure.h"
 
 #include "llvm/IR/Module.h"
 
@@ -13,29 +15,54 @@ namespace {
 
 using spv::Op;
 
-uint64_t pointeeSize(Rewriter &R, unsigned Index) {
-  Type *Pointee = R.pointer(Index).pointee();
-  if (!Pointee || !Pointee->isSized())
-    return 1;
-  return R.module()
-      .getDataLayout()
-      .getTypeAllocSize(Pointee)
-      .getKnownMinValue();
+uint64_t sizeOf(Rewriter &R, KnownPointee Element) {
+  if (!Element)
+    failForUnit(*R.Call, R.Params);
+  Type *Ty = irType(Element.type());
+  R.require(Ty->isSized());
+  return R.module().getDataLayout().getTypeAllocSize(Ty).getKnownMinValue();
+}
+
+Value *times(Rewriter &R, Value *Count, uint64_t Factor) {
+  return R.B.CreateMul(Count, ConstantInt::get(Count->getType(), Factor));
 }
 
 /// Without a pointee type, the instruction counts in bytes.
-Value *untypedPrefetch(Rewriter &R) {
-  Value *Count = R.integer(1);
-  Value *Bytes = R.B.CreateMul(
-      Count, ConstantInt::get(Count->getType(), pointeeSize(R, 0)));
-  return R.spirv(Op::UntypedPrefetchKHR, R.resultType(), {R.operand(0), Bytes});
+Value *untypedPrefetch(Rewriter &R, KnownPointee Element) {
+  return R.spirv(Op::UntypedPrefetchKHR, R.resultType(),
+                 {R.operand(0), times(R, R.integer(1), sizeOf(R, Element))});
 }
 
-Value *untypedAsyncCopy(Rewriter &R) {
+enum CopyOperand { Scope, To, From, Count, Stride, Event, NumCopyOperands };
+
+Value *untypedAsyncCopy(Rewriter &R, KnownPointee Element) {
   Operands Args = R.operands();
-  R.require(Args.size() == 6);
-  Args.insert(Args.begin() + 3, R.word(pointeeSize(R, 1)));
+  R.require(Args.size() == NumCopyOperands);
+  Args.insert(Args.begin() + Count, R.word(sizeOf(R, Element)));
   return R.spirv(Op::UntypedGroupAsyncCopyKHR, R.resultType(), Args);
+}
+
+/// The instruction copies only numbers and vectors, so anything else is copied
+/// as the widest integers that its alignment allows.
+Value *asyncCopyOfIntegers(Rewriter &R, KnownPointee Element) {
+  constexpr uint64_t MaxWidth = 8;
+  Operands Args = R.operands();
+  R.require(Args.size() == NumCopyOperands);
+  uint64_t Size = sizeOf(R, Element);
+  uint64_t Width =
+      std::min(MaxWidth, R.module()
+                             .getDataLayout()
+                             .getABITypeAlign(irType(Element.type()))
+                             .value());
+  if (Size != Width && R.constant(Stride) != 1U)
+    fail(*R.Call, "a strided copy of elements of type '" +
+                      toString(*irType(Element.type())) +
+                      "' needs --spirv-ext=+SPV_KHR_untyped_pointers");
+  for (CopyOperand Side : {To, From})
+    Args[Side] = R.pointer(Side).pointingTo(R.B.getIntNTy(8 * Width));
+  if (Size != Width)
+    Args[Count] = times(R, R.integer(Count), Size / Width);
+  return R.spirv(Op::GroupAsyncCopy, R.resultType(), Args);
 }
 
 /// SYCL shuffles its half and bfloat16 classes, which are passed in memory.
@@ -67,24 +94,33 @@ StructType *wrapperOf(const Function &F, Op Opcode) {
 
 } // namespace
 
-void normalizeBuiltin(Function &F, const WriteOptions &Opts) {
-  bool IsUntyped = Opts.allows(spv::Extension::SPV_KHR_untyped_pointers);
-  if (!IsUntyped && !F.hasStructRetAttr())
-    return;
+void normalizeBuiltin(Function &F, const WriteOptions &Opts,
+                      ModuleClasses &Classes) {
   std::optional<SPIRVBuiltin> Builtin = classifyBuiltin(F.getName());
   if (!Builtin)
     return;
-  auto Rewrite = [&](auto With) {
+  if (StructType *Class = wrapperOf(F, Builtin->Opcode)) {
     Rewriter R(F);
-    R.run([&] { return With(R); });
-  };
-  if (IsUntyped && Builtin->Opcode == Op::GroupAsyncCopy)
-    Rewrite(untypedAsyncCopy);
-  else if (IsUntyped && Builtin->Opcode == Op::ExtInst &&
-           Builtin->ExtOpcode == spv::OpenCLStd::Prefetch)
-    Rewrite(untypedPrefetch);
-  else if (StructType *Class = wrapperOf(F, Builtin->Opcode))
-    Rewrite([&](Rewriter &R) { return unwrapNumbers(R, *Builtin, Class); });
+    return R.run([&] { return unwrapNumbers(R, *Builtin, Class); });
+  }
+
+  bool IsUntyped = Opts.allows(spv::Extension::SPV_KHR_untyped_pointers);
+  bool IsCopy = Builtin->Opcode == Op::GroupAsyncCopy;
+  bool IsPrefetch = Builtin->Opcode == Op::ExtInst &&
+                    Builtin->ExtOpcode == spv::OpenCLStd::Prefetch;
+  if ((!IsCopy && !(IsPrefetch && IsUntyped)) || F.arg_size() < 2 ||
+      F.hasStructRetAttr())
+    return;
+  Rewriter R(F);
+  KnownPointee Element = KnownPointee::ofParameter(F, *Builtin, R.Params,
+                                                   IsCopy ? To : 0, Classes);
+  if (IsUntyped)
+    R.run([&] {
+      return IsCopy ? untypedAsyncCopy(R, Element)
+                    : untypedPrefetch(R, Element);
+    });
+  else if (!Element || !isNumeric(Element.type()))
+    R.run([&] { return asyncCopyOfIntegers(R, Element); });
 }
 
 } // namespace spirv_bridge

@@ -14,15 +14,15 @@ namespace spirv_bridge {
 namespace {
 
 struct SimpleType {
-  StringLiteral Kind, OpenCLName;
+  StringLiteral Kind, OpenCLName, SourceName;
   unsigned AddressSpace;
 };
 constexpr SimpleType SimpleTypes[] = {
-    {"Sampler", "ocl_sampler", addrspace::Constant},
-    {"Event", "ocl_event", addrspace::Private},
-    {"DeviceEvent", "ocl_clkevent", addrspace::Private},
-    {"Queue", "ocl_queue", addrspace::Private},
-    {"ReserveId", "ocl_reserveid", addrspace::Private},
+    {"Sampler", "ocl_sampler", "sampler_t", addrspace::Constant},
+    {"Event", "ocl_event", "event_t", addrspace::Private},
+    {"DeviceEvent", "ocl_clkevent", "clk_event_t", addrspace::Private},
+    {"Queue", "ocl_queue", "queue_t", addrspace::Private},
+    {"ReserveId", "ocl_reserveid", "reserve_id_t", addrspace::Private},
 };
 
 constexpr StringLiteral AvcPrefix = "ocl_intel_sub_group_avc_";
@@ -38,14 +38,20 @@ TargetExtType *getOpaque(LLVMContext &Context, const Twine &Kind,
   return TargetExtType::get(Context, ("spirv." + Kind).str(), Types, Numbers);
 }
 
-std::string imageClassName(const ImageType &Image) {
-  if (unsigned(Image.Access) >= std::size(AccessSuffixes))
-    return {};
-  return ("ocl_image" + Twine(Image.extents()) + "d" +
+/// "image2d_array" and the like.
+std::string imageShapeName(const ImageType &Image) {
+  return ("image" + Twine(Image.extents()) + "d" +
           (Image.Dim == spv::Dim::Buffer ? "_buffer" : "") +
           (Image.IsArrayed ? "_array" : "") +
           (Image.IsMultisampled ? "_msaa" : "") +
-          (Image.IsDepth ? "_depth" : "") +
+          (Image.IsDepth ? "_depth" : ""))
+      .str();
+}
+
+std::string imageClassName(const ImageType &Image) {
+  if (unsigned(Image.Access) >= std::size(AccessSuffixes))
+    return {};
+  return ("ocl_" + imageShapeName(Image) +
           AccessSuffixes[unsigned(Image.Access)])
       .str();
 }
@@ -148,6 +154,16 @@ std::string openCLClassName(const TargetExtType &Ty) {
     if (Row.Kind == Kind)
       return Row.OpenCLName.str();
   return {};
+}
+
+std::string openCLSourceName(const TargetExtType &Ty) {
+  StringRef Kind = kindOf(Ty);
+  if (auto Image = ImageType::of(&Ty); Image && Kind == "Image")
+    return imageShapeName(*Image) + "_t";
+  for (const SimpleType &Row : SimpleTypes)
+    if (Row.Kind == Kind)
+      return Row.SourceName.str();
+  return Kind == "Pipe" ? "pipe" : "";
 }
 
 std::string spirvClassName(const TargetExtType &Ty) {

@@ -39,6 +39,10 @@ struct ImageType {
 /// "ocl_image2d_ro" and the like; empty if OpenCL C has no such type.
 std::string openCLClassName(const llvm::TargetExtType &Ty);
 
+/// "image2d_t", "pipe" and the like, as in source code; empty if OpenCL C has
+/// no such type.
+std::string openCLSourceName(const llvm::TargetExtType &Ty);
+
 /// "__spirv_Image__void_1_0_0_0_0_0_0" and the like.
 std::string spirvClassName(const llvm::TargetExtType &Ty);
 

@@ -43,7 +43,12 @@ Type *typeInMetadata(const Argument &Param) {
   StringRef Suffix = Access == "write_only"   ? "_wo"
                      : Access == "read_write" ? "_rw"
                                               : "";
-  return opaqueTypeNamed(Context, ("ocl_" + Name + Suffix).str());
+  Type *Ty = opaqueTypeNamed(Context, ("ocl_" + Name + Suffix).str());
+  // A program may have a structure or an enum of such a name.
+  bool Fits = Ty && (Param.getType()->isPointerTy()
+                         ? !Param.hasPointeeInMemoryValueAttr()
+                         : isOpaque(Ty, "Sampler"));
+  return Fits && hasOpenCLNames(*Param.getParent()->getParent()) ? Ty : nullptr;
 }
 
 class Upgrader {
@@ -91,7 +96,7 @@ private:
 };
 
 void Upgrader::seedFromBuiltin(Function &F) {
-  StringRef Name = openCLName(F.getName());
+  StringRef Name = builtinName(F);
   bool MentionsType =
       F.getName().contains("ocl_") && !Name.starts_with("__spirv_ocl_");
   bool HasPointer = any_of(F.getFunctionType()->subtypes(),

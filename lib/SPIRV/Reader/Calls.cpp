@@ -26,17 +26,6 @@ bool isOnlyForShaders(const spv::Token &Info) {
          });
 }
 
-/// What an untyped pointer was made to point to, if that shows.
-Type *evidentPointee(Value *Pointer) {
-  // Few steps, because unreachable code can cast in a circle.
-  for (unsigned Step = 0; Step < 8 && isa<AddrSpaceCastInst>(Pointer); ++Step)
-    Pointer = cast<Instruction>(Pointer)->getOperand(0);
-  if (auto *Address = dyn_cast<GetElementPtrInst>(Pointer))
-    return Address->getResultElementType();
-  auto *Variable = dyn_cast<AllocaInst>(Pointer);
-  return Variable ? Variable->getAllocatedType() : nullptr;
-}
-
 /// The Khronos translator gives those of a predicated access as constants,
 /// where the specification has literals.
 bool hasMemoryOperandsById(const Reader &R, spv::Instruction Inst) {
@@ -75,29 +64,19 @@ Value *ModuleReader::readCall(spv::Instruction Inst) {
 
 Value *ModuleReader::readIndirectCall(spv::Instruction Inst) {
   Value *Callee = pointerOperand(Inst[3]);
-  std::span<const Word> Operands = Inst.from(4);
   SmallVector<Value *> Args;
   SmallVector<Type *> Params;
-  for (Id Arg : Operands)
+  for (Id Arg : Inst.from(4))
     Params.push_back(Args.emplace_back(value(Arg))->getType());
   Type *Result = type(Inst[1]);
   if (!FunctionType::isValidReturnType(Result))
     fail("a function cannot return a function");
 
-  SmallVector<AttributeSet> Attrs(Args.size());
-  for (const Decoration &D : decorations(Inst[2])) {
-    if (D.Kind != spv::Decoration::ArgumentAttributeINTEL)
-      continue;
-    if (D[0] >= Args.size())
-      fail("the call has no argument " + Twine(D[0]) + " to decorate");
-    AttrBuilder Param(Context, Attrs[D[0]]);
-    addParameterAttribute(Param, D[1], typeIdOf(Operands[D[0]]));
-    Attrs[D[0]] = AttributeSet::get(Context, Param);
-  }
   CallInst *Call =
       B.CreateCall(FunctionType::get(Result, Params, false), Callee, Args);
   Call->setCallingConv(CallingConv::SPIR_FUNC);
-  Call->setAttributes(AttributeList::get(Context, {}, {}, Attrs));
+  // Any function may reach a barrier.
+  Call->setConvergent();
   return Call;
 }
 
@@ -109,21 +88,14 @@ CallInst *ModuleReader::callExternal(StringRef Symbol, Type *Result,
   return callFunction(B, spirv_bridge::declareFunction(M, Symbol, Ty), Args);
 }
 
-/// The type of a value with its pointee, for a mangled name.
+/// The type of a value with its pointee, for a mangled name. An untyped pointer
+/// has none, whatever it was made from: the instruction says what it accesses.
 Type *ModuleReader::typedTypeOf(Id Value) {
   spv::Instruction Inst = definition(Value);
-  Type *Pointee = nullptr;
-  if (Inst.opcode() == Op::Function)
-    Pointee = type(Inst[4]);
-  else if (Inst.opcode() == Op::UntypedVariableKHR)
-    Pointee = typedType(Inst[4]);
-  else if (definition(typeIdOf(Value)).opcode() == Op::TypeUntypedPointerKHR)
-    Pointee = evidentPointee(value(Value));
-  Type *Ty = Pointee ? value(Value)->getType() : typedType(typeIdOf(Value));
-  if (Pointee && Ty->isPointerTy() &&
-      TypedPointerType::isValidElementType(Pointee))
-    return TypedPointerType::get(Pointee, Ty->getPointerAddressSpace());
-  return Ty;
+  if (Inst.opcode() != Op::Function)
+    return typedType(typeIdOf(Value));
+  return TypedPointerType::get(
+      type(Inst[4]), value(Value)->getType()->getPointerAddressSpace());
 }
 
 Value *ModuleReader::callBuiltin(const SPIRVBuiltin &Builtin, Id ResultType,
@@ -221,8 +193,7 @@ Value *ModuleReader::readAsBuiltin(spv::Instruction Inst) {
       Params.push_back(typedTypeOf(Operand));
     } else if (Inst.opcode() == Op::CooperativeMatrixLengthKHR) {
       Args.push_back(nullValue(Params.emplace_back(valueType(Operand))));
-    } else if (!Info.name().starts_with("Untyped") || !Args.empty()) {
-      // Only the base type of an access chain can be left out.
+    } else {
       fail("id " + Twine(Operand) + " is not a value");
     }
   };
@@ -231,6 +202,9 @@ Value *ModuleReader::readAsBuiltin(spv::Instruction Inst) {
       Add(spv::OperandKind::IdRef, {&Operand, 1});
   else
     spv::forEachOperand(Inst, std::ref(Add));
+  if (Inst.opcode() == Op::GroupAsyncCopy &&
+      any_of(Params, [](Type *Ty) { return Ty->isPointerTy(); }))
+    fail("the pointers must be typed, to give the size of an element");
   return callBuiltin(Builtin, Inst.resultType(), Args, Params);
 }
 

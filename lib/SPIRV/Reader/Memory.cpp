@@ -2,12 +2,21 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Builtins/Pointees.h"
 #include "Reader/ModuleReader.h"
+
+#include "llvm/IR/TypedPointerType.h"
 
 using namespace llvm;
 
 namespace spirv_bridge {
 namespace {
+
+/// The others belong to Vulkan's memory model.
+constexpr auto TranslatedMemoryOperands =
+    spv::MemoryAccess::Volatile | spv::MemoryAccess::Aligned |
+    spv::MemoryAccess::Nontemporal | spv::MemoryAccess::AliasScopeINTELMask |
+    spv::MemoryAccess::NoAliasINTELMask;
 
 Type *checkSized(Type *Ty) {
   if (!Ty->isSized())
@@ -27,6 +36,8 @@ ModuleReader::memoryOperands(std::span<const Word> Words) {
     const spv::Token *Bit = spv::lookup(spv::MemoryAccess(Mask & -Mask));
     if (!Bit)
       fail("unknown memory operand " + Twine(Mask & -Mask));
+    if (!(Mask & -Mask & Word(TranslatedMemoryOperands)))
+      fail("kernels cannot use the memory operand " + StringRef(Bit->name()));
     Size += Bit->operands().size();
   }
   if (Size > Words.size())
@@ -240,7 +251,13 @@ Value *ModuleReader::readAccessChain(spv::Instruction Inst) {
   if (!Chain->HasElement)
     Indices.push_back(B.getInt32(0));
   Type *Ty = Source, *Shape = Base->getType();
-  for (Id Name : Inst.from(4 + Chain->IsUntyped)) {
+  auto Address = [&] {
+    return B.CreateGEP(Source, Base, Indices, "",
+                       Chain->IsInBounds ? GEPNoWrapFlags::inBounds()
+                                         : GEPNoWrapFlags::none());
+  };
+  std::span<const Word> Names = Inst.from(4 + Chain->IsUntyped);
+  for (const Id &Name : Names) {
     Value *Index = value(Name);
     Type *IndexType = Index->getType();
     if (!Shape->isVectorTy())
@@ -251,8 +268,14 @@ Value *ModuleReader::readAccessChain(spv::Instruction Inst) {
       fail("id " + Twine(Name) + " cannot be an index");
     if (!Indices.empty()) {
       // The layout of a cooperative matrix is the device's secret.
-      if (Ty->isTargetExtTy())
-        return readAsBuiltin(Inst);
+      if (asMatrix(Ty) && &Name == &Names.back() && !Shape->isVectorTy()) {
+        bool IsWhole = Indices.size() == 1 && !Chain->HasElement;
+        return callBuiltin({Op::AccessChain}, Inst[1],
+                           {IsWhole ? Base : Address(), Index},
+                           {TypedPointerType::get(
+                                Ty, Base->getType()->getPointerAddressSpace()),
+                            IndexType});
+      }
       if (auto *Struct = dyn_cast<StructType>(Ty)) {
         auto *Member = dyn_cast<Constant>(Index);
         if (Member && IndexType->isVectorTy())
@@ -268,9 +291,7 @@ Value *ModuleReader::readAccessChain(spv::Instruction Inst) {
     }
     Indices.push_back(Index);
   }
-  return B.CreateGEP(Source, Base, Indices, "",
-                     Chain->IsInBounds ? GEPNoWrapFlags::inBounds()
-                                       : GEPNoWrapFlags::none());
+  return Address();
 }
 
 } // namespace spirv_bridge

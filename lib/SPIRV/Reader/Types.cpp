@@ -213,11 +213,9 @@ Type *ModuleReader::typedType(Id Name) {
   }
   Type *Ty = type(Name);
   if (Inst.opcode() == Op::TypePipeStorage) {
-    constexpr StringLiteral Storage = "__spirv_PipeStorage";
-    StructType *Known = StructType::getTypeByName(Context, Storage);
-    Ty = TypedPointerType::get(Known ? Known
-                                     : StructType::create(Context, Storage),
-                               addrspace::Global);
+    // Only its name is ever used.
+    Ty = TypedPointerType::get(
+        StructType::create(Context, "__spirv_PipeStorage"), addrspace::Global);
   }
   if (!Spaces.empty() && !TypedPointerType::isValidElementType(Ty))
     Ty = B.getInt8Ty();

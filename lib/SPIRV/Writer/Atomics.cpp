@@ -4,8 +4,6 @@
 
 #include "Writer/ModuleWriter.h"
 
-#include "llvm/ADT/StringSwitch.h"
-
 using namespace llvm;
 
 namespace spirv_bridge {
@@ -28,6 +26,18 @@ constexpr std::pair<AtomicRMWInst::BinOp, Op> UpdateOpcodes[] = {
     {AtomicRMWInst::FMin, Op::AtomicFMinEXT},
 };
 
+/// Clang's names for SPIR-V, for OpenCL C and for AMD's GPUs.
+constexpr std::pair<StringLiteral, spv::Scope> Scopes[] = {
+    {"singlethread", spv::Scope::Invocation},
+    {"work_item", spv::Scope::Invocation},
+    {"subgroup", spv::Scope::Subgroup},
+    {"sub_group", spv::Scope::Subgroup},
+    {"wavefront", spv::Scope::Subgroup},
+    {"workgroup", spv::Scope::Workgroup},
+    {"device", spv::Scope::Device},
+    {"agent", spv::Scope::Device},
+};
+
 Op updateOpcode(AtomicRMWInst::BinOp Operation) {
   for (auto [Known, Opcode] : UpdateOpcodes)
     if (Known == Operation)
@@ -38,32 +48,37 @@ Op updateOpcode(AtomicRMWInst::BinOp Operation) {
 } // namespace
 
 Id ModuleWriter::scope(const Instruction &I) {
-  using enum spv::Scope;
-  StringRef Name =
-      I.getContext().getSyncScopeName(*getAtomicSyncScopeID(&I)).value_or("");
-  // The widest scope is right for any name that we do not know.
-  return uint32(Word(StringSwitch<spv::Scope>(Name)
-                         .Cases({"singlethread", "work_item"}, Invocation)
-                         .Cases({"subgroup", "sub_group"}, Subgroup)
-                         .Case("workgroup", Workgroup)
-                         .Case("device", Device)
-                         .Default(CrossDevice)));
+  SmallVector<StringRef, 8> Names;
+  I.getContext().getSyncScopeNames(Names);
+  for (auto [Name, Scope] : Scopes)
+    if (Name == Names[*getAtomicSyncScopeID(&I)])
+      return uint32(Word(Scope));
+  // The widest scope is right for any other name.
+  return uint32(Word(spv::Scope::CrossDevice));
 }
 
+/// LLVM orders accesses to all memory, and SPIR-V only those to the storage
+/// classes that the operand names.
 Id ModuleWriter::semantics(AtomicOrdering Ordering) {
   using enum spv::MemorySemantics;
+  auto Ordered = [&](spv::MemorySemantics Order) {
+    return uint32(Word(Order | WorkgroupMemory | CrossWorkgroupMemory));
+  };
   switch (Ordering) {
-  case AtomicOrdering::Acquire:
-    return uint32(Word(Acquire));
-  case AtomicOrdering::Release:
-    return uint32(Word(Release));
-  case AtomicOrdering::AcquireRelease:
-    return uint32(Word(AcquireRelease));
-  case AtomicOrdering::SequentiallyConsistent:
-    return uint32(Word(SequentiallyConsistent));
-  default:
+  case AtomicOrdering::NotAtomic:
+  case AtomicOrdering::Unordered:
+  case AtomicOrdering::Monotonic:
     return uint32(Word(Relaxed));
+  case AtomicOrdering::Acquire:
+    return Ordered(Acquire);
+  case AtomicOrdering::Release:
+    return Ordered(Release);
+  case AtomicOrdering::AcquireRelease:
+    return Ordered(AcquireRelease);
+  case AtomicOrdering::SequentiallyConsistent:
+    return Ordered(SequentiallyConsistent);
   }
+  llvm_unreachable("LLVM has no other ordering");
 }
 
 void ModuleWriter::writeAtomic(const Instruction &I) {

@@ -62,6 +62,13 @@ Type *asBoolean(Type *Ty) {
 
 } // namespace
 
+/// Pointer with a pointee that gives a size, even where pointers are untyped.
+Id ModuleWriter::typedPointer(const Value *Pointer, KnownPointee Pointee) {
+  assert(Pointee && "the caller refuses an unknown pointee");
+  return operand(Pointer, pointingTo(Pointer->getType(),
+                                     Pointees.canonical(Pointee.type())));
+}
+
 Id ModuleWriter::builtinArgument(const CallInst &Call,
                                  const BuiltinCallee &Builtin, unsigned Index) {
   const Value *Arg = Call.getArgOperand(Index);
@@ -78,9 +85,15 @@ Id ModuleWriter::builtinArgument(const CallInst &Call,
       F && takesFunction(Builtin.Opcode))
     return calleeId(*F);
 
-  Type *Pointee = Builtin.pointeeOf(Call, Index);
-  if (Pointee && Builtin.measuresPointee())
-    return operand(Arg, pointingTo(Ty, Pointees.canonical(Pointee)));
+  KnownPointee Wanted = Builtin.pointeeOf(Call, Index);
+  PointeeRule Rule = pointeeRule(Builtin, Index - Call.hasStructRetAttr());
+  if (Rule.isUnit() && !Wanted)
+    failForUnit(Call, Builtin.Params);
+  if (Wanted && Rule.NeedsType)
+    return typedPointer(Arg, Wanted);
+
+  // From here on any pointee means the same, so a guess will do.
+  Type *Pointee = Wanted.type();
   if (Builtin.pairsPointers()) {
     auto IsPointer = [](const Value *V) { return V->getType()->isPointerTy(); };
     const Value *First =
@@ -144,15 +157,14 @@ Words ModuleWriter::builtinOperands(const CallInst &Call,
 }
 
 /// Kernel types have no sign, so only this operand tells a reader whether
-/// integer texels are signed.
+/// integer texels are signed. Without it, the image's format decides.
 void ModuleWriter::addImageExtension(const CallInst &Call,
                                      const BuiltinCallee &Builtin,
                                      Words &Operands) {
   using enum spv::ImageOperands;
-  bool IsWrite = Builtin.Opcode == Op::ImageWrite;
-  if (!IsWrite && Builtin.Opcode != Op::ImageRead &&
-      Builtin.Opcode != Op::ImageSampleExplicitLod)
+  if (!Builtin.HasUnsignedTexels)
     return;
+  bool IsWrite = Builtin.Opcode == Op::ImageWrite;
   Type *Texel = IsWrite ? Call.getArgOperand(2)->getType() : Call.getType();
   if (!Texel->isIntOrIntVectorTy() || !Opts.allows(Version::V1_4))
     return;
@@ -160,11 +172,9 @@ void ModuleWriter::addImageExtension(const CallInst &Call,
   Operands.resize(std::max<size_t>(Operands.size(), MaskIndex + 1));
   if (hasAny(spv::ImageOperands(Operands[MaskIndex]), SignExtend | ZeroExtend))
     return;
-  bool IsUnsigned =
-      IsWrite ? Builtin.Params.size() > 2 && Builtin.Params[2].IsUnsigned
-              : Builtin.HasUnsignedResult;
-  B.require(IsUnsigned ? ZeroExtend : SignExtend);
-  Operands[MaskIndex] |= Word(IsUnsigned ? ZeroExtend : SignExtend);
+  auto Extension = *Builtin.HasUnsignedTexels ? ZeroExtend : SignExtend;
+  B.require(Extension);
+  Operands[MaskIndex] |= Word(Extension);
 }
 
 void ModuleWriter::writeBuiltin(const CallInst &Call,
@@ -180,11 +190,11 @@ void ModuleWriter::writeBuiltin(const CallInst &Call,
     Words Operands = builtinOperands(Call, Builtin);
     addImageExtension(Call, Builtin, Operands);
     if (Opcode == Op::AccessChain && UntypedPointers) {
-      Type *Base = Builtin.pointeeOf(Call, 0);
+      KnownPointee Base = Builtin.pointeeOf(Call, 0);
       if (!Base)
-        fail("cannot tell what the base of __spirv_AccessChain points to");
+        failForUnit(Call, Builtin.Params);
       Opcode = Op::UntypedAccessChainKHR;
-      Operands.insert(Operands.begin(), type(Base));
+      Operands.insert(Operands.begin(), type(Base.type()));
     } else if (Builtin.ExtOpcode == spv::OpenCLStd::Fma &&
                B.allows(Op::FmaKHR)) {
       Opcode = Op::FmaKHR;
@@ -215,8 +225,10 @@ void ModuleWriter::writeBuiltin(const CallInst &Call,
                     Words{temporary(Opcode, asBoolean(Ty), Operands), id(True),
                           id(Constant::getNullValue(Ty))});
     } else {
-      Type *Pointee = pointeeOf(Ty) ? Builtin.resultPointee(Call) : nullptr;
-      defineAs(Call, Pointee ? pointingTo(Ty, Pointee) : Ty, Opcode, Operands);
+      Type *Pointee = Builtin.resultPointee(Call);
+      if (Pointee && (!UntypedPointers || pointeeRule(Builtin, 0).NeedsType))
+        Ty = pointingTo(Ty, Pointees.canonical(Pointee));
+      defineAs(Call, Ty, Opcode, Operands);
       if (Builtin.Rounding)
         B.decorate(id(&Call), spv::Decoration::FPRoundingMode,
                    *Builtin.Rounding);

@@ -1,13 +1,11 @@
-// The pointee types that instructions prescribe.
+// What each declaration of a builtin says, worked out once.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Writer/Callees.h"
-#include "Writer/PipeStorage.h"
 
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/TypedPointerType.h"
 
 using namespace llvm;
 
@@ -29,165 +27,79 @@ Op preferredOpcode(Op Opcode) {
   }
 }
 
-Type *extInstPointee(spv::OpenCLStd Opcode, const CallInst &Call) {
-  LLVMContext &Context = Call.getContext();
-  using enum spv::OpenCLStd;
-  switch (Opcode) {
-  case Vloadn:
-    return Call.getType()->getScalarType();
-  case Vstoren:
-    return Call.getArgOperand(0)->getType()->getScalarType();
-  case VloadHalf:
-  case VloadHalfn:
-  case VloadaHalfn:
-  case VstoreHalf:
-  case VstoreHalfR:
-  case VstoreHalfn:
-  case VstoreHalfnR:
-  case VstoreaHalfn:
-  case VstoreaHalfnR:
-    return Type::getHalfTy(Context);
-  case Fract:
-  case Modf:
-  case Sincos:
-    return Call.getType();
-  case Frexp:
-  case LgammaR:
-  case Remquo:
-    return Call.getType()->getWithNewType(Type::getInt32Ty(Context));
-  case Printf:
-    return Type::getInt8Ty(Context);
-  default:
-    return nullptr;
+std::optional<bool> texelSign(const Function &F, const BuiltinCallee &Builtin) {
+  constexpr unsigned WrittenTexel = 2;
+  ParamType Texel;
+  if (Builtin.Opcode == Op::ImageWrite && F.arg_size() > WrittenTexel) {
+    Texel = Builtin.Params[WrittenTexel];
+  } else if (Builtin.Opcode == Op::ImageRead ||
+             Builtin.Opcode == Op::ImageSampleExplicitLod) {
+    // OpenCL C's reads name their result in a postfix, SYCL's in a template.
+    if (unmangledName(F.getName()).contains("_R"))
+      return Builtin.HasUnsignedResult;
+    Texel = demangleResult(F);
   }
+  if (!Texel.IsMangled || !Texel.Spelling.empty())
+    return std::nullopt;
+  return Texel.IsUnsigned;
 }
 
-/// The matrix that Pointer points to. SYCL's mangled names do not tell, so it
-/// is read off the variable, which may wrap it in a struct, or off an access.
-Type *matrixAt(const Value *Pointer) {
-  SmallVector<Type *> Candidates;
-  const Value *Base = Pointer->stripPointerCasts();
-  if (const auto *Alloca = dyn_cast<AllocaInst>(Base))
-    Candidates.push_back(Alloca->getAllocatedType());
-  if (const auto *GEP = dyn_cast<GetElementPtrInst>(Base))
-    Candidates.push_back(GEP->getResultElementType());
-  if (const auto *Alloca = dyn_cast<AllocaInst>(Base->stripInBoundsOffsets()))
-    Candidates.push_back(Alloca->getAllocatedType());
-  if (Pointer->hasUseList())
-    for (const User *U : Pointer->users())
-      if (isa<LoadInst, StoreInst>(U))
-        Candidates.push_back(getLoadStoreType(U));
-  for (Type *Ty : Candidates) {
-    while (Ty->isAggregateType() && Ty->getNumContainedTypes())
-      Ty = Ty->getContainedType(0);
-    if (asMatrix(Ty))
-      return Ty;
-  }
-  return nullptr;
-}
-
-Type *prescribedPointee(const SPIRVBuiltin &Builtin, const CallInst &Call,
-                        unsigned Index) {
-  LLVMContext &Context = Call.getContext();
-  if (isAtomic(Builtin.Opcode))
-    return Index == 0 ? atomicValueType(Call, Builtin.Opcode) : nullptr;
-  switch (Builtin.Opcode) {
-  case Op::ExtInst:
-    return extInstPointee(Builtin.ExtOpcode, Call);
-  case Op::Load:
-  case Op::PredicatedLoadINTEL:
-    return Index == 0 ? Call.getType() : nullptr;
-  case Op::Store:
-  case Op::PredicatedStoreINTEL:
-    return Index == 0 && Call.arg_size() > 1 ? Call.getArgOperand(1)->getType()
-                                             : nullptr;
-  case Op::AccessChain:
-    return Index == 0 ? matrixAt(Call.getArgOperand(0)) : nullptr;
-  case Op::SubgroupBlockReadINTEL:
-    return Call.getType()->getScalarType();
-  case Op::SubgroupBlockWriteINTEL:
-    return Call.getArgOperand(Call.arg_size() - 1)->getType()->getScalarType();
-  // Intel's GPU compiler has these for bytes alone.
-  case Op::GenericCastToPtrExplicit:
-  case Op::GenericPtrMemSemantics:
-    return Type::getInt8Ty(Context);
-  case Op::CreatePipeFromPipeStorage:
-    return pipeStoragePointee(Context);
-  case Op::GroupWaitEvents:
-    return TargetExtType::get(Context, "spirv.Event");
-  case Op::EnqueueMarker:
-    return TargetExtType::get(Context, "spirv.DeviceEvent");
-  case Op::EnqueueKernel:
-    if (Index == 4 || Index == 5)
-      return TargetExtType::get(Context, "spirv.DeviceEvent");
-    return Index == 7 ? Type::getInt8Ty(Context) : nullptr;
-  default:
-    return nullptr;
-  }
+/// Where the indices of an access chain lead from Base; null if nowhere.
+Type *indexedType(Type *Base, const CallInst &Chain, bool HasElement) {
+  for (unsigned Arg = 1 + HasElement; Base && Arg < Chain.arg_size(); ++Arg)
+    Base =
+        asMatrix(Base)
+            ? asMatrix(Base)->getTypeParameter(0)
+            : GetElementPtrInst::getTypeAtIndex(Base, Chain.getArgOperand(Arg));
+  return Base;
 }
 
 } // namespace
 
-bool isAtomic(Op Opcode) {
-  return (Opcode >= Op::AtomicLoad && Opcode <= Op::AtomicXor) ||
-         is_contained({Op::AtomicFlagTestAndSet, Op::AtomicFlagClear,
-                       Op::AtomicFAddEXT, Op::AtomicFMinEXT, Op::AtomicFMaxEXT},
-                      Opcode);
-}
-
-TargetExtType *asMatrix(Type *Ty) {
-  auto *Opaque = dyn_cast_or_null<TargetExtType>(Ty);
-  return Opaque && Opaque->getName() == "spirv.CooperativeMatrixKHR" &&
-                 Opaque->getNumTypeParameters() == 1
-             ? Opaque
-             : nullptr;
-}
-
 Type *atomicValueType(const CallInst &Call, Op Opcode) {
-  if (Opcode == Op::AtomicFlagTestAndSet || Opcode == Op::AtomicFlagClear)
-    return Type::getInt32Ty(Call.getContext());
-  if (Opcode == Op::AtomicStore && !Call.arg_empty())
-    return Call.getArgOperand(Call.arg_size() - 1)->getType();
-  return Call.getType();
+  KnownPointee Object =
+      KnownPointee::prescribed(pointeeRule({Opcode}, 0), Call.getType(),
+                               Call.getFunctionType()->params());
+  return Object ? Object.type() : Call.getType();
 }
 
-Type *BuiltinCallee::pointeeOf(const CallInst &Call, unsigned Index) const {
-  if (Index == 0 && Call.hasStructRetAttr())
-    return Call.getParamStructRetType(0);
-  if (Type *ByValue = Call.getParamByValType(Index))
-    return ByValue;
-  if (Type *Prescribed = prescribedPointee(*this, Call, Index))
-    return Prescribed->isVoidTy() ? nullptr : Prescribed;
-  // Of a pair, one may be a pointer to void.
-  bool AnyWillDo = pairsPointers() && measuresPointee();
-  for (auto [Position, Param] : enumerate(Params))
-    if (auto *Mangled = dyn_cast<TypedPointerType>(Param.Ty);
-        Mangled && (Position == Index || AnyWillDo))
-      return Mangled->getElementType();
-  return nullptr;
+KnownPointee BuiltinCallee::pointeeOf(const CallInst &Call,
+                                      unsigned Index) const {
+  if (KnownPointee InMemory = KnownPointee::attributed(Call, Index))
+    return InMemory;
+  if (Index >= Pointees.size())
+    return KnownPointee::prescribed(pointeeRule(*this, Index), Call.getType(),
+                                    {});
+  // The variable has the matrix's very type, which a name only approximates.
+  if (Opcode == Op::AccessChain && Index == 0 && Call.arg_size() == 2 &&
+      Call.getArgOperand(0)->getType()->isPointerTy())
+    if (KnownPointee Matrix =
+            KnownPointee::matrixAt(Call.getArgOperand(0), *Call.getModule()))
+      return Matrix;
+  return Pointees[Index];
 }
 
 Type *BuiltinCallee::resultPointee(const CallInst &Call) const {
-  if (Opcode == Op::GenericCastToPtrExplicit && Call.getType()->isPointerTy())
-    return Type::getInt8Ty(Call.getContext());
-  TargetExtType *Matrix = Opcode == Op::AccessChain && !Call.arg_empty()
-                              ? asMatrix(pointeeOf(Call, 0))
-                              : nullptr;
-  return Matrix ? Matrix->getTypeParameter(0) : nullptr;
+  if (!Call.getType()->isPointerTy() || Call.arg_empty())
+    return nullptr;
+  switch (Opcode) {
+  case Op::GenericCastToPtrExplicit:
+    return pointeeOf(Call, 0).type();
+  case Op::AccessChain:
+  case Op::InBoundsAccessChain:
+    return indexedType(pointeeOf(Call, 0).type(), Call, /*HasElement=*/false);
+  case Op::PtrAccessChain:
+  case Op::InBoundsPtrAccessChain:
+    return indexedType(pointeeOf(Call, 0).type(), Call, /*HasElement=*/true);
+  default:
+    return nullptr;
+  }
 }
 
 bool BuiltinCallee::pairsPointers() const {
-  return is_contained({Op::GroupAsyncCopy, Op::CopyMemory, Op::CopyObject,
-                       Op::PtrEqual, Op::PtrNotEqual, Op::PtrDiff,
+  return is_contained({Op::CopyObject, Op::PtrEqual, Op::PtrNotEqual,
                        Op::PtrCastToGeneric, Op::GenericCastToPtr,
                        Op::FPGARegINTEL},
-                      Opcode);
-}
-
-bool BuiltinCallee::measuresPointee() const {
-  return is_contained({Op::GroupAsyncCopy, Op::CopyMemory, Op::PtrDiff,
-                       Op::SizeOf, Op::SubgroupBlockReadINTEL,
-                       Op::SubgroupBlockWriteINTEL},
                       Opcode);
 }
 
@@ -198,13 +110,22 @@ bool Callees::isCallOf(const Value *V, Op Opcode) const {
   return Builtin && Builtin->Opcode == Opcode;
 }
 
-Callees::Callees(const Module &M) {
-  for (const Function &F : M)
-    if (F.isDeclaration() && !F.isIntrinsic())
-      if (std::optional<SPIRVBuiltin> Builtin = classifyBuiltin(F.getName())) {
-        Builtin->Opcode = preferredOpcode(Builtin->Opcode);
-        Builtins[&F] = {*Builtin, demangleParams(F)};
-      }
+Callees::Callees(const Module &M, ModuleClasses &Classes) {
+  for (const Function &F : M) {
+    std::optional<SPIRVBuiltin> Named = F.isDeclaration() && !F.isIntrinsic()
+                                            ? classifyBuiltin(F.getName())
+                                            : std::nullopt;
+    if (!Named)
+      continue;
+    Named->Opcode = preferredOpcode(Named->Opcode);
+    BuiltinCallee &Builtin = Builtins[&F] = {*Named, demangleParams(F)};
+    Builtin.HasUnsignedTexels = texelSign(F, Builtin);
+    Builtin.Pointees.resize(F.arg_size());
+    for (const Argument &A : F.args())
+      if (A.getType()->isPtrOrPtrVectorTy() && !A.hasPointeeInMemoryValueAttr())
+        Builtin.Pointees[A.getArgNo()] = KnownPointee::ofParameter(
+            F, Builtin, Builtin.Params, A.getArgNo(), Classes);
+  }
 }
 
 } // namespace spirv_bridge

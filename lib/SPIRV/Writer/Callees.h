@@ -6,35 +6,33 @@
 #ifndef SPIRV_BRIDGE_WRITER_CALLEES_H
 #define SPIRV_BRIDGE_WRITER_CALLEES_H
 
-#include "Builtins/Builtins.h"
-#include "Builtins/Mangling.h"
+#include "Binary/Opcodes.h"
+#include "Builtins/Pointees.h"
 
 #include "llvm/ADT/DenseMap.h"
-
-namespace llvm {
-class CallInst;
-class TargetExtType;
-} // namespace llvm
 
 namespace spirv_bridge {
 
 struct BuiltinCallee : SPIRVBuiltin {
   llvm::SmallVector<ParamType, 4> Params;
+  /// For each parameter, what the table and the name say that it points to.
+  llvm::SmallVector<KnownPointee, 4> Pointees = {};
+  /// Nothing unless the name gives the sign of an image's texels.
+  std::optional<bool> HasUnsignedTexels = {};
 
-  /// What argument Index of Call must point to; null if anything will do.
-  llvm::Type *pointeeOf(const llvm::CallInst &Call, unsigned Index) const;
-  /// The same for the pointer that Call returns.
+  /// What argument Index of Call must point to, if that is known.
+  KnownPointee pointeeOf(const llvm::CallInst &Call, unsigned Index) const;
+  /// What the pointer that Call returns must point to; null if anything will
+  /// do.
   llvm::Type *resultPointee(const llvm::CallInst &Call) const;
-  /// Whether the first two pointers, the result included, share their pointee.
+  /// Whether the first two pointers, the result included, share a pointee that
+  /// may be any.
   bool pairsPointers() const;
-  /// Whether the size of the pointee decides what the instruction does, so that
-  /// neither an inferred type nor an untyped pointer may stand in for it.
-  bool measuresPointee() const;
 };
 
 class Callees {
 public:
-  explicit Callees(const llvm::Module &M);
+  Callees(const llvm::Module &M, ModuleClasses &Classes);
 
   /// Null for an ordinary function, and for a null F.
   const BuiltinCallee *builtin(const llvm::Function *F) const {
@@ -47,11 +45,6 @@ public:
 private:
   llvm::DenseMap<const llvm::Function *, BuiltinCallee> Builtins;
 };
-
-bool isAtomic(spv::Op Opcode);
-
-/// Null unless Ty is a cooperative matrix.
-llvm::TargetExtType *asMatrix(llvm::Type *Ty);
 
 /// The value that an atomic builtin reads or writes.
 llvm::Type *atomicValueType(const llvm::CallInst &Call, spv::Op Opcode);

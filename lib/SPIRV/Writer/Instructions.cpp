@@ -149,6 +149,18 @@ void ModuleWriter::writeArithmetic(const Instruction &I) {
     Uncontracted.insert(I.getFunction());
 }
 
+bool ModuleWriter::hasFastMathDefault(const Module &M) {
+  const NamedMDNode *Modes = M.getNamedMetadata("spirv.ExecutionMode");
+  return Modes && any_of(Modes->operands(), [](const MDNode *Mode) {
+           auto *Number = Mode->getNumOperands() > 1
+                              ? mdconst::dyn_extract_or_null<ConstantInt>(
+                                    Mode->getOperand(1))
+                              : nullptr;
+           return Number && Number->equalsInt(
+                                Word(spv::ExecutionMode::FPFastMathDefault));
+         });
+}
+
 void ModuleWriter::decorateFlags(const Instruction &I, bool IsBasicArithmetic) {
   if (isa<OverflowingBinaryOperator>(I) && I.isBinaryOp()) {
     if (I.hasNoSignedWrap() && AllowsNoWrap)
@@ -164,7 +176,11 @@ void ModuleWriter::decorateFlags(const Instruction &I, bool IsBasicArithmetic) {
 
   using enum spv::FPFastMathMode;
   FastMathFlags Flags = I.getFastMathFlags();
-  bool HasMoreFlags = Opts.allows(spv::Extension::SPV_INTEL_fp_fast_math_mode);
+  // Beside a kernel's defaults, Fast is forbidden and each flag has a bit.
+  bool HasControls =
+      HasFastMathDefault && B.allows(spv::Capability::FloatControls2);
+  bool HasMoreFlags =
+      HasControls || Opts.allows(spv::Extension::SPV_INTEL_fp_fast_math_mode);
   const std::pair<bool, spv::FPFastMathMode> Bits[] = {
       {Flags.noNaNs(), NotNaN},
       {Flags.noInfs(), NotInf},
@@ -177,10 +193,12 @@ void ModuleWriter::decorateFlags(const Instruction &I, bool IsBasicArithmetic) {
     if (IsSet)
       Mode |= Bit;
   if (Flags.isFast())
-    Mode = Fast;
+    Mode = HasControls ? Mode | AllowTransform : Fast;
   if (Mode == None)
     return;
-  if (hasAny(Mode, AllowContract | AllowReassoc))
+  if (HasControls)
+    B.require(spv::Capability::FloatControls2);
+  else if (hasAny(Mode, AllowContract | AllowReassoc))
     B.require(spv::Capability::FPFastMathModeINTEL);
   if (!IsBasicArithmetic)
     B.require(Version::V1_6, "a fast-math flag");

@@ -55,8 +55,7 @@ ModuleWriter::ModuleWriter(Module &M, const WriteOptions &Opts)
     : Writer(M, Opts),
       UntypedPointers(Opts.allows(spv::Extension::SPV_KHR_untyped_pointers)),
       AllowsNoWrap(B.allows(Decoration::NoSignedWrap)),
-      SizeType(M.getDataLayout().getIntPtrType(M.getContext())), Known(M),
-      Pointees(M, Known, UntypedPointers) {}
+      SizeType(M.getDataLayout().getIntPtrType(M.getContext())) {}
 
 std::vector<Word> ModuleWriter::write(ArrayRef<std::string> Strings) {
   try {

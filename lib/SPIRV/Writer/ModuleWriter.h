@@ -105,6 +105,7 @@ private:
   Op castOpcode(const llvm::Operator &Cast);
   void writeSelect(const llvm::SelectInst &Select);
   void writeComposite(const llvm::Instruction &I);
+  static bool hasFastMathDefault(const llvm::Module &M);
   void decorateFlags(const llvm::Instruction &I, bool IsBasicArithmetic);
 
   // ControlFlow.cpp
@@ -143,6 +144,7 @@ private:
   void writeBuiltin(const llvm::CallInst &Call, const BuiltinCallee &Builtin);
   Words builtinOperands(const llvm::CallInst &Call,
                         const BuiltinCallee &Builtin);
+  Id typedPointer(const llvm::Value *Pointer, KnownPointee Pointee);
   Id builtinArgument(const llvm::CallInst &Call, const BuiltinCallee &Builtin,
                      unsigned Index);
   void addImageExtension(const llvm::CallInst &Call,
@@ -164,9 +166,11 @@ private:
   void writeMiniFloatConversion(const llvm::CallInst &Call);
 
   const bool UntypedPointers, AllowsNoWrap;
+  const bool HasFastMathDefault = hasFastMathDefault(M);
   llvm::IntegerType *const SizeType;
-  Callees Known;
-  PointeeTypes Pointees;
+  ModuleClasses Classes{M};
+  Callees Known{M, Classes};
+  PointeeTypes Pointees{M, Known, Classes, UntypedPointers};
   std::unique_ptr<MetadataWriter> Metadata;
   std::unique_ptr<DebugWriter> Debug;
   Id OpenCLStd = 0;

@@ -42,11 +42,12 @@ Type *pointeeOf(Type *Ty) {
   return Typed ? Typed->getElementType() : nullptr;
 }
 
-PointeeTypes::PointeeTypes(Module &M, const Callees &Known, bool Untyped)
+PointeeTypes::PointeeTypes(Module &M, const Callees &Known,
+                           ModuleClasses &Classes, bool Untyped)
     : Known(Known), Untyped(Untyped), PipeMembers(pipeStorageMembers(M)) {
   if (!Untyped) {
     for (const Function &F : M)
-      seed(F);
+      seed(F, Classes);
     for (const GlobalVariable &GV : M.globals())
       if (GV.hasInitializer() && isPointer(GV.getInitializer()))
         unify(nodeOf(&GV), nodeHolding(GV.getInitializer()));
@@ -168,7 +169,7 @@ void PointeeTypes::wishSame(const Value *A, const Value *B) {
   }
 }
 
-void PointeeTypes::seed(const Function &F) {
+void PointeeTypes::seed(const Function &F, ModuleClasses &Classes) {
   if (F.isIntrinsic() || Known.builtin(&F))
     return;
   auto IsCallee = [&](const Use &U) {
@@ -188,8 +189,13 @@ void PointeeTypes::seed(const Function &F) {
   } else if (StringRef Name = unmangledName(F.getName());
              !Name.empty() && Name != F.getName() &&
              any_of(F.args(), [](auto &A) { return isPointer(&A); })) {
-    for (auto [A, Param] : zip(F.args(), demangleParams(F)))
-      wish(&A, pointeeOf(Param.Ty));
+    for (auto [A, Param] : zip(F.args(), demangleParams(F))) {
+      // A class is worth the search only where two modules have to agree.
+      if (Param.Spelling.empty() || Param.Spelling.starts_with("ocl_"))
+        wish(&A, pointeeOf(Param.Ty));
+      else if (F.hasExternalLinkage() && isPointer(&A))
+        wish(&A, KnownPointee::stated(Param, Classes).type());
+    }
   }
 }
 
@@ -274,7 +280,7 @@ void PointeeTypes::visitCall(const CallInst &Call) {
     for (auto [Index, Arg] : enumerate(Call.args())) {
       if (!isPointer(Arg))
         continue;
-      wish(Arg, Builtin->pointeeOf(Call, Index));
+      wish(Arg, Builtin->pointeeOf(Call, Index).type());
       if (!First)
         First = Arg;
       else if (Builtin->pairsPointers())

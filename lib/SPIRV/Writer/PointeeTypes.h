@@ -6,8 +6,9 @@
 // instruction would like them, and the first wish wins. What stays unknown is
 // i8.
 //
-// Any answer is correct, because the writer casts wherever an operand's type is
-// not the one it needs; good answers spare casts and keep signatures
+// Each answer is a guess, and any is correct: the writer casts wherever an
+// operand's type is not the one it needs, and where a pointee gives a size it
+// takes only a KnownPointee. Good answers spare casts and keep signatures
 // meaningful. So chains are simply cut at a fixed depth, and pointers inside
 // aggregates point to i8. Pipe storage, which cannot be cast, is the exception.
 //
@@ -37,7 +38,8 @@ public:
   /// A phi cannot cast its own operands, so this adds bitcasts for it to M.
   /// If Untyped, only pointers that SPV_KHR_untyped_pointers cannot replace
   /// get a pointee.
-  PointeeTypes(llvm::Module &M, const Callees &Known, bool Untyped);
+  PointeeTypes(llvm::Module &M, const Callees &Known, ModuleClasses &Classes,
+               bool Untyped);
 
   /// V's type, with TypedPointerTypes for pointers.
   llvm::Type *typeOf(const llvm::Value *V);
@@ -74,7 +76,7 @@ private:
   llvm::Type *resolve(llvm::Type *Pointer, NodeRef Pointee, unsigned Depth = 0);
   llvm::Type *fixedPointee(const llvm::Value *Pointer);
 
-  void seed(const llvm::Function &F);
+  void seed(const llvm::Function &F, ModuleClasses &Classes);
   void visit(const llvm::Instruction &I);
   void visitCall(const llvm::CallInst &Call);
   void castIncoming(llvm::PHINode &Phi);

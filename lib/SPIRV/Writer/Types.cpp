@@ -124,11 +124,11 @@ Id ModuleWriter::vectorType(Id Element, unsigned Count) {
 Id ModuleWriter::structType(StructType *Ty) {
   Id Result = B.newId();
   if (Ty->isOpaque()) {
-    B.emit(Section::Types, Op::TypeOpaque, Result, Ty->getName());
+    B.emit(Section::Types, Op::TypeOpaque, Result, baseName(*Ty));
     return Result;
   }
   if (Ty->hasName())
-    B.name(Result, Ty->getName());
+    B.name(Result, baseName(*Ty));
   Words Members;
   for (unsigned I = 0; I != Ty->getNumElements(); ++I)
     Members.push_back(type(Pointees.memberType(Ty, I)));
