@@ -1,6 +1,6 @@
 ; RUN: %{both-ways}
 
-; An untyped pointer still tells a driver the unit of the stride.
+; The pointer stays typed, as an untyped one would count its stride in bytes.
 ; RUN: llvm-spirv %s --spirv-ext=+all -o - | llvm-spirv -r -S --spirv-target-env=SPV-IR -o - | FileCheck %s --check-prefix=BACK
 
 ; DPC++'s translator also declares the capability of the withdrawn matrix type.
@@ -22,7 +22,7 @@ define spir_func void @tile(ptr addrspace(1) %in, ptr addrspace(1) %out, i64 %ro
   %to = getelementptr float, ptr addrspace(1) %out, i64 %row
 ; SPIRV: CooperativeMatrixPrefetchINTEL
 ; BACK: __spirv_CooperativeMatrixPrefetchINTELPU3AS1Dh{{.*}}%from, i32 8, i32 16, i32 1, i32 0, i64 64)
-  call spir_func void @__spirv_CooperativeMatrixPrefetchINTEL(ptr addrspace(1) %from, i32 8, i32 16, i32 1, i32 0, i64 64)
+  call spir_func void @_Z38__spirv_CooperativeMatrixPrefetchINTELPU3AS1Dhiiiil(ptr addrspace(1) %from, i32 8, i32 16, i32 1, i32 0, i64 64)
 ; SPIRV: CooperativeMatrixLoadKHR
 ; BACK: %a = {{.*}}half, 3, 8, 16, 0) @{{.*}}__spirv_CooperativeMatrixLoadKHR{{.*}}PU3AS1Dh{{.*}}%from, i32 0, i64 64)
   %a = call spir_func %A @__spirv_CooperativeMatrixLoadKHR(ptr addrspace(1) %from, i32 0, i64 64)
@@ -44,7 +44,7 @@ define spir_func void @tile(ptr addrspace(1) %in, ptr addrspace(1) %out, i64 %ro
   ret void
 }
 
-declare spir_func void @__spirv_CooperativeMatrixPrefetchINTEL(ptr addrspace(1), i32, i32, i32, i32, i64)
+declare spir_func void @_Z38__spirv_CooperativeMatrixPrefetchINTELPU3AS1Dhiiiil(ptr addrspace(1), i32, i32, i32, i32, i64)
 declare spir_func %A @__spirv_CooperativeMatrixLoadKHR(ptr addrspace(1), i32, i64)
 declare spir_func %B @__spirv_CooperativeMatrixLoadCheckedINTEL(ptr addrspace(1), i32, i32, i32, i32, i32, i64)
 declare spir_func %C @__spirv_CompositeConstruct(float)

@@ -47,10 +47,10 @@ define spir_func i32 @memory(ptr addrspace(1) readonly dereferenceable(12) %sour
 }
 
 ; CHECK-LABEL: %atomics = OpFunction
-; CHECK: %old = OpAtomicUMax %ulong %counter %uint_2 %uint_8 %ulong_5
-; CHECK: %[[SEEN:[0-9]+]] = OpAtomicCompareExchange %ulong %counter %uint_1 %uint_16 %uint_2 %ulong_5 %old
+; CHECK: %old = OpAtomicUMax %ulong %counter %uint_2 %uint_776 %ulong_5
+; CHECK: %[[SEEN:[0-9]+]] = OpAtomicCompareExchange %ulong %counter %uint_1 %uint_784 %uint_770 %ulong_5 %old
 ; CHECK: OpIEqual %bool %[[SEEN]] %old
-; CHECK: OpMemoryBarrier %uint_0 %uint_4
+; CHECK: OpMemoryBarrier %uint_0 %uint_772
 define spir_func void @atomics(ptr addrspace(1) %counter) {
   %old = atomicrmw umax ptr addrspace(1) %counter, i64 5 syncscope("workgroup") acq_rel
   %pair = cmpxchg ptr addrspace(1) %counter, i64 %old, i64 5 syncscope("device") seq_cst acquire

@@ -139,6 +139,7 @@ ParamType readPointer(LLVMContext &Context, const Node *Pointee,
   ParamType Result = readType(Context, Pointee, Depth + 1);
   // SPIR-V friendly IR spells an opaque type as a pointer to its class.
   if (Result.Ty && isa<TargetExtType>(Result.Ty) &&
+      !as<itanium::PointerType>(Pointee) &&
       !Result.Spelling.starts_with("ocl_"))
     return Result;
   Result.IsConst = Qualifiers & itanium::QualConst;

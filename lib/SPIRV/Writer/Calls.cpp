@@ -11,6 +11,10 @@ using namespace llvm;
 namespace spirv_bridge {
 
 void ModuleWriter::writeCall(const CallInst &Call) {
+  // Those of an assumption only add to what may be assumed.
+  if (Call.hasOperandBundles() && !isa<AssumeInst>(Call))
+    fail("SPIR-V has nothing for the operand bundle \"" +
+         Call.getOperandBundleAt(0).getTagName() + "\"");
   if (Call.isInlineAsm())
     return Metadata->writeCall(Call);
   const Function *Callee = Call.getCalledFunction();
@@ -57,13 +61,13 @@ bool ModuleWriter::writeIntrinsic(const CallInst &Call) {
   case Intrinsic::lifetime_start:
   case Intrinsic::lifetime_end:
     // Size 0 stands for the whole variable.
-    if (const auto *Alloca = dyn_cast<AllocaInst>(Call.getArgOperand(0));
+    if (const auto *Alloca = dyn_cast<AllocaInst>(lifetimeObject(Call));
         Alloca && !Alloca->isArrayAllocation())
       B.emit(Section::Body,
              Call.getIntrinsicID() == Intrinsic::lifetime_start
                  ? Op::LifetimeStart
                  : Op::LifetimeStop,
-             Arg(0), 0);
+             operand(Alloca), 0);
     return true;
   case Intrinsic::annotation:
   case Intrinsic::ptr_annotation:

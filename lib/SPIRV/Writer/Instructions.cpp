@@ -5,6 +5,7 @@
 #include "Writer/ModuleWriter.h"
 
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/TypedPointerType.h"
 
 using namespace llvm;
 
@@ -283,6 +284,29 @@ Op ModuleWriter::castOpcode(const Operator &Cast) {
   fail("a pointer cannot be cast from " + nameOf(From) + " to " + nameOf(To));
 }
 
+Id ModuleWriter::convert(Op Opcode, Id Value, Type *From, Type *To, Id Result) {
+  auto IsPointer = [](Type *Ty) {
+    return isa<PointerType, TypedPointerType>(Ty->getScalarType());
+  };
+  Words Operands = {Value};
+  // The validator takes casts between pointers only one at a time.
+  if (auto *Vector = dyn_cast<FixedVectorType>(To);
+      Vector && IsPointer(From) && IsPointer(To)) {
+    Operands.clear();
+    for (unsigned Lane = 0; Lane < Vector->getNumElements(); ++Lane) {
+      Id Pointer =
+          temporary(Op::CompositeExtract, From->getScalarType(), Value, Lane);
+      Operands.push_back(temporary(Opcode, To->getScalarType(), Pointer));
+    }
+    Opcode = Op::CompositeConstruct;
+  }
+  Id Type = type(To);
+  if (!Result)
+    Result = B.newId();
+  B.emit(Section::Body, Opcode, Type, Result, Operands);
+  return Result;
+}
+
 void ModuleWriter::writeCast(const CastInst &Cast) {
   const Value *Source = Cast.getOperand(0);
   Type *Wanted = typeOf(Source);
@@ -294,7 +318,9 @@ void ModuleWriter::writeCast(const CastInst &Cast) {
   } else if (Wanted == Cast.getType() && !Wanted->isPtrOrPtrVectorTy()) {
     return define(Cast, Op::CopyObject, id(Source));
   }
-  define(Cast, castOpcode(cast<Operator>(Cast)), operand(Source, Wanted));
+  Op Opcode = castOpcode(cast<Operator>(Cast));
+  Id Value = operand(Source, Wanted);
+  convert(Opcode, Value, Wanted, typeOf(&Cast), id(&Cast));
 }
 
 void ModuleWriter::writeSelect(const SelectInst &Select) {
@@ -327,7 +353,8 @@ void ModuleWriter::writeComposite(const Instruction &I) {
                   Insert->getIndices());
   }
 
-  Type *VectorTy = Composite->getType()->getWithNewType(Ty->getScalarType());
+  Type *VectorTy = Pointees.canonical(
+      Composite->getType()->getWithNewType(Ty->getScalarType()));
   Id Vector = operand(Composite, VectorTy);
   // A poison lane is -1 in both languages.
   if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I))
@@ -339,9 +366,19 @@ void ModuleWriter::writeComposite(const Instruction &I) {
   const auto *Lane = dyn_cast<ConstantInt>(Index);
   if (Lane && Lane->uge(cast<FixedVectorType>(VectorTy)->getNumElements()))
     return bind(I, constant(PoisonValue::get(I.getType()), Ty));
-  if (isa<ExtractElementInst>(I))
-    return Lane ? define(I, Op::CompositeExtract, Vector, Lane->getZExtValue())
-                : define(I, Op::VectorExtractDynamic, Vector, id(Index));
+  if (isa<ExtractElementInst>(I)) {
+    if (Lane)
+      return defineAs(I, VectorTy->getScalarType(), Op::CompositeExtract,
+                      Vector, Lane->getZExtValue());
+    if (!I.getType()->isPointerTy())
+      return define(I, Op::VectorExtractDynamic, Vector, id(Index));
+    // That instruction gives only numbers.
+    Id Addresses = temporary(Op::ConvertPtrToU,
+                             VectorTy->getWithNewType(SizeType), Vector);
+    return define(
+        I, Op::ConvertUToPtr,
+        temporary(Op::VectorExtractDynamic, SizeType, Addresses, id(Index)));
+  }
   Id Element = operand(I.getOperand(1), Ty->getScalarType());
   if (Lane)
     define(I, Op::CompositeInsert, Element, Vector, Lane->getZExtValue());

@@ -54,8 +54,9 @@ Id ModuleWriter::pointerTo(const Value *Pointer, Type *Pointee) {
   Type *OwnPointee = pointeeOf(Own);
   if (!OwnPointee || OwnPointee == Pointee)
     return operand(Pointer, Own);
-  return operand(Pointer, UntypedPointers ? Pointer->getType()
-                                          : pointingTo(Own, Pointee));
+  return operand(Pointer, UntypedPointers && !Own->isVectorTy()
+                              ? Pointer->getType()
+                              : pointingTo(Own, Pointee));
 }
 
 /// The type as which Held goes to or comes from memory. If Held is a pointer of
@@ -66,7 +67,7 @@ Type *ModuleWriter::accessedType(const Value *Pointer, const Value *Held) {
   if (!Held->getType()->isPtrOrPtrVectorTy())
     return Own;
   if (UntypedPointers)
-    return Held->getType();
+    return Pointees.canonical(Held->getType());
   Type *Slot = pointeeOf(typeOf(Pointer));
   return pointeeOf(Slot) && pointingTo(Own, pointeeOf(Slot)) == Slot ? Slot
                                                                      : Own;
@@ -128,18 +129,20 @@ ModuleWriter::AccessChain ModuleWriter::accessChain(const GEPOperator &GEP) {
   Type *Source = GEP.getSourceElementType();
   Type *BaseTy = typeOf(Base);
   AccessChain Chain;
-  if (UntypedPointers) {
+  // OpSpecConstantOp takes only the typed forms.
+  if (UntypedPointers && !isa<Constant>(GEP)) {
     Chain.Opcode = GEP.isInBounds() ? Op::UntypedInBoundsPtrAccessChainKHR
                                     : Op::UntypedPtrAccessChainKHR;
     Chain.Result = GEP.getType();
-    Chain.Operands.push_back(type(Source));
+    // The base type may not be a pointer, and only its size counts.
+    Chain.Operands.push_back(type(Source->isPointerTy() ? SizeType : Source));
   } else {
     Chain.Opcode =
         GEP.isInBounds() ? Op::InBoundsPtrAccessChain : Op::PtrAccessChain;
     Type *Element = Pointees.elementType(GEP);
     // In an array of pointers, the elements keep the base's pointee.
     if (Type *Slot = pointeeOf(BaseTy);
-        Source->isPointerTy() && pointeeOf(Slot) &&
+        Source->isPointerTy() && Slot && pointeeOf(Slot) &&
         pointingTo(Source, pointeeOf(Slot)) == Slot)
       Source = Element = Slot;
     BaseTy = pointingTo(BaseTy, Pointees.canonical(Source));
@@ -156,7 +159,7 @@ ModuleWriter::AccessChain ModuleWriter::accessChain(const GEPOperator &GEP) {
 
 void ModuleWriter::writeAddress(const GetElementPtrInst &GEP) {
   if (!GEP.hasIndices())
-    return define(GEP, Op::Bitcast, operand(GEP.getPointerOperand()));
+    return bind(GEP, operand(GEP.getPointerOperand(), typeOf(&GEP)));
   AccessChain Chain = accessChain(cast<GEPOperator>(GEP));
   defineAs(GEP, Chain.Result, Chain.Opcode, Chain.Operands);
 }

@@ -248,7 +248,7 @@ Id ModuleWriter::operand(const Value *V, Type *Wanted) {
     return Own;
   requireAddress(Actual);
   requireAddress(Wanted);
-  return temporary(Op::Bitcast, Wanted, Own);
+  return convert(Op::Bitcast, Own, Actual, Wanted);
 }
 
 std::vector<Word> writeModule(Module &M, const WriteOptions &Opts,

@@ -54,7 +54,8 @@ private:
       return define(I, Opcode, Operands...);
     requireAddress(Ty);
     requireAddress(typeOf(&I));
-    define(I, Op::Bitcast, temporary(Opcode, Ty, Operands...));
+    Id Value = temporary(Opcode, Ty, Operands...);
+    convert(Op::Bitcast, Value, Ty, typeOf(&I), id(&I));
   }
 
   // Module.cpp
@@ -102,6 +103,9 @@ private:
   void writeArithmetic(const llvm::Instruction &I);
   void writeComparison(const llvm::CmpInst &Cmp);
   void writeCast(const llvm::CastInst &Cast);
+  /// Converts Value and returns Result, which is new if it is 0.
+  Id convert(Op Opcode, Id Value, llvm::Type *From, llvm::Type *To,
+             Id Result = 0);
   Op castOpcode(const llvm::Operator &Cast);
   void writeSelect(const llvm::SelectInst &Select);
   void writeComposite(const llvm::Instruction &I);

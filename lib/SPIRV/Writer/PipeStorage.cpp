@@ -13,18 +13,10 @@ namespace {
 
 bool isPointee(const Type *Ty) {
   const auto *Struct = dyn_cast_or_null<StructType>(Ty);
-  // LLVM numbers the name if an earlier module of the context has it.
-  StringRef Name = Struct ? Struct->getName() : "";
-  return Name.consume_front(PipeStorageStruct) &&
-         (Name.empty() || Name.starts_with("."));
+  return Struct && baseName(*Struct) == PipeStorageStruct;
 }
 
 } // namespace
-
-Type *pipeStoragePointee(LLVMContext &Context) {
-  StructType *Known = StructType::getTypeByName(Context, PipeStorageStruct);
-  return Known ? Known : StructType::create(Context, PipeStorageStruct);
-}
 
 bool isPipeStorage(Type *Pointer) { return isPointee(pointeeOf(Pointer)); }
 

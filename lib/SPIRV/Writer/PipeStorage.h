@@ -18,7 +18,6 @@ class Type;
 
 namespace spirv_bridge {
 
-llvm::Type *pipeStoragePointee(llvm::LLVMContext &Context);
 /// Pointer is a type as PointeeTypes gives it.
 bool isPipeStorage(llvm::Type *Pointer);
 /// Fails if Pointer, which is about to be cast or indexed, is no real pointer.

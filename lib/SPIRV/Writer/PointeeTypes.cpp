@@ -37,6 +37,10 @@ Type *pointingTo(Type *Pointer, Type *Pointee) {
                                            : Scalar->getPointerAddressSpace()));
 }
 
+const Value *lifetimeObject(const CallInst &Marker) {
+  return Marker.getArgOperand(Marker.arg_size() - 1);
+}
+
 Type *pointeeOf(Type *Ty) {
   auto *Typed = dyn_cast<TypedPointerType>(Ty->getScalarType());
   return Typed ? Typed->getElementType() : nullptr;
@@ -44,7 +48,9 @@ Type *pointeeOf(Type *Ty) {
 
 PointeeTypes::PointeeTypes(Module &M, const Callees &Known,
                            ModuleClasses &Classes, bool Untyped)
-    : Known(Known), Untyped(Untyped), PipeMembers(pipeStorageMembers(M)) {
+    : Known(Known), Untyped(Untyped),
+      HasDebugInfo(!M.debug_compile_units().empty()),
+      PipeMembers(pipeStorageMembers(M)) {
   if (!Untyped) {
     for (const Function &F : M)
       seed(F, Classes);
@@ -57,6 +63,8 @@ PointeeTypes::PointeeTypes(Module &M, const Callees &Known,
     for (Instruction &I : instructions(F)) {
       if (!Untyped)
         visit(I);
+      else if (I.isLifetimeStartOrEnd())
+        WithLifetime.insert(lifetimeObject(cast<CallInst>(I)));
       if (isa<PHINode, BitCastInst>(I) && isPointer(&I))
         Deferred.push_back(&I);
     }
@@ -323,7 +331,8 @@ Type *PointeeTypes::resolve(Type *Pointer, NodeRef Pointee, unsigned Depth) {
 }
 
 Type *PointeeTypes::canonical(Type *Ty) {
-  if (Untyped || !Ty->isPtrOrPtrVectorTy())
+  // The validator takes no vector of untyped pointers.
+  if (!Ty->isPtrOrPtrVectorTy() || (Untyped && !Ty->isVectorTy()))
     return Ty;
   return pointingTo(Ty, Type::getInt8Ty(Ty->getContext()));
 }
@@ -352,14 +361,21 @@ Type *PointeeTypes::typeOf(const Value *V) {
     return canonical(Ty);
   if (!Untyped)
     return resolve(Ty, nodeOf(V));
-  // Drivers need to know the size of an argument passed by value, and the
-  // signature of a function. Variables of arrays, vectors and matrices stay
-  // typed, as in the Khronos translator.
   Type *Pointee = isa<GEPOperator>(V) ? nullptr : fixedPointee(V);
-  bool KeepsType =
-      Pointee && (isa<Argument, Function>(V) ||
-                  isa<ArrayType, VectorType>(Pointee) || asMatrix(Pointee));
-  return KeepsType ? pointingTo(Ty, Pointee) : Ty;
+  return Pointee && staysTyped(V, Pointee) ? pointingTo(Ty, Pointee)
+                                           : canonical(Ty);
+}
+
+bool PointeeTypes::staysTyped(const Value *Pointer, Type *Pointee) const {
+  // Drivers need the size of an argument passed by value and the signature of a
+  // function, and have met arrays, vectors and matrices only in typed
+  // variables.
+  if (isa<Argument, Function>(Pointer) || isa<ArrayType, VectorType>(Pointee) ||
+      asMatrix(Pointee))
+    return true;
+  // Debug info can describe only an OpVariable, and the validator wants one for
+  // a lifetime too.
+  return HasDebugInfo || WithLifetime.contains(Pointer);
 }
 
 FunctionType *PointeeTypes::signature(const Function &F) {
@@ -369,8 +385,8 @@ FunctionType *PointeeTypes::signature(const Function &F) {
   for (const Argument &A : F.args())
     Params.push_back(typeOf(&A));
   Type *Result = F.getReturnType();
-  if (Result->isPtrOrPtrVectorTy() && !Untyped)
-    Result = resolve(Result, nodeOfReturn(F));
+  if (Result->isPtrOrPtrVectorTy())
+    Result = Untyped ? canonical(Result) : resolve(Result, nodeOfReturn(F));
   return Signatures[&F] = FunctionType::get(Result, Params, false);
 }
 

@@ -20,6 +20,7 @@
 #include "Writer/Callees.h"
 #include "Writer/PipeStorage.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/Attributes.h"
 
 #include <vector>
@@ -75,6 +76,7 @@ private:
   void wishSame(const llvm::Value *A, const llvm::Value *B);
   llvm::Type *resolve(llvm::Type *Pointer, NodeRef Pointee, unsigned Depth = 0);
   llvm::Type *fixedPointee(const llvm::Value *Pointer);
+  bool staysTyped(const llvm::Value *Pointer, llvm::Type *Pointee) const;
 
   void seed(const llvm::Function &F, ModuleClasses &Classes);
   void visit(const llvm::Instruction &I);
@@ -82,7 +84,9 @@ private:
   void castIncoming(llvm::PHINode &Phi);
 
   const Callees &Known;
-  bool Untyped;
+  bool Untyped, HasDebugInfo;
+  /// Filled only if Untyped.
+  llvm::DenseSet<const llvm::Value *> WithLifetime;
   const MemberTypes PipeMembers;
   /// Node 0 stands for no node.
   std::vector<Node> Nodes = {{0}};
@@ -92,6 +96,8 @@ private:
 
 /// Pointer, which may be a vector of pointers or already typed, to Pointee.
 llvm::Type *pointingTo(llvm::Type *Pointer, llvm::Type *Pointee);
+/// The pointer that a marker of a lifetime takes.
+const llvm::Value *lifetimeObject(const llvm::CallInst &Marker);
 /// Null unless Ty is a TypedPointerType or a vector of them.
 llvm::Type *pointeeOf(llvm::Type *Ty);
 

@@ -43,7 +43,9 @@ Id ModuleWriter::declareType(Type *Ty) {
     B.require(Capability::Float64);
     return floatType(64);
   case Type::FixedVectorTyID:
-    if (isa<PointerType, TypedPointerType>(Ty->getScalarType()))
+    if (Ty->isPtrOrPtrVectorTy())
+      return type(Pointees.canonical(Ty));
+    if (pointeeOf(Ty))
       B.require(Capability::MaskedGatherScatterINTEL);
     return vectorType(type(Ty->getScalarType()),
                       cast<FixedVectorType>(Ty)->getNumElements());
