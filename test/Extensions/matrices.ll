@@ -21,13 +21,13 @@ define spir_func void @tile(ptr addrspace(1) %in, ptr addrspace(1) %out, i64 %ro
   %from = getelementptr half, ptr addrspace(1) %in, i64 %row
   %to = getelementptr float, ptr addrspace(1) %out, i64 %row
 ; SPIRV: CooperativeMatrixPrefetchINTEL
-; BACK: __spirv_CooperativeMatrixPrefetchINTELPU3AS1Dh{{.*}}%from, i32 8, i32 16, i32 1, i32 0, i64 64)
+; BACK: __spirv_CooperativeMatrixPrefetchINTELPU3AS1Dh{{.*}}, i32 8, i32 16, i32 1, i32 0, i64 64)
   call spir_func void @_Z38__spirv_CooperativeMatrixPrefetchINTELPU3AS1Dhiiiil(ptr addrspace(1) %from, i32 8, i32 16, i32 1, i32 0, i64 64)
 ; SPIRV: CooperativeMatrixLoadKHR
-; BACK: %a = {{.*}}half, 3, 8, 16, 0) @{{.*}}__spirv_CooperativeMatrixLoadKHR{{.*}}PU3AS1Dh{{.*}}%from, i32 0, i64 64)
+; BACK: %a = {{.*}}half, 3, 8, 16, 0) @{{.*}}__spirv_CooperativeMatrixLoadKHR{{.*}}PU3AS1Dh{{.*}}, i32 0, i64 64)
   %a = call spir_func %A @__spirv_CooperativeMatrixLoadKHR(ptr addrspace(1) %from, i32 0, i64 64)
 ; SPIRV: CooperativeMatrixLoadCheckedINTEL
-; BACK: %b = {{.*}}__spirv_CooperativeMatrixLoadCheckedINTEL{{.*}}%from, i32 1, i32 2, i32 0, i32 30, i32 40, i64 64)
+; BACK: %b = {{.*}}__spirv_CooperativeMatrixLoadCheckedINTEL{{.*}}, i32 1, i32 2, i32 0, i32 30, i32 40, i64 64)
   %b = call spir_func %B @__spirv_CooperativeMatrixLoadCheckedINTEL(ptr addrspace(1) %from, i32 1, i32 2, i32 0, i32 30, i32 40, i64 64)
 ; SPIRV: CompositeConstruct
 ; BACK: %zero = {{.*}}__spirv_CompositeConstruct{{.*}}(float 0.0
@@ -39,7 +39,7 @@ define spir_func void @tile(ptr addrspace(1) %in, ptr addrspace(1) %out, i64 %ro
 ; BACK: i32 @{{.*}}__spirv_CooperativeMatrixLengthKHR
   %length = call spir_func i32 @__spirv_CooperativeMatrixLengthKHR(%C %c)
 ; SPIRV: CooperativeMatrixStoreKHR
-; BACK: __spirv_CooperativeMatrixStoreKHRPU3AS1f{{.*}}%to, {{.*}} %c, i32 0, i64 8)
+; BACK: __spirv_CooperativeMatrixStoreKHRPU3AS1f{{.*}}, {{.*}} %c, i32 0, i64 8)
   call spir_func void @__spirv_CooperativeMatrixStoreKHR(ptr addrspace(1) %to, %C %c, i32 0, i64 8)
   ret void
 }

@@ -194,12 +194,14 @@ ParamType readType(LLVMContext &Context, const Node *N, unsigned Depth) {
 /// The IR has the last word on everything but a pointee.
 ParamType reconcile(ParamType Mangled, Type *Actual) {
   auto *Pointer = dyn_cast_or_null<TypedPointerType>(Mangled.Ty);
+  Mangled.IsMangled =
+      !Actual->isPointerTy() || !Mangled.Spelling.empty() ||
+      isa_and_present<PointerType, TypedPointerType>(Mangled.Ty);
   if (Pointer && Actual->isPointerTy())
     Mangled.Ty = TypedPointerType::get(Pointer->getElementType(),
                                        Actual->getPointerAddressSpace());
   else
     Mangled.Ty = Actual;
-  Mangled.IsMangled = true;
   return Mangled;
 }
 

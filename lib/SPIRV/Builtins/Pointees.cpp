@@ -29,9 +29,12 @@ template <typename Opcode> struct Row {
 };
 constexpr unsigned Every = ~0U;
 
-constexpr PointeeRule Unit = {PointsTo::Unit, -1, true};
-constexpr PointeeRule MatrixUnit = {PointsTo::MatrixUnit, -1, true};
-constexpr PointeeRule PrefetchUnit = {PointsTo::PrefetchUnit, -1, true};
+constexpr PointeeRule typed(PointsTo Kind, int8_t ValueOperand = -1) {
+  return {Kind, ValueOperand, true};
+}
+constexpr PointeeRule Unit = typed(PointsTo::Unit);
+constexpr PointeeRule MatrixUnit = typed(PointsTo::MatrixUnit);
+constexpr PointeeRule PrefetchUnit = typed(PointsTo::PrefetchUnit);
 
 constexpr Row<Op> CoreRows[] = {
     {Op::Load, 0b1, {PointsTo::Value}},
@@ -40,21 +43,21 @@ constexpr Row<Op> CoreRows[] = {
     {Op::PredicatedStoreINTEL, 0b1, {PointsTo::Value, 1}},
     {Op::MaskedGatherINTEL, 0b1, {PointsTo::ValueElement}},
     {Op::MaskedScatterINTEL, 0b10, {PointsTo::ValueElement, 0}},
-    {Op::SubgroupBlockReadINTEL, 0b1, {PointsTo::ValueElement, -1, true}},
-    {Op::SubgroupBlockWriteINTEL, 0b1, {PointsTo::ValueElement, -1, true}},
+    {Op::SubgroupBlockReadINTEL, 0b1, typed(PointsTo::ValueElement)},
+    {Op::SubgroupBlockWriteINTEL, 0b1, typed(PointsTo::ValueElement)},
     {Op::SubgroupBlockPrefetchINTEL, 0b1, {PointsTo::Bytes}},
     // Intel's GPU compiler has these two for bytes alone.
     {Op::GenericCastToPtrExplicit, 0b1, {PointsTo::Bytes}},
-    {Op::GenericPtrMemSemantics, 0b1, {PointsTo::Bytes}},
+    {Op::GenericPtrMemSemantics, 0b1, typed(PointsTo::Bytes)},
 
     {Op::CreatePipeFromPipeStorage, 0b1, {PointsTo::PipeStorage}},
-    {Op::GroupWaitEvents, 0b100, {PointsTo::Event}},
-    {Op::EnqueueMarker, 0b1100, {PointsTo::DeviceEvent}},
-    {Op::EnqueueKernel, 0b100, {PointsTo::NDRange}},
-    {Op::EnqueueKernel, 0b110000, {PointsTo::DeviceEvent}},
-    {Op::EnqueueKernel, 0b10000000, {PointsTo::Bytes}},
-    {Op::GetKernelNDrangeSubGroupCount, 0b1, {PointsTo::NDRange}},
-    {Op::GetKernelNDrangeMaxSubGroupSize, 0b1, {PointsTo::NDRange}},
+    {Op::GroupWaitEvents, 0b100, typed(PointsTo::Event)},
+    {Op::EnqueueMarker, 0b1100, typed(PointsTo::DeviceEvent)},
+    {Op::EnqueueKernel, 0b100, typed(PointsTo::NDRange)},
+    {Op::EnqueueKernel, 0b110000, typed(PointsTo::DeviceEvent)},
+    {Op::EnqueueKernel, 0b10000000, typed(PointsTo::Bytes)},
+    {Op::GetKernelNDrangeSubGroupCount, 0b1, typed(PointsTo::NDRange)},
+    {Op::GetKernelNDrangeMaxSubGroupSize, 0b1, typed(PointsTo::NDRange)},
 
     {Op::GroupAsyncCopy, 0b110, Unit},
     {Op::CopyMemory, 0b11, Unit},
@@ -81,8 +84,8 @@ constexpr Row<OpenCLStd> ExtendedRows[] = {
     {OpenCLStd::Frexp, 0b10, {PointsTo::ValueAsInts}},
     {OpenCLStd::LgammaR, 0b10, {PointsTo::ValueAsInts}},
     {OpenCLStd::Remquo, 0b100, {PointsTo::ValueAsInts}},
-    {OpenCLStd::Vloadn, 0b10, {PointsTo::ValueElement}},
-    {OpenCLStd::Vstoren, 0b100, {PointsTo::ValueElement, 0}},
+    {OpenCLStd::Vloadn, 0b10, typed(PointsTo::ValueElement)},
+    {OpenCLStd::Vstoren, 0b100, typed(PointsTo::ValueElement, 0)},
     {OpenCLStd::VloadHalf, 0b10, {PointsTo::Half}},
     {OpenCLStd::VloadHalfn, 0b10, {PointsTo::Half}},
     {OpenCLStd::VloadaHalfn, 0b10, {PointsTo::Half}},
@@ -125,7 +128,8 @@ Type *matrixInside(Type *Ty, APInt Offset, const DataLayout &Layout) {
 
 PointeeRule pointeeRule(const SPIRVBuiltin &Builtin, unsigned Operand) {
   if (isAtomic(Builtin.Opcode) && Operand == 0)
-    return {isAtomicFlag(Builtin.Opcode) ? PointsTo::Int : PointsTo::Value};
+    return isAtomicFlag(Builtin.Opcode) ? typed(PointsTo::Int)
+                                        : PointeeRule{PointsTo::Value};
   return Builtin.Opcode == Op::ExtInst
              ? findRule(ExtendedRows, Builtin.ExtOpcode, Operand)
              : findRule(CoreRows, Builtin.Opcode, Operand);

@@ -48,7 +48,8 @@ struct PointeeRule {
   PointsTo Kind = PointsTo::Anything;
   /// The operand that is the value, if there is no result; -1 for the last.
   int8_t ValueOperand = -1;
-  /// Whether an untyped pointer would leave the instruction without a size.
+  /// Whether the pointer must be typed: an untyped one would lose a size, or
+  /// the specification or the validator does not admit it.
   bool NeedsType = false;
 
   bool isUnit() const { return Kind >= PointsTo::Unit; }

@@ -62,7 +62,7 @@ Type *asBoolean(Type *Ty) {
 
 } // namespace
 
-/// Pointer with a pointee that gives a size, even where pointers are untyped.
+/// Pointer with this pointee, even where pointers are untyped.
 Id ModuleWriter::typedPointer(const Value *Pointer, KnownPointee Pointee) {
   assert(Pointee && "the caller refuses an unknown pointee");
   return operand(Pointer, pointingTo(Pointer->getType(),

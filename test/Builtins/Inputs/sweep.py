@@ -3,14 +3,16 @@
 usage: sweep.py wrap < PREPROCESSED_HEADER > WRAPPERS.cl
        sweep.py compare BEFORE.ll AFTER.ll
        sweep.py disguise < WRAPPERS.ll > DISGUISED.ll
-       sweep.py same ONE.ll OTHER.ll
+       sweep.py same ONE.ll OTHER.ll [PREFIX...]
 
 "wrap" writes a function that calls each overload. "compare" fails unless each
 of these calls, after the round trip, a builtin of its name or one listed here
 as equivalent, and only symbols that clang itself has mangled.
 "disguise" keeps the wrappers that take a pointer, and has them first use it as
-a pointer to something else. "same" fails unless each wrapper of OTHER calls the
-very symbols that it calls in ONE.
+a pointer to something else, then pass an offset in bytes from it.
+"same" fails unless each wrapper of OTHER calls the very symbols that it calls
+in ONE. A builtin that starts with a PREFIX need only come back as an overload
+that some wrapper of ONE calls.
 """
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -109,15 +111,21 @@ def disguise():
     def rewrite(function):
         head, body = function.groups()
         pointers = re.findall(r"(ptr(?: addrspace\(\d\))?)[^,%]* (%[\w.]+)", head)
-        loads = "".join(f"  %as.{i} = load [3 x i8], {kind} {name}\n" for i, (kind, name) in enumerate(pointers))
-        return head + loads + body if pointers else ""
+        start = ""
+        for i, (kind, name) in enumerate(pointers):
+            body = re.sub(re.escape(name) + r"\b", f"%offset.{i}", body)
+            start += f"  %as.{i} = load [3 x i8], {kind} {name}\n"
+            start += f"  %offset.{i} = getelementptr i8, {kind} {name}, i64 128\n"
+        return head + start + body if pointers else ""
 
     print(re.sub(r"^(define [^\n]*\n(?:\w+:\n)?)(.*?^})", rewrite, sys.stdin.read(), flags=re.S | re.M))
 
 
-def same(one_file, other_file):
+def same(one_file, other_file, *counted_in_bytes):
     one, other = builtins_called(one_file), builtins_called(other_file)
-    changed = [wrapper for wrapper in other if one[wrapper] != other[wrapper]]
+    existing = set().union(*one.values())
+    changed = [wrapper for wrapper in other if one[wrapper] != other[wrapper] and not (
+        wrapper.startswith(counted_in_bytes) and other[wrapper] and other[wrapper] <= existing)]
     for wrapper in changed:
         print(*one[wrapper], "became", *other[wrapper])
     print(f"{len(other)} builtins, {len(changed)} faults")
