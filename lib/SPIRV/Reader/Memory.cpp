@@ -4,6 +4,7 @@
 
 #include "Builtins/Pointees.h"
 #include "Reader/ModuleReader.h"
+#include "Support/Treatments.h"
 
 #include "llvm/IR/TypedPointerType.h"
 
@@ -11,12 +12,6 @@ using namespace llvm;
 
 namespace spirv_bridge {
 namespace {
-
-/// The others belong to Vulkan's memory model.
-constexpr auto TranslatedMemoryOperands =
-    spv::MemoryAccess::Volatile | spv::MemoryAccess::Aligned |
-    spv::MemoryAccess::Nontemporal | spv::MemoryAccess::AliasScopeINTELMask |
-    spv::MemoryAccess::NoAliasINTELMask;
 
 Type *checkSized(Type *Ty) {
   if (!Ty->isSized())
@@ -31,15 +26,11 @@ ModuleReader::MemoryOperands
 ModuleReader::memoryOperands(std::span<const Word> Words) {
   if (Words.empty())
     return {};
+  if (Words[0] != Word(spv::MemoryAccess::Aligned))
+    checkTreatment(spv::OperandKind::MemoryAccess, Words[0]);
   size_t Size = 1;
-  for (Word Mask = Words[0]; Mask; Mask &= Mask - 1) {
-    const spv::Token *Bit = spv::lookup(spv::MemoryAccess(Mask & -Mask));
-    if (!Bit)
-      fail("unknown memory operand " + Twine(Mask & -Mask));
-    if (!(Mask & -Mask & Word(TranslatedMemoryOperands)))
-      fail("kernels cannot use the memory operand " + StringRef(Bit->name()));
-    Size += Bit->operands().size();
-  }
+  for (Word Mask = Words[0]; Mask; Mask &= Mask - 1)
+    Size += spv::lookup(spv::MemoryAccess(Mask & -Mask))->operands().size();
   if (Size > Words.size())
     fail("a memory operand lacks its parameter");
   MemoryOperands Operands{Words.first(Size)};

@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Support/Attributes.h"
 #include "Writer/ModuleWriter.h"
 
 #include "llvm/IR/IntrinsicInst.h"
@@ -39,6 +40,11 @@ void ModuleWriter::writeCall(const CallInst &Call) {
     Operands.push_back(calleeId(*Callee));
   } else {
     B.require(spv::Extension::SPV_INTEL_function_pointers, "an indirect call");
+    // There is no declaration whose attributes would have been checked.
+    for (AttributeSet Attrs : Call.getAttributes())
+      for (Attribute Attr : Attrs)
+        if (!Attr.isStringAttribute() && !isAdmitted(Attr.getKindAsEnum()))
+          fail("SPIR-V has nothing for the attribute " + Attr.getAsString());
     Signature = Pointees.portableSignature(Call.getFunctionType(),
                                            Call.getAttributes());
     const Value *Pointer = Call.getCalledOperand();

@@ -163,7 +163,8 @@ void ModuleWriter::writeGlobal(const GlobalVariable &GV) {
     Current = Outer;
     return;
   }
-  Type *Held = UntypedPointers ? GV.getValueType() : pointeeOf(Pointer);
+  Type *Held = UntypedPointers ? Pointees.canonical(GV.getValueType())
+                               : pointeeOf(Pointer);
   type(Held);
   type(Pointer);
   Id Initializer = initializer(GV, Held);
