@@ -3,7 +3,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Builtins/Lower.h"
-#include "Builtins/Variables.h"
 
 #include "llvm/IR/Module.h"
 
@@ -108,22 +107,6 @@ SmallVector<Function *, 32> usedDeclarations(Module &M) {
   return Declarations;
 }
 
-/// A driver turns instructions into calls of builtins by name, and would bind
-/// them to a function of the module that has that name.
-void renameNamesakes(Module &M) {
-  for (Function &F : M) {
-    if (!F.hasLocalLinkage() || F.getName().starts_with("_ZL") ||
-        F.getName().contains('.'))
-      continue;
-    StringRef Name = openCLName(F.getName());
-    if (!Name.empty() &&
-        (findBuiltin(Name) || findVariable(Name) ||
-         findMath(Name, true, false) || findMath(Name, false, false) ||
-         Name.starts_with("__spirv_")))
-      F.setName(F.getName() + ".own");
-  }
-}
-
 void lowerFunction(Function &F) {
   StringRef Name = builtinName(F);
   if (Name.empty() || Name.starts_with("__spirv_"))
@@ -184,7 +167,6 @@ Value *Lowering::fromBool(Value *Condition) {
 }
 
 void lowerBuiltins(Module &M, const WriteOptions &Opts) {
-  renameNamesakes(M);
   upgradeOpaqueTypes(M);
   clearBlockAddresses(M);
   lowerVariables(M, Opts);
