@@ -91,7 +91,6 @@ void readAttributes(Reader &R, Id Target, ArrayRef<NamedSetting> Table,
 void writeProperties(Writer &W, const GlobalVariable &GV, Id Variable) {
   Settings Found;
   collectMetadata(GV, VariableMetadata, Found);
-  // Without the extension such a variable is a constant, in ordinary memory.
   if (W.Opts.allows(spv::Extension::SPV_INTEL_vector_compute))
     collectAttributes(GV.getAttributes(), VectorComputeVariableAttributes, GV,
                       Found);

@@ -40,12 +40,7 @@ Treatment treatmentOf(spv::Decoration Value) {
       // How the host or a peripheral reaches a variable.
       HostAccessINTEL, ImplementInCSRINTEL, ImplementInRegisterMapINTEL,
       InitModeINTEL, IOPipeStorageINTEL, LegacyHostAccessINTEL,
-      LegacyInitModeINTEL,
-      // The calling conventions and registers of vector compute.
-      FuncParamIOKindINTEL, GlobalVariableOffsetINTEL, MediaBlockIOINTEL,
-      SIMTCallINTEL, SingleElementVectorINTEL, StackCallINTEL,
-      VectorComputeCallableFunctionINTEL, VectorComputeFunctionINTEL,
-      VectorComputeVariableINTEL};
+      LegacyInitModeINTEL};
   static constexpr spv::Decoration Hints[] = {
       // Promises and permissions.
       AliasScopeINTEL, Alignment, AlignmentId, Constant, FPFastMathMode,
@@ -56,6 +51,16 @@ Treatment treatmentOf(spv::Decoration Value) {
       Aliased, Coherent, NoContraction, NonUniform, ReferencedIndirectlyINTEL,
       // Notes for tools.
       CounterBuffer, UserSemantic,
+      // What only a graphics API reads.
+      Binding, Block, BufferBlock, Centroid, Component, DescriptorSet, Flat,
+      Index, InputAttachmentIndex, Invariant, Location, NoPerspective, Patch,
+      Sample, Stream, XfbBuffer, XfbStride,
+      // The conventions of vector compute. Without them a function is an
+      // ordinary one, and means what its IR says.
+      FuncParamIOKindINTEL, GlobalVariableOffsetINTEL, MediaBlockIOINTEL,
+      SIMTCallINTEL, SingleElementVectorINTEL, StackCallINTEL,
+      VectorComputeCallableFunctionINTEL, VectorComputeFunctionINTEL,
+      VectorComputeVariableINTEL,
       // Caches.
       CacheControlLoadINTEL, CacheControlStoreINTEL,
       // The hardware that an FPGA compiler builds.
