@@ -3,6 +3,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Binary/Opcodes.h"
 #include "Builtins/Builtins.h"
 #include "Metadata/Topics.h"
 
@@ -76,7 +77,7 @@ bool AliasScopeWriter::takesDecoration(const Instruction &I) {
   auto [Known, IsNew] = Callees.try_emplace(Callee, true);
   if (IsNew && Callee->isDeclaration())
     if (auto Builtin = classifyBuiltin(Callee->getName()))
-      Known->second = spv::nameOf(Builtin->Opcode).starts_with("Atomic");
+      Known->second = spv::isAtomic(Builtin->Opcode);
   return Known->second;
 }
 

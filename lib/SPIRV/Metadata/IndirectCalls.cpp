@@ -7,8 +7,6 @@
 #include "Support/Attributes.h"
 #include "Support/Treatments.h"
 
-#include "llvm/IR/TypedPointerType.h"
-
 using namespace llvm;
 
 namespace spirv_bridge {
@@ -20,16 +18,9 @@ void writeArgumentAttributes(Writer &W, const CallInst &Call, Id Result) {
                    Word(Number));
 }
 
-Type *pointeeOfArgument(Reader &R, Id PointerId, Value *Pointer) {
-  Type *Typed = R.typedType(R.definition(PointerId).resultType());
-  if (auto *Known = dyn_cast<TypedPointerType>(Typed)) {
-    Type *Pointee = Known->getElementType();
-    if (auto *Inner = dyn_cast<TypedPointerType>(Pointee))
-      return PointerType::get(R.M.getContext(), Inner->getAddressSpace());
-    return Pointee;
-  }
-  auto *Variable = dyn_cast<AllocaInst>(Pointer->stripPointerCasts());
-  return Variable ? Variable->getAllocatedType() : nullptr;
+Type *pointeeOfArgument(Reader &R, Id Argument) {
+  spv::Instruction Pointer = R.definition(R.definition(Argument).resultType());
+  return Pointer.opcode() == Op::TypePointer ? R.type(Pointer[3]) : nullptr;
 }
 
 void readArgumentAttribute(Reader &R, spv::Instruction Inst, CallInst &Call,
@@ -42,11 +33,7 @@ void readArgumentAttribute(Reader &R, spv::Instruction Inst, CallInst &Call,
   checkTreatment(spv::OperandKind::FunctionParameterAttribute, Stated[1]);
   AttrBuilder Attrs(Context, Call.getParamAttributes(Index));
   addParameterAttribute(Attrs, spv::FunctionParameterAttribute(Stated[1]), [&] {
-    Type *Pointee = pointeeOfArgument(R, Inst[FirstArgument + Index],
-                                      Call.getArgOperand(Index));
-    if (!Pointee || !Pointee->isSized())
-      fail("the type of an argument that is passed in memory is unknown");
-    return Pointee;
+    return pointeeOfArgument(R, Inst[FirstArgument + Index]);
   });
   Call.setAttributes(Call.getAttributes()
                          .removeParamAttributes(Context, Index)

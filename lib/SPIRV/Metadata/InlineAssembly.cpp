@@ -93,8 +93,7 @@ Value *readAssemblyCall(Reader &R, spv::Instruction Inst) {
     if (!Each.hasArg())
       continue;
     if (Each.isIndirect) {
-      Type *Pointee =
-          pointeeOfArgument(R, Inst[FirstArgument + Index], Args[Index]);
+      Type *Pointee = pointeeOfArgument(R, Inst[FirstArgument + Index]);
       Call->addParamAttr(
           Index, Attribute::get(Call->getContext(), Attribute::ElementType,
                                 Pointee ? Pointee : R.B.getInt8Ty()));

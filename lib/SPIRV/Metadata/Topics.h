@@ -74,8 +74,8 @@ void readMaxError(llvm::Instruction &I, Word Bits);
 void writeArgumentAttributes(Writer &W, const llvm::CallInst &Call, Id Result);
 void readArgumentAttribute(Reader &R, spv::Instruction Inst,
                            llvm::CallInst &Call, const Decoration &Attribute);
-/// The type of the object that Pointer, whose id is PointerId, points to.
-llvm::Type *pointeeOfArgument(Reader &R, Id PointerId, llvm::Value *Pointer);
+/// Null unless Argument is a typed pointer.
+llvm::Type *pointeeOfArgument(Reader &R, Id Argument);
 
 // InlineAssembly.cpp
 class AssemblyWriter {

@@ -17,9 +17,7 @@ void ModuleReader::addParameterAttribute(AttrBuilder &Attrs, Word Kind,
   spirv_bridge::addParameterAttribute(
       Attrs, spv::FunctionParameterAttribute(Kind), [&] {
         Id Known = pointeeOf(Type);
-        if (!Known)
-          fail("a parameter that is ByVal or Sret must be a typed pointer");
-        return sizedType(Known);
+        return Known ? type(Known) : nullptr;
       });
 }
 

@@ -6,60 +6,19 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Builtins/Classes.h"
 #include "Builtins/Mangling.h"
+#include "Builtins/OpaqueTypes.h"
 #include "Reader/ModuleReader.h"
 #include "Support/AddressSpaces.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/TypedPointerType.h"
 
 using namespace llvm;
 
 namespace spirv_bridge {
 namespace {
-
-/// The parameters of target("spirv.Image") that matter here.
-enum ImageParameter { Dim = 0, Depth = 1, Arrayed = 2, Multisampled = 3 };
-
-std::string imageTypeName(const TargetExtType &Image) {
-  std::string Name = "image";
-  switch (spv::Dim(Image.getIntParameter(Dim))) {
-  case spv::Dim::Dim1D:
-    Name += "1d";
-    break;
-  case spv::Dim::Dim3D:
-    Name += "3d";
-    break;
-  case spv::Dim::Buffer:
-    Name += "1d_buffer";
-    break;
-  default:
-    Name += "2d";
-  }
-  if (Image.getIntParameter(Arrayed))
-    Name += "_array";
-  if (Image.getIntParameter(Multisampled))
-    Name += "_msaa";
-  if (Image.getIntParameter(Depth) == 1)
-    Name += "_depth";
-  return Name + "_t";
-}
-
-std::string opaqueTypeName(const TargetExtType &Ty) {
-  StringRef Name = Ty.getName();
-  if (Name == "spirv.Image" && Ty.getNumIntParameters() > Multisampled)
-    return imageTypeName(Ty);
-  return StringSwitch<StringRef>(Name)
-      .Case("spirv.Sampler", "sampler_t")
-      .Case("spirv.Pipe", "pipe")
-      .Case("spirv.Queue", "queue_t")
-      .Case("spirv.Event", "event_t")
-      .Case("spirv.DeviceEvent", "clk_event_t")
-      .Case("spirv.ReserveId", "reserve_id_t")
-      .Default(Name)
-      .str();
-}
 
 /// Ty as OpenCL C spells it.
 std::string typeName(Type *Ty, bool IsUnsigned) {
@@ -68,13 +27,15 @@ std::string typeName(Type *Ty, bool IsUnsigned) {
   if (auto *Vector = dyn_cast<FixedVectorType>(Ty))
     return typeName(Vector->getElementType(), IsUnsigned) +
            std::to_string(Vector->getNumElements());
-  if (auto *Opaque = dyn_cast<TargetExtType>(Ty))
-    return opaqueTypeName(*Opaque);
+  if (auto *Opaque = dyn_cast<TargetExtType>(Ty)) {
+    std::string Name = openCLSourceName(*Opaque);
+    return Name.empty() ? Opaque->getName().str() : Name;
+  }
   if (auto *Struct = dyn_cast<StructType>(Ty)) {
-    auto [Keyword, Tag] = Struct->getName().split('.');
+    auto [Keyword, Tag] = baseName(*Struct).split('.');
     if (Keyword == "struct" || Keyword == "union")
       return (Keyword + " " + Tag).str();
-    return Struct->getName().str();
+    return baseName(*Struct).str();
   }
   if (Ty->isArrayTy())
     return "array";
@@ -84,21 +45,10 @@ std::string typeName(Type *Ty, bool IsUnsigned) {
     return "function";
   if (!Ty->isIntegerTy())
     return toString(*Ty);
-  std::string Sign = IsUnsigned ? "u" : "";
-  switch (unsigned Width = Ty->getIntegerBitWidth()) {
-  case 1:
-    return "bool";
-  case 8:
-    return Sign + "char";
-  case 16:
-    return Sign + "short";
-  case 32:
-    return Sign + "int";
-  case 64:
-    return Sign + "long";
-  default:
-    return Sign + "int" + std::to_string(Width) + "_t";
-  }
+  unsigned Width = Ty->getIntegerBitWidth();
+  if (is_contained({1U, 8U, 16U, 32U, 64U}, Width))
+    return openCLTypeName(Ty, IsUnsigned);
+  return (IsUnsigned ? "uint" : "int") + std::to_string(Width) + "_t";
 }
 
 StringRef accessName(const TargetExtType &ImageOrPipe) {

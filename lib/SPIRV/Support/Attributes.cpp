@@ -5,6 +5,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Support/Attributes.h"
+#include "Support/Failure.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ModRef.h"
@@ -155,10 +156,14 @@ void addParameterAttribute(AttrBuilder &Attrs, Parameter Wanted,
       continue;
     if (Kind == Attribute::Captures)
       Attrs.addCapturesAttr(CaptureInfo::none());
-    else if (Attribute::isTypeAttrKind(Kind))
-      Attrs.addTypeAttr(Kind, Pointee());
-    else
+    else if (!Attribute::isTypeAttrKind(Kind))
       Attrs.addAttribute(Kind);
+    else if (Type *Known = Pointee(); Known && Known->isSized())
+      Attrs.addTypeAttr(Kind, Known);
+    // A result can be written through a plain pointer, but a copy needs a size.
+    else if (Kind == Attribute::ByVal)
+      fail("the module does not give the size of an argument that is passed by "
+           "value; its producer must give it a typed pointer");
   }
   // SPIR-V allows both at once.
   if (Attrs.contains(Attribute::ReadNone))

@@ -20,7 +20,8 @@ bool isAdmitted(llvm::Attribute::AttrKind Kind);
 llvm::SmallVector<spv::FunctionParameterAttribute, 4>
 parameterAttributesOf(llvm::AttributeSet Attrs);
 
-/// The reverse, for one. Pointee is asked only if the attribute names a type.
+/// The reverse, for one. Pointee is asked only if the attribute names a type,
+/// and gives null if that is unknown.
 void addParameterAttribute(llvm::AttrBuilder &Attrs,
                            spv::FunctionParameterAttribute Number,
                            llvm::function_ref<llvm::Type *()> Pointee);

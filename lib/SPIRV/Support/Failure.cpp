@@ -12,6 +12,17 @@
 using namespace llvm;
 
 namespace spirv_bridge {
+namespace {
+
+/// The demangler recurses as deep as a name is long.
+std::string readableName(const Value &Symbol) {
+  constexpr size_t Longest = 4096, Shown = 200;
+  StringRef Name = Symbol.getName();
+  return Name.size() <= Longest ? demangle(Name)
+                                : (Name.take_front(Shown) + "...").str();
+}
+
+} // namespace
 
 void fail(const Twine &Cause) { throw Failure(Cause.str()); }
 
@@ -36,9 +47,9 @@ std::string locate(const Value &Where, const Twine &Cause) {
     OS << SP->getFilename() << ':' << SP->getLine() << ": ";
 
   if (F)
-    OS << "in function '" << demangle(F->getName()) << "': ";
+    OS << "in function '" << readableName(*F) << "': ";
   else if (isa<GlobalValue>(Where))
-    OS << "in global '" << demangle(Where.getName()) << "': ";
+    OS << "in global '" << readableName(Where) << "': ";
   OS << Cause;
   return Message;
 }

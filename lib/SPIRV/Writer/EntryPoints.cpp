@@ -3,7 +3,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Support/AddressSpaces.h"
-#include "Writer/Limits.h"
 #include "Writer/ModuleWriter.h"
 #include "Writer/ReferenceGraph.h"
 
@@ -40,8 +39,6 @@ void ModuleWriter::writeEntryPoints() {
     if (F.getCallingConv() != CallingConv::SPIR_KERNEL || F.isDeclaration())
       continue;
     Current = &F;
-    checkLimit(F.getName().size(), spv::limit::StringLength,
-               "characters of a name");
     Id Entry = isEntryPoint(F) ? calleeId(F) : writeWrapper(F);
     Kernels.emplace_back(&F, Entry);
     Metadata->describeKernel(

@@ -209,13 +209,8 @@ void ModuleWriter::writeVariable(Section Where, Id Result, Type *Pointer,
 }
 
 void ModuleWriter::writeLinkage(const GlobalValue &GV, Id Target) {
-  std::optional<spv::LinkageType> Linkage =
-      linkageOf(GV, B.allows(spv::LinkageType::LinkOnceODR));
-  if (!Linkage)
-    return;
-  checkLimit(GV.getName().size(), spv::limit::StringLength,
-             "characters of a name");
-  B.decorate(Target, Decoration::LinkageAttributes, GV.getName(), *Linkage);
+  if (auto Linkage = linkageOf(GV, B.allows(spv::LinkageType::LinkOnceODR)))
+    B.decorate(Target, Decoration::LinkageAttributes, GV.getName(), *Linkage);
 }
 
 Id ModuleWriter::id(const Value *V) {

@@ -80,7 +80,10 @@ template <typename F> void forEachToken(OperandKind Kind, Word Value, F Visit) {
 
 void ModuleBuilder::appendText(Words &To, StringRef Text) {
   // A SPIR-V string ends at its first zero.
-  spv::appendString(To, Text.substr(0, Text.find('\0')));
+  Text = Text.substr(0, Text.find('\0'));
+  checkLimit(Text.size(), spv::limit::StringLength,
+             "bytes of a name or string");
+  spv::appendString(To, Text);
 }
 
 void ModuleBuilder::emitWords(Section Where, Op Opcode,

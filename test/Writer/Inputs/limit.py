@@ -45,6 +45,7 @@ SHAPES = {
     "locals": lambda: kernel(each("alloca i8")),
     "kernel-name": lambda: kernel(name="k" * n),
     "export-name": lambda: f"@{'g' * n} = addrspace(1) global i8 0",
+    "mangled-name": lambda: f"define void @_Z1f{'P' * n}i() {{ ret void }}",
     "debug-name": lambda: f"@{'g' * n} = internal addrspace(1) global i8 0",
     "nested-loops": lambda: loops(
         "br label %h0\n" + each("h#: br label %h+") + f"\nh{n}: br label %l{n}\n"
