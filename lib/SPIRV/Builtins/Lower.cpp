@@ -107,6 +107,14 @@ SmallVector<Function *, 32> usedDeclarations(Module &M) {
   return Declarations;
 }
 
+bool takesOnlyNumbers(Family Kind) {
+  using enum Family;
+  return is_contained({Prefetch, Relation, AnyOrAll, Dot, Conversion,
+                       VectorLoad, VectorStore, LegacyAtomic, AsyncCopy,
+                       Broadcast, Collective},
+                      Kind);
+}
+
 void lowerFunction(Function &F) {
   StringRef Name = builtinName(F);
   if (Name.empty() || Name.starts_with("__spirv_"))
@@ -117,6 +125,8 @@ void lowerFunction(Function &F) {
   if (!Row->accepts(*F.getFunctionType()))
     return;
   Lowering L(F, *Row, Name);
+  if (takesOnlyNumbers(Row->Kind) && takesClass(L.Params))
+    return;
   if (Row->Kind == Family::MotionEstimation)
     return lowerMotionEstimation(L);
   L.run([&] { return lowerCall(L); });
@@ -143,6 +153,12 @@ bool hasOpenCLNames(const Module &M) {
                                              spv::SourceLanguage(
                                                  Language->getLimitedValue()));
          });
+}
+
+bool takesClass(ArrayRef<ParamType> Params) {
+  return any_of(Params, [](const ParamType &Param) {
+    return !Param.Spelling.empty() && !Param.Ty->isTargetExtTy();
+  });
 }
 
 StringRef builtinName(const Function &F) {

@@ -18,6 +18,10 @@ bool hasOpenCLNames(const llvm::Module &M);
 /// The name of the builtin that F may be; empty if it is none.
 llvm::StringRef builtinName(const llvm::Function &F);
 
+/// Whether a parameter is, or points to, a class or an enum. No builtin that
+/// computes with numbers has such an overload.
+bool takesClass(llvm::ArrayRef<ParamType> Params);
+
 /// The calls of an OpenCL C builtin, whose type fits the row's signature.
 struct Lowering : Rewriter {
   Lowering(llvm::Function &Callee, const BuiltinRow &Row, llvm::StringRef Name)

@@ -55,7 +55,8 @@ void lowerMath(Function &F, StringRef Name) {
   Rewriter R(F);
   std::optional<OpenCLStd> Opcode =
       findMath(Name, IsFloat, R.Params[0].IsUnsigned);
-  if (!Opcode || !hasMathSignature(*F.getFunctionType(), *Opcode))
+  if (!Opcode || takesClass(R.Params) ||
+      !hasMathSignature(*F.getFunctionType(), *Opcode))
     return;
   R.run([&] {
     Operands Args = R.operands();

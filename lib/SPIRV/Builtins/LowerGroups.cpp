@@ -66,8 +66,8 @@ Operands motionOperands(Lowering &L) {
 } // namespace
 
 Value *lowerAsyncCopy(Lowering &L) {
-  // OpenCL C copies only numbers and vectors.
-  if (!L.operand(0).pointee() || !L.Params[0].Spelling.empty())
+  // Only the name gives the size of an element.
+  if (!L.operand(0).pointee())
     return nullptr;
   Operands Args = L.operands();
   if (Args.size() == 4)

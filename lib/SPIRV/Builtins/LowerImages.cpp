@@ -31,7 +31,6 @@ Value *lowerSample(Lowering &L) {
   CallInst *Sampled =
       L.spirv(Op::SampledImage, withKind(L.arg(0)->getType(), "SampledImage"),
               {L.arg(0), L.arg(1)});
-  Sampled->setName("TempSampledImage");
   Operands Args = {
       Sampled, L.arg(2),
       L.word(L.size() == 5 ? ImageOperands::Grad : ImageOperands::Lod)};

@@ -4,10 +4,8 @@
 
 #include "Builtins/MemoryModel.h"
 #include "Binary/Grammar.h"
-#include "Builtins/Mangling.h"
 
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
@@ -43,75 +41,28 @@ constexpr Pair Fences[] = {{0, 0},
                            {7, Image | Local | Global}};
 
 struct Mapping {
-  StringLiteral Name;
   ArrayRef<Pair> Pairs;
   /// The bits that count.
   Pair Mask;
-  /// Stands in for a constant that the other side lacks.
+  /// Stands in for a value that the other side lacks.
   Pair Strongest;
 };
-constexpr Mapping Mappings[] = {
-    {"memory_scope", Scopes, {~0U, ~0U}, Scopes[3]},
-    {"memory_order", Orders, {~0U, 0x1E}, Orders[4]},
-    {"memory_fence", Fences, Fences[7], Fences[7]}};
+constexpr Mapping Mappings[] = {{Scopes, {~0U, ~0U}, Scopes[3]},
+                                {Orders, {~0U, 0x1E}, Orders[4]},
+                                {Fences, Fences[7], Fences[7]}};
 
-std::string helperName(const Mapping &Map, Side From) {
-  return ("__translate_" + Twine(From == OpenCL ? "ocl_" : "spirv_") + Map.Name)
-      .str();
-}
-
-void defineHelper(Function &F, const Mapping &Map, Side From) {
-  LLVMContext &Context = F.getContext();
-  IRBuilder<> B(BasicBlock::Create(Context, "entry", &F));
-  Value *Key = F.getArg(0);
-  Key->setName("key");
-  Value *Result = B.CreateAlloca(B.getInt32Ty(), nullptr, "result");
-  if (Map.Mask[From] != ~0U)
-    Key = B.CreateAnd(B.getInt32(Map.Mask[From]), Key, "key.masked");
-  BasicBlock *Invalid = BasicBlock::Create(Context, "default", &F);
-  BasicBlock *Exit = BasicBlock::Create(Context, "exit", &F);
-  SwitchInst *Switch = B.CreateSwitch(Key, Invalid);
-  for (const Pair &Case : Map.Pairs) {
-    B.SetInsertPoint(
-        BasicBlock::Create(Context, "case." + Twine(Case[From]), &F, Exit));
-    Switch->addCase(B.getInt32(Case[From]), B.GetInsertBlock());
-    B.CreateStore(B.getInt32(Case[!From]), Result);
-    B.CreateBr(Exit);
-  }
-  B.SetInsertPoint(Invalid);
-  B.CreateUnreachable();
-  B.SetInsertPoint(Exit);
-  B.CreateRet(B.CreateLoad(B.getInt32Ty(), Result, "retVal"));
-}
-
+/// The builder folds all of this for a constant.
 Value *convert(IRBuilderBase &B, MemoryEnum Kind, Side From, Value *V) {
   const Mapping &Map = Mappings[unsigned(Kind)];
   V = B.CreateZExtOrTrunc(V, B.getInt32Ty());
-  if (auto *Known = dyn_cast<ConstantInt>(V)) {
-    for (const Pair &Case : Map.Pairs)
-      if (Case[From] == (Known->getZExtValue() & Map.Mask[From]))
-        return B.getInt32(Case[!From]);
-    return B.getInt32(Map.Strongest[!From]);
-  }
-
-  Module &M = *B.GetInsertBlock()->getModule();
-  auto *Ty = FunctionType::get(B.getInt32Ty(), {B.getInt32Ty()}, false);
-  // A scope that has been translated before only needs that undone.
-  if (auto *Call = dyn_cast<CallInst>(V);
-      Call && Kind == MemoryEnum::Scope && Call->getFunctionType() == Ty &&
-      Call->getCalledOperand()->getName() == helperName(Map, Side(!From)))
-    return Call->getArgOperand(0);
-
-  std::string Name = helperName(Map, From);
-  Function *Helper = M.getFunction(Name);
-  if (!Helper || Helper->isDeclaration() || Helper->getFunctionType() != Ty) {
-    Helper = Function::Create(Ty, GlobalValue::PrivateLinkage, Name, M);
-    Helper->setCallingConv(CallingConv::SPIR_FUNC);
-    defineHelper(*Helper, Map, From);
-  }
-  CallInst *Call = callFunction(B, Helper, V);
-  Call->setName("call");
-  return Call;
+  if (Map.Mask[From] != ~0U)
+    V = B.CreateAnd(V, Map.Mask[From]);
+  Value *Result = B.getInt32(Map.Strongest[!From]);
+  for (const Pair &Case : Map.Pairs)
+    if (Case != Map.Strongest)
+      Result = B.CreateSelect(B.CreateICmpEQ(V, B.getInt32(Case[From])),
+                              B.getInt32(Case[!From]), Result);
+  return Result;
 }
 
 } // namespace

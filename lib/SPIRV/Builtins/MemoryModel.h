@@ -18,8 +18,8 @@ namespace spirv_bridge {
 /// In SPIR-V, an order and fence flags are two parts of one semantics operand.
 enum class MemoryEnum : uint8_t { Scope, Order, Fence };
 
-/// A constant for a constant; otherwise the call of a function that is added
-/// to the module. The results are 32 bits wide.
+/// A constant for a constant, and otherwise a chain of selects. The results are
+/// 32 bits wide.
 llvm::Value *toSPIRV(llvm::IRBuilderBase &B, MemoryEnum Kind, llvm::Value *V);
 llvm::Value *toOpenCL(llvm::IRBuilderBase &B, MemoryEnum Kind, llvm::Value *V);
 

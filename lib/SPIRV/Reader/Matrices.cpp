@@ -81,19 +81,7 @@ public:
     SmallVector<Value *, 4> Columns;
     for (unsigned Index = 0; Index < lengthOf(RowType); ++Index)
       Columns.push_back(B.CreateExtractValue(Matrix, Index));
-    int Rows = Ty->getArrayNumElements();
-    return matrix(Ty, [&](int Row) -> Value * {
-      // Shuffles gather a row of a small square matrix in fewer steps.
-      auto Pair = [&](unsigned First) {
-        return B.CreateShuffleVector(Columns[First], Columns[First + 1],
-                                     {Row, Rows + Row});
-      };
-      if (Rows == 2 && Columns.size() == 2)
-        return Pair(0);
-      if (Rows == 4 && Columns.size() == 4) {
-        Value *Low = Pair(0), *High = Pair(2);
-        return B.CreateShuffleVector(Low, High, {0, 1, 2, 3});
-      }
+    return matrix(Ty, [&](unsigned Row) {
       Value *Result = PoisonValue::get(RowType);
       for (auto [Index, Column] : enumerate(Columns))
         Result = B.CreateInsertElement(Result, component(Column, Row), Index);
@@ -145,9 +133,7 @@ Value *ModuleReader::readMatrix(spv::Instruction Inst) {
   Type *Column = Vector(Result.Rows);
   MatrixBuilder Build(B);
   auto Factor = [&] {
-    Value *Splat = Build.splat(Column, operand(Inst[4], Result.Scalar));
-    Splat->setName("");
-    return Splat;
+    return Build.splat(Column, operand(Inst[4], Result.Scalar));
   };
 
   switch (Opcode) {
@@ -156,7 +142,7 @@ Value *ModuleReader::readMatrix(spv::Instruction Inst) {
         Ty, operand(Inst[3], Matrix(Result.Columns, Result.Rows)));
   case Op::VectorTimesScalar: {
     Value *X = operand(Inst[3], Ty);
-    return B.CreateFMul(X, Factor(), "scale");
+    return B.CreateFMul(X, Factor());
   }
   case Op::MatrixTimesScalar: {
     Value *X = operand(Inst[3], Ty), *Splat = Factor();

@@ -292,6 +292,8 @@ Id ModuleWriter::convert(Op Opcode, Id Value, Type *From, Type *To, Id Result) {
   // The validator takes casts between pointers only one at a time.
   if (auto *Vector = dyn_cast<FixedVectorType>(To);
       Vector && IsPointer(From) && IsPointer(To)) {
+    assert(From->getWithNewType(To->getScalarType()) == To &&
+           "the lanes differ");
     Operands.clear();
     for (unsigned Lane = 0; Lane < Vector->getNumElements(); ++Lane) {
       Id Pointer =

@@ -30,6 +30,7 @@ Type *attributePointee(AttributeSet Attrs) {
 } // namespace
 
 Type *pointingTo(Type *Pointer, Type *Pointee) {
+  assert(Pointee && "a pointer without a pointee stays as it is");
   Type *Scalar = Pointer->getScalarType();
   auto *Typed = dyn_cast<TypedPointerType>(Scalar);
   return Pointer->getWithNewType(
@@ -107,6 +108,7 @@ Type *PointeeTypes::fixedPointee(const Value *Pointer) {
 }
 
 PointeeTypes::NodeRef PointeeTypes::nodeOf(const Value *Pointer) {
+  assert(isPointer(Pointer) && "only pointers have nodes");
   // Null and undef take whatever type each use wants.
   if (isa<ConstantData>(Pointer))
     return makeNode();
