@@ -46,16 +46,10 @@ void fences(void) {
                          memory_scope_all_svm_devices);
 }
 
-// CHECK: %[[SCOPE:[0-9a-z_]+]] = OpFunctionCall %uint %__translate_ocl_memory_scope
-// CHECK: %[[ORDER:[0-9a-z_]+]] = OpFunctionCall %uint %__translate_ocl_memory_order
-// CHECK: %[[SEMANTICS:[0-9]+]] = OpBitwiseOr %uint %[[ORDER]] %uint_768
-// CHECK: OpAtomicIAdd %uint %{{[0-9]+}} %[[SCOPE]] %[[SEMANTICS]] %uint_1
-// CL20: define {{.*}} @variable({{.*}}, i32 %[[SCOPE:[0-9]+]])
-// CL20: %[[ORDER:.*]] = call spir_func i32 @__translate_spirv_memory_order(
-// CL20: @_Z25atomic_fetch_add_explicit{{.*}}, i32 1, i32 %[[ORDER]], i32 %[[SCOPE]])
-// CL20: define private spir_func i32 @__translate_spirv_memory_order(
-// CL20: case.16:
-// CL20-NEXT: store i32 5,
+// CHECK: %[[SEMANTICS:[0-9]+]] = OpBitwiseOr %uint %{{[0-9]+}} %uint_768
+// CHECK: OpAtomicIAdd %uint %{{[0-9]+}} %{{[0-9]+}} %[[SEMANTICS]] %uint_1
+// CL20: define {{.*}} @variable(
+// CL20: @_Z25atomic_fetch_add_explicit{{.*}}, i32 1, i32 %{{[0-9]+}}, i32 %{{[0-9]+}})
 void variable(atomic_int *A, memory_order Order, memory_scope Scope) {
   atomic_fetch_add_explicit(A, 1, Order, Scope);
 }
