@@ -30,7 +30,7 @@ bool canBeMember(const Argument &Param) {
 } // namespace
 
 void packParameters(Function &F) {
-  if (!F.hasLocalLinkage() || isKernel(F) || F.isVarArg() ||
+  if (!F.hasLocalLinkage() || F.isVarArg() ||
       !all_of(F.uses(), [&](const Use &U) { return isCallOf(U, F); }))
     return;
   SmallVector<unsigned> Kept, Packed;

@@ -9,6 +9,7 @@
 
 #include "Legalize/Symbols.h"
 #include "Binary/Limits.h"
+#include "Legalize/ModuleEdits.h"
 #include "Support/AMD.h"
 #include "Support/AddressSpaces.h"
 #include "Support/Attributes.h"
@@ -39,16 +40,63 @@ void checkAttributes(const Function &F, AttributeKinds &Admitted) {
     }
 }
 
-/// The host gives a kernel the bytes of such an argument, not an address. For
-/// other functions byref is only a promise.
-void passByValue(Function &Kernel) {
+bool isForROCm(const Module &M) {
+  return M.getTargetTriple().getVendor() == Triple::AMD;
+}
+
+bool isOutsidePrivateMemory(const Argument &Param) {
+  return Param.hasByValAttr() &&
+         Param.getType()->getPointerAddressSpace() != addrspace::Private;
+}
+
+/// OpenCL drivers know by-value arguments only in private memory. Each becomes
+/// a variable in its old space, which legalize moves with the pointers into it.
+void receiveInPrivateMemory(Function &Kernel) {
+  if (Kernel.isDeclaration() || any_of(Kernel.users(), IsaPred<CallBase>))
+    fail(Kernel, "a kernel that is called must take its by-value arguments in "
+                 "address space 0");
+  LLVMContext &Context = Kernel.getContext();
+  SmallVector<Type *> Params;
+  for (const Argument &Param : Kernel.args())
+    Params.push_back(isOutsidePrivateMemory(Param)
+                         ? PointerType::get(Context, addrspace::Private)
+                         : Param.getType());
+  Function &New = *moveToSignature(
+      Kernel, FunctionType::get(Kernel.getReturnType(), Params, false));
+  IRBuilder<> B(&New.front(), New.front().begin());
+  for (auto [Old, Param] : zip(Kernel.args(), New.args())) {
+    Value *Replacement = &Param;
+    if (isOutsidePrivateMemory(Old)) {
+      Type *Held = Old.getParamByValType();
+      AllocaInst *Copy =
+          B.CreateAlloca(Held, Old.getType()->getPointerAddressSpace());
+      Copy->setAlignment(
+          std::max(Copy->getAlign(), Old.getParamAlign().valueOrOne()));
+      B.CreateMemCpy(Copy, Copy->getAlign(), &Param, Old.getParamAlign(),
+                     New.getDataLayout().getTypeAllocSize(Held));
+      Replacement = Copy;
+    }
+    Old.replaceAllUsesWith(Replacement);
+  }
+  Kernel.eraseFromParent();
+}
+
+/// The host gives a kernel the bytes of a byref argument, not an address. For
+/// other functions the attribute is only a promise.
+void prepareKernel(Function &Kernel) {
+  bool HadReference = false;
   for (Argument &Param : Kernel.args())
     if (Type *Held = Param.getParamByRefType()) {
       Param.removeAttr(Attribute::ByRef);
       Param.addAttr(Attribute::getWithByValType(Kernel.getContext(), Held));
+      HadReference = true;
     }
+  if (HadReference && !isForROCm(*Kernel.getParent()) &&
+      any_of(Kernel.args(), isOutsidePrivateMemory))
+    receiveInPrivateMemory(Kernel);
 }
 
+/// May replace F.
 void prepareFunction(Function &F, AttributeKinds &Admitted) {
   if (F.isDeclaration() && F.use_empty())
     return;
@@ -58,11 +106,13 @@ void prepareFunction(Function &F, AttributeKinds &Admitted) {
   if (F.hasGC())
     fail(F, "devices have no garbage collector");
   // Other conventions differ in registers only, which the driver chooses.
-  if (F.getCallingConv() == CallingConv::SPIR_KERNEL)
-    passByValue(F);
-  else if (F.getCallingConv() == CallingConv::AMDGPU_KERNEL ||
-           F.getCallingConv() == CallingConv::PTX_Kernel)
+  if (F.getCallingConv() == CallingConv::AMDGPU_KERNEL ||
+      F.getCallingConv() == CallingConv::PTX_Kernel)
     fail(F, "a kernel must have the calling convention spir_kernel");
+  if (isKernel(F))
+    prepareKernel(F);
+  else if (F.arg_size() > spv::limit::Parameters)
+    packParameters(F);
 }
 
 /// Gives an empty array the form that ROCm knows.
@@ -74,7 +124,7 @@ void resizeForROCm(GlobalVariable &GV) {
   if (GV.getName() == "llvm.embedded.module") {
     GV.replaceInitializer(Constant::getNullValue(ArrayType::get(Element, 1)));
   } else if (GV.isDeclaration() && GV.getAddressSpace() == addrspace::Local &&
-             GV.getParent()->getTargetTriple().getVendor() == Triple::AMD) {
+             isForROCm(*GV.getParent())) {
     GV.replaceInitializer(
         PoisonValue::get(ArrayType::get(Element, amd::UnsizedLength)));
     GV.setInitializer(nullptr);
@@ -113,11 +163,8 @@ void prepareSymbols(Module &M, const WriteOptions &Opts) {
   for (const GlobalIFunc &Resolved : M.ifuncs())
     fail(Resolved, "SPIR-V has no functions that are chosen at load time");
   AttributeKinds Admitted;
-  for (Function &F : make_early_inc_range(M)) {
+  for (Function &F : make_early_inc_range(M))
     prepareFunction(F, Admitted);
-    if (F.arg_size() > spv::limit::Parameters)
-      packParameters(F);
-  }
   for (GlobalVariable &GV : M.globals())
     prepareVariable(GV, Opts);
 }

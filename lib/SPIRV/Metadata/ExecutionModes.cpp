@@ -325,7 +325,7 @@ void prepareInitializers(Module &M, const WriteOptions &Opts) {
         OnlyKernels = false;
     }
     // The modes say it all, and the list would need function pointers.
-    if (OnlyKernels && List->use_empty() && Opts.allows(Version::V1_1) &&
+    if (OnlyKernels && List->use_empty() &&
         !Opts.allows(spv::Extension::SPV_INTEL_function_pointers))
       List->eraseFromParent();
   }

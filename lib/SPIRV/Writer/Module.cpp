@@ -179,6 +179,12 @@ void ModuleWriter::writeGlobal(const GlobalVariable &GV) {
     // To the code it is memory of the class Function, as a local variable is.
     Constants[{&GV, Pointer}] = B.define(Section::Values, Op::SpecConstantOp,
                                          type(Pointer), Op::Bitcast, Result);
+  } else if (GV.getAddressSpace() == addrspace::Private && GV.use_empty()) {
+    // A list such as llvm.global_ctors, which lies in no memory in particular.
+    writeVariable(
+        Section::Values, Result,
+        pointingTo(PointerType::get(M.getContext(), addrspace::Global), Held),
+        Held, Initializer);
   } else {
     writeVariable(Section::Values, Result, Pointer, Held, Initializer);
   }
