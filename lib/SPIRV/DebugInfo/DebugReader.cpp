@@ -63,7 +63,11 @@ public:
   void finish() override;
 
 private:
+  DebugInst decode(spv::Instruction Raw) const {
+    return HasOnlyLines ? DebugInst() : Nodes.decode(Raw);
+  }
   void attach(DISubprogram *Subprogram);
+  bool readPosition(spv::Instruction Raw, DebugInst Inst);
   void readLine(Id Source, unsigned NewLine, unsigned NewColumn);
   void readScope(DebugInst Inst);
   void updateLocation();
@@ -97,12 +101,13 @@ void BodyReader::beginFunction(Function &F, Id, spv::Instruction Line) {
   Current = &F;
   attach(Nodes.subprogramOf(F));
   if (Line)
-    readInstruction(Line);
+    readPosition(Line, {});
 }
 
 void BodyReader::beginBlock() {
   Scope = nullptr;
   readLine(0, 0, 0);
+  updateLocation();
 }
 
 void BodyReader::readLine(Id Source, unsigned NewLine, unsigned NewColumn) {
@@ -114,7 +119,6 @@ void BodyReader::readLine(Id Source, unsigned NewLine, unsigned NewColumn) {
       attach(Nodes.inventSubprogram(*Current, File, Line));
     Scope = File ? Current->getSubprogram() : nullptr;
   }
-  updateLocation();
 }
 
 void BodyReader::readScope(DebugInst Inst) {
@@ -128,7 +132,6 @@ void BodyReader::readScope(DebugInst Inst) {
   Scope = ScopeFunction && (!Own || Outermost == Own)
               ? dyn_cast<DILocalScope>(Inner.Node)
               : nullptr;
-  updateLocation();
 }
 
 void BodyReader::updateLocation() {
@@ -145,33 +148,37 @@ void BodyReader::updateLocation() {
       DILocation::get(Nodes.Context, Line, Column, InFile, InlinedAt));
 }
 
-void BodyReader::readInstruction(spv::Instruction Raw) {
+/// False if Raw says nothing of the line or the scope.
+bool BodyReader::readPosition(spv::Instruction Raw, DebugInst Inst) {
   if (Raw.opcode() == spv::Op::Line)
-    return readLine(Raw[1], Raw[2], Raw[3]);
-  if (Raw.opcode() == spv::Op::NoLine)
-    return readLine(0, 0, 0);
-  DebugInst Inst = Nodes.decode(Raw);
-  if (!Inst || HasOnlyLines)
-    return;
-  switch (Inst.opcode()) {
-  case Opcode::DebugLine:
-    return readLine(Inst[0], Nodes.number(Inst, 1), Nodes.number(Inst, 3));
-  case Opcode::DebugNoLine:
-    return readLine(0, 0, 0);
-  case Opcode::DebugScope:
-    return readScope(Inst);
-  case Opcode::DebugNoScope:
+    readLine(Raw[1], Raw[2], Raw[3]);
+  else if (Raw.opcode() == spv::Op::NoLine || Inst.is(Opcode::DebugNoLine))
+    readLine(0, 0, 0);
+  else if (Inst.is(Opcode::DebugLine))
+    readLine(Inst[0], Nodes.number(Inst, 1), Nodes.number(Inst, 3));
+  else if (Inst.is(Opcode::DebugScope))
+    readScope(Inst);
+  else if (Inst.is(Opcode::DebugNoScope))
     Scope = nullptr;
-    return updateLocation();
-  case Opcode::DebugFunctionDefinition:
+  else
+    return false;
+  return true;
+}
+
+void BodyReader::readInstruction(spv::Instruction Raw) {
+  DebugInst Inst = decode(Raw);
+  if (readPosition(Raw, Inst)) {
+    // A scope and a line come in pairs, and only the second makes a location.
+    spv::Instruction Next = Raw.next();
+    DebugInst Following = decode(Next);
+    if (Next.opcode() != spv::Op::Line && !Following.is(Opcode::DebugLine) &&
+        !Following.is(Opcode::DebugScope))
+      updateLocation();
+  } else if (Inst.is(Opcode::DebugDeclare) || Inst.is(Opcode::DebugValue)) {
+    readRecord(Inst);
+  } else if (Inst.is(Opcode::DebugFunctionDefinition)) {
     if (auto Defined = Nodes.read(Inst[0]); Defined.Node == Defined.Subprogram)
       attach(Defined.Subprogram);
-    return;
-  case Opcode::DebugDeclare:
-  case Opcode::DebugValue:
-    return readRecord(Inst);
-  default:
-    return;
   }
 }
 

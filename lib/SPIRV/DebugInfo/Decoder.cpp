@@ -33,6 +33,8 @@ DebugInst Decoder::decode(spv::Instruction Inst) const {
       (Inst.opcode() != Op::ExtInst &&
        Inst.opcode() != Op::ExtInstWithForwardRefsKHR))
     return {};
+  if (LastSet && Inst[3] == LastSet->first)
+    return {Inst, LastSet->second};
   switch (ExtInstSet Set = R.extInstSet(Inst[3])) {
   case ExtInstSet::LegacyDebug:
     // The set named "DebugInfo" orders its operands differently.
@@ -42,6 +44,7 @@ DebugInst Decoder::decode(spv::Instruction Inst) const {
   case ExtInstSet::OpenCLDebug100:
   case ExtInstSet::ShaderDebug100:
   case ExtInstSet::ShaderDebug200:
+    LastSet = {Inst[3], Set};
     return {Inst, Set};
   default:
     return {};

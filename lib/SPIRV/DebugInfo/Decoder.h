@@ -82,6 +82,8 @@ private:
   void noteText(FileInfo &Info, llvm::StringRef Text);
   llvm::DIExpression *readExpression(DebugInst Expression);
 
+  /// A module seldom has more than one debug set.
+  mutable std::optional<std::pair<Id, ExtInstSet>> LastSet;
   llvm::DenseMap<Id, FileInfo> Files;
   /// The name of the file whose text a DebugSourceContinued goes on with.
   Id ContinuedFile = 0;

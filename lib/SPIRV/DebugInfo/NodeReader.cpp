@@ -141,6 +141,7 @@ NodeReader::Entry NodeReader::read(Id Result) {
 NodeReader::Entry NodeReader::walk(Id Root) {
   if (!decode(Root))
     return {};
+  assert(Stack.empty() && Missing.empty() && "walks do not nest");
   Stack.push_back(Root);
   while (!Stack.empty()) {
     Id Top = Stack.back();

@@ -18,6 +18,7 @@ Id NodeWriter::write(const MDNode &Node) {
 Id NodeWriter::walk(const MDNode &Root) {
   if (Id Known = Entries.lookup(&Root).Result)
     return Known;
+  assert(Stack.empty() && Missing.empty() && "walks do not nest");
   Stack.push_back({&Root, 0});
   while (!Stack.empty()) {
     Frame Top = Stack.back();
