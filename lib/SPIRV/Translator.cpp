@@ -133,7 +133,8 @@ readSPIRV(StringRef Binary, LLVMContext &Context, const ReadOptions &Opts) {
   return catchFailure([&]() -> Expected<std::unique_ptr<Module>> {
     spv::BinaryModule Input(Binary);
     std::unique_ptr<Module> M = readModule(Input, Context, Opts);
-    restoreBuiltins(*M, Opts);
+    restoreBuiltins(*M, Opts,
+                    hasCapability(Input, spv::Capability::DeviceBarrierINTEL));
     restoreRequirements(*M, Input);
     retarget(*M, Input, Opts);
     return M;

@@ -85,6 +85,8 @@ BasicBlock *ModuleReader::block(Id Name) {
 void ModuleReader::setLocal(Id Name, Value *V) {
   Slot &S = slot(Name);
   if (S.State == Holds::Placeholder) {
+    assert(S.V != V && S.V->getType() == V->getType() &&
+           "an id's value has the id's type");
     S.V->replaceAllUsesWith(V);
     S.V->deleteValue();
   } else {
@@ -190,6 +192,9 @@ void ModuleReader::readInstruction(spv::Instruction Inst) {
   case Op::ExtInst:
     Result = readOpenCLStd(Inst);
     break;
+  case Op::GroupAsyncCopy:
+    Result = readAsyncCopy(Inst);
+    break;
   case Op::AsmCallINTEL:
   case Op::FPGARegINTEL:
     Result = Metadata->readCall(Inst);
@@ -211,6 +216,7 @@ void ModuleReader::readBody(const FunctionInfo &Info) {
   Function &F = *Info.F;
   blame(Info.Begin);
 
+  assert(!Body.Info && "bodies are read one at a time");
   Body.Info = &Info;
   Function &LastKnown = M.getFunctionList().back();
   for (auto [Param, Arg] : zip(Info.Params, F.args()))

@@ -2,10 +2,12 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Builtins/Builtins.h"
 #include "Reader/ModuleReader.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/ConstantFold.h"
+#include "llvm/IR/TypedPointerType.h"
 
 #include <numeric>
 
@@ -204,6 +206,31 @@ Value *ModuleReader::copyLogical(Value *V, Type *To) {
         copyLogical(B.CreateExtractValue(V, Index), memberType(To, Index)),
         Index);
   return Result;
+}
+
+/// A builtin's name cannot give the size of a structure or an array, so a run
+/// of them is copied as bytes.
+Value *ModuleReader::readAsyncCopy(spv::Instruction Inst) {
+  Id Element = pointeeOf(typeIdOf(Inst[4]));
+  auto *Stride = dyn_cast_or_null<ConstantInt>(findValue(Inst[7]));
+  if (!Element || !type(Element)->isAggregateType() || !Stride ||
+      !Stride->isOne())
+    return readAsBuiltin(Inst);
+  Value *Count = integerOperand(Inst[6]);
+  APInt Size(64, M.getDataLayout().getTypeAllocSize(sizedType(Element)));
+  Value *Bytes = B.CreateMul(
+      Count,
+      B.getInt(Size.zextOrTrunc(Count->getType()->getIntegerBitWidth())));
+  SmallVector<Value *> Args = {
+      value(Inst[3]), pointerOperand(Inst[4]), pointerOperand(Inst[5]), Bytes,
+      Stride,         value(Inst[8])};
+  auto Params = map_to_vector(Args, [&](Value *Arg) -> Type * {
+    Type *Ty = Arg->getType();
+    return Ty->isPointerTy() ? TypedPointerType::get(
+                                   B.getInt8Ty(), Ty->getPointerAddressSpace())
+                             : Ty;
+  });
+  return callBuiltin({Op::GroupAsyncCopy}, Inst[1], Args, Params);
 }
 
 Value *ModuleReader::readComposite(spv::Instruction Inst) {

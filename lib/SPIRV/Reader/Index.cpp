@@ -46,6 +46,16 @@ ExtInstSet parseExtInstSet(std::string_view Name) {
   return *Known;
 }
 
+bool hasCapability(const spv::BinaryModule &Binary, spv::Capability Cap) {
+  for (spv::Instruction Inst : Binary) {
+    if (Inst.opcode() == Op::MemoryModel)
+      break;
+    if (Inst.opcode() == Op::Capability && Inst[1] == Word(Cap))
+      return true;
+  }
+  return false;
+}
+
 void checkId(Id Name) {
   // Modules that were edited by hand often overstep their own bound.
   if (Name == 0 || Name >= spv::BinaryModule::MaxIdBound)
@@ -129,10 +139,17 @@ ArrayRef<Decoration> ModuleReader::memberDecorations(Id Name) const {
 
 void ModuleReader::sortDecorations() {
   // NoMember wraps round to 0, and the operands' address keeps the order.
-  std::ranges::sort(Decorations, {}, [](const Decoration &D) {
+  auto Key = [](const Decoration &D) {
     return std::pair(uint64_t(D.Target) << 32 | Word(D.Member + 1),
                      D.Operands.data());
-  });
+  };
+  // After the first time, only those that were added since are out of order.
+  auto Rest = std::ranges::is_sorted_until(Decorations, {}, Key);
+  std::ranges::sort(Rest, Decorations.end(), {}, Key);
+  std::vector<Decoration> Merged(Decorations.size());
+  std::ranges::merge(Decorations.begin(), Rest, Rest, Decorations.end(),
+                     Merged.begin(), {}, Key, Key);
+  Decorations = std::move(Merged);
   for (size_t Position = Decorations.size(); Position; --Position) {
     const Decoration &D = Decorations[Position - 1];
     addSlot(D.Target).FirstDecoration = Position;

@@ -8,6 +8,7 @@
 #include "spirv-bridge/Binary.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -61,12 +62,18 @@ ModuleIndex::read(LLVMContext &Context, const ReadOptions &Opts) const {
     Slicer::Slice Wanted = Parts->slice(Opts.EntryPoints);
     ReadOptions Whole = Opts;
     Whole.EntryPoints.clear();
+    StringSet<> Warned;
+    Whole.OnWarning = [&](std::string_view Message) {
+      if (Warned.insert(Message).second)
+        Opts.warn(Message);
+    };
     auto M = readSPIRV(asBytes(Parts->join(Wanted)), Context, Whole);
     if (!M) {
       // Once more, for an error with a word offset of the user's module.
       consumeError(M.takeError());
-      Whole.OnWarning = nullptr;
-      return readSPIRV(asBytes(Parts->joinInPlace(Wanted)), Context, Whole);
+      M = readSPIRV(asBytes(Parts->joinInPlace(Wanted)), Context, Whole);
+      if (!M)
+        return M;
     }
     // The body of a kernel that is called has moved to a function of its own.
     for (StringRef Name : Wanted.OtherEntryPoints)

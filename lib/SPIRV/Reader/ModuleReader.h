@@ -264,6 +264,7 @@ private:
   llvm::Value *readInsert(spv::Instruction Inst);
   llvm::Value *readShuffle(spv::Instruction Inst);
   llvm::Value *copyLogical(llvm::Value *V, llvm::Type *To);
+  llvm::Value *readAsyncCopy(spv::Instruction Inst);
   bool haveSameLayout(llvm::Type *First, llvm::Type *Second);
 
   // Memory.cpp

@@ -25,6 +25,8 @@ ExtInstSet parseExtInstSet(std::string_view Name);
 /// Fails unless Name may be an id.
 void checkId(spv::Id Name);
 
+bool hasCapability(const spv::BinaryModule &Binary, spv::Capability Cap);
+
 /// Returns verified SPIR-V friendly IR.
 std::unique_ptr<llvm::Module> readModule(const spv::BinaryModule &Binary,
                                          llvm::LLVMContext &Context,

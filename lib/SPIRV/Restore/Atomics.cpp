@@ -36,6 +36,8 @@ bool comparesFirst(Op Opcode) {
 
 /// The type of the atomic object.
 Type *objectType(Restoration &R) {
+  R.require(R.Opcode != Op::AtomicFlagTestAndSet ||
+            R.resultType()->isIntegerTy(1));
   if (R.Opcode == Op::AtomicFlagTestAndSet || R.Opcode == Op::AtomicFlagClear)
     return R.B.getInt32Ty();
   Type *Ty = R.Opcode == Op::AtomicStore ? R.arg(3)->getType() : R.resultType();
@@ -173,6 +175,8 @@ Value *restoreBarrier(Restoration &R) {
   if (R.constant(0) == spv::Word(spv::Scope::Invocation))
     return fence(R, 1);
   if (!Row) {
+    if (R.HasDeviceBarriers)
+      return nullptr;
     // Julia writes such barriers, and drivers take them for this.
     Row = R.Rows[0];
     assert(Row->Scope == spv::Scope::Workgroup);

@@ -65,6 +65,7 @@ bool hasScope(const Restoration &R, Scope Wanted) {
 }
 
 Value *restoreAllEqual(Restoration &R, Value *Data) {
+  R.require(R.resultType()->isIntegerTy(1));
   Value *All = nullptr;
   for (unsigned Index = 0; Index < lanesOf(Data->getType()); ++Index) {
     Value *Lane = Data->getType()->isVectorTy()

@@ -36,7 +36,7 @@ struct Restoration : Rewriter {
   const ReadOptions &Opts;
   /// The table's rows for the instruction.
   llvm::SmallVector<const BuiltinRow *, 4> Rows;
-  bool HasWarned = false;
+  bool HasDeviceBarriers = false, HasWarned = false;
 };
 
 /// Whether OpenCL C has Ty as a scalar or vector of numbers.
@@ -45,6 +45,9 @@ bool isOpenCLNumber(const llvm::Type *Ty);
 /// Gives each call of the instruction a constant execution scope.
 void specializeScopes(Restoration &R);
 
+/// Says that an import of a SYCL module is no OpenCL C builtin, whatever its
+/// name.
+void markOwnImports(llvm::Module &M);
 /// Frees Name for a builtin, unless an import or, in SPIR-V friendly IR, an
 /// export needs it.
 bool vacateName(llvm::Module &M, llvm::StringRef Name, const ReadOptions &Opts);

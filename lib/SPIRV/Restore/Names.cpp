@@ -28,6 +28,26 @@ bool isSPIRVName(StringRef Symbol) {
 
 } // namespace
 
+void markOwnImports(Module &M) {
+  const NamedMDNode *Source = M.getNamedMetadata("spirv.Source");
+  if (!Source || Source->getNumOperands() == 0 ||
+      Source->getOperand(0)->getNumOperands() == 0)
+    return;
+  auto *Language = mdconst::dyn_extract_or_null<ConstantInt>(
+      Source->getOperand(0)->getOperand(0));
+  // DPC++ calls its language OpenCL C++.
+  if (!Language ||
+      !is_contained(
+          {spv::SourceLanguage::OpenCL_CPP, spv::SourceLanguage::SYCL},
+          spv::SourceLanguage(Language->getLimitedValue())))
+    return;
+  for (Function &F : M)
+    if (StringRef Name = unmangledName(F.getName());
+        F.isDeclaration() && F.getName().starts_with("_Z") && !Name.empty() &&
+        !Name.starts_with("__"))
+      F.addFnAttr(Attribute::NoBuiltin);
+}
+
 bool vacateName(Module &M, StringRef Name, const ReadOptions &Opts) {
   GlobalValue *Holder = M.getNamedValue(Name);
   if (!Holder)

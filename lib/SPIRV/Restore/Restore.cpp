@@ -214,8 +214,8 @@ bool hasOpenCLTypes(const Restoration &R) {
   return all_of(R.Callee.getFunctionType()->subtypes(), [](Type *Ty) {
     if (Ty->isIntOrIntVectorTy(1))
       Ty = Ty->getWithNewBitWidth(8);
-    return isOpenCLNumber(Ty) ||
-           !(Ty->isVectorTy() || Ty->isIntegerTy() || Ty->isFloatingPointTy());
+    return isOpenCLNumber(Ty) || !(Ty->isVectorTy() || Ty->isIntegerTy() ||
+                                   Ty->isFloatingPointTy() || Ty->isTokenTy());
   });
 }
 
@@ -270,7 +270,8 @@ void restoreFriendlyIR(Declarations Builtins, const ReadOptions &Opts) {
     }
 }
 
-void restoreOpenCL(Declarations Builtins, const ReadOptions &Opts) {
+void restoreOpenCL(Declarations Builtins, const ReadOptions &Opts,
+                   bool HasDeviceBarriers) {
   SmallVector<Function *, 4> Pairings;
   for (auto &[F, Builtin] : Builtins) {
     if (Builtin.Opcode == Op::SampledImage ||
@@ -279,6 +280,7 @@ void restoreOpenCL(Declarations Builtins, const ReadOptions &Opts) {
       continue;
     }
     Restoration R(*F, Builtin, Opts);
+    R.HasDeviceBarriers = HasDeviceBarriers;
     restoreOpenCL(R);
   }
   for (Function *F : Pairings)
@@ -335,7 +337,8 @@ Value *Restoration::callWithInts(const Twine &Name, Operands Args) {
   return B.CreateIsNotNull(call(Name, B.getInt32Ty(), Args));
 }
 
-void restoreBuiltins(Module &M, const ReadOptions &Opts) {
+void restoreBuiltins(Module &M, const ReadOptions &Opts,
+                     bool HasDeviceBarriers) {
   SmallVector<std::pair<Function *, SPIRVBuiltin>, 32> Builtins;
   for (Function &F : M)
     if (F.isDeclaration())
@@ -343,6 +346,7 @@ void restoreBuiltins(Module &M, const ReadOptions &Opts) {
           Builtin && Builtin->Opcode != Op::Nop)
         Builtins.emplace_back(&F, *Builtin);
 
+  markOwnImports(M);
   StringSet<> Imports = importsWithSuffix(M);
   placeDeclarations(M, Builtins);
   restoreVariables(M, Opts);
@@ -350,7 +354,7 @@ void restoreBuiltins(Module &M, const ReadOptions &Opts) {
     restoreFriendlyIR(Builtins, Opts);
   } else {
     restoreVectorCasts(M);
-    restoreOpenCL(Builtins, Opts);
+    restoreOpenCL(Builtins, Opts, HasDeviceBarriers);
     warnOfSPIRVCalls(M, Opts);
   }
   claimBuiltinNames(M, Imports, Opts);

@@ -14,8 +14,11 @@ class Module;
 namespace spirv_bridge {
 
 /// Takes SPIR-V friendly IR, with builtin variables as `__spirv_BuiltIn<Name>`
-/// globals, to the builtins that Opts asks for.
-void restoreBuiltins(llvm::Module &M, const ReadOptions &Opts);
+/// globals, to the builtins that Opts asks for. With HasDeviceBarriers, a
+/// barrier for the whole device is meant as one, as in
+/// SPV_INTEL_device_barrier.
+void restoreBuiltins(llvm::Module &M, const ReadOptions &Opts,
+                     bool HasDeviceBarriers = false);
 
 } // namespace spirv_bridge
 

@@ -32,8 +32,11 @@ SmallVector<Scope, 3> executionScopes(const Restoration &R) {
   for (const BuiltinRow *Row : R.Rows)
     if (Row->Scope)
       Scopes.insert(*Row->Scope);
-  if (R.Opcode == Op::ControlBarrier)
+  if (R.Opcode == Op::ControlBarrier) {
     Scopes.insert(Scope::Invocation);
+    if (R.HasDeviceBarriers)
+      Scopes.insert(Scope::Device);
+  }
   return Scopes.takeVector();
 }
 

@@ -171,7 +171,7 @@ def groups():
     for t, (to, source) in product(shapes(INTS + FLOATS) + ["pair.i32"], ["lg", "gl"]):
         for scope in [WORK_GROUP, RUN_TIME, SUB_GROUP]:
             yield from case("GroupAsyncCopy", "event", scope, f"{to}*{t}", f"{source}*{t}", "i64", "1:i64",
-                            "event", sayable=scope != SUB_GROUP and "pair" not in t)
+                            "event", sayable=scope != SUB_GROUP)
     yield from case("GroupWaitEvents", None, [WORK_GROUP, RUN_TIME], "i32", ["p*event", "x*event"])
     for t in ["i64", "v2i32"]:
         yield from case("ReadClockKHR", t, [DEVICE] + GROUPS)
