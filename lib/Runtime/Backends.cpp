@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Backend.h"
+#include "CUDA/CUDA.h"
 
 #include <algorithm>
 
@@ -22,7 +23,7 @@ static constexpr std::array<BackendInfo, 3> Table{{
      .StartsFirst = true},
     {.Id = backend::ext_oneapi_cuda,
      .Name = "cuda",
-     .FindPlatforms = [] { return std::vector<NativePlatform>(); },
+     .FindPlatforms = findCUDAPlatforms,
      .Preferred = true},
 }};
 

@@ -7,6 +7,8 @@ add_library(SPIRVBridgeRuntimeObjects OBJECT
   Backend.cpp Backends.cpp Device.cpp Discovery.cpp Event.cpp Exception.cpp
   Exit.cpp Info.cpp Kernel.cpp Memory.cpp Probe.cpp Program.cpp Queue.cpp
   Selector.cpp Support.cpp
+  CUDA/Compiler.cpp CUDA/Devices.cpp CUDA/DiskCache.cpp CUDA/Kernels.cpp
+  CUDA/Queue.cpp CUDA/SHA256.cpp
   LevelZero/Devices.cpp LevelZero/Errors.cpp LevelZero/Events.cpp
   LevelZero/Kernels.cpp LevelZero/Memory.cpp LevelZero/Queue.cpp
   Module/Extract.cpp Module/Features.cpp Module/ModuleIndex.cpp
@@ -27,6 +29,8 @@ target_link_libraries(SPIRVBridgeRuntimeObjects PUBLIC
 add_library(SPIRVBridgeRuntime SHARED)
 set_target_properties(SPIRVBridgeRuntime PROPERTIES
   OUTPUT_NAME spirv-bridge-runtime
+  # Where it finds the PTX compiler.
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN
   SOVERSION 1)
 target_compile_features(SPIRVBridgeRuntime INTERFACE cxx_std_17)
 target_include_directories(SPIRVBridgeRuntime INTERFACE

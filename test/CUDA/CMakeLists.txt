@@ -1,1 +1,23 @@
 # The test driver and the programs that the lit tests of CUDA/ use.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/CUDA/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/CUDA/bin)
+
+add_executable(gpu-test Inputs/GPUTest.cpp)
+target_link_libraries(gpu-test PRIVATE SPIRVBridgeRuntime)
+
+add_executable(cuda-calls Inputs/Calls.cpp)
+target_link_libraries(cuda-calls PRIVATE SPIRVBridgeRuntime)
+
+# NVIDIA's header holds the test driver, and through it the back end, to the
+# real driver's interface.
+find_path(CUDA_HEADER_DIR cuda.h
+  HINTS ${DevPrefix}/../cuda ENV CUDA_HOME PATHS /usr/local/cuda
+  PATH_SUFFIXES include targets/x86_64-linux/include)
+if(CUDA_HEADER_DIR)
+  add_library(cuda-test-driver SHARED Inputs/Driver.cpp)
+  set_target_properties(cuda-test-driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/CUDA/driver)
+  target_include_directories(cuda-test-driver SYSTEM PRIVATE ${CUDA_HEADER_DIR})
+  target_include_directories(cuda-test-driver PRIVATE
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib/Runtime)
+endif()

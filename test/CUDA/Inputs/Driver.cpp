@@ -1,0 +1,221 @@
+// A libcuda.so.1 with two devices that run no kernel. It prints what it is
+// asked to do, and fails what the real one would for want of a context. Its
+// "machine code" is the PTX. CUDA_TEST_FAULT makes launches fault, and
+// CUDA_TEST_REFUSAL makes assembling fail.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "CUDA/Driver.h"
+#include "spirv-bridge/ptx.h"
+
+#include <cuda.h>
+
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <string>
+#include <thread>
+
+// NOLINTBEGIN(readability-identifier-naming)
+namespace ours = spirv_bridge::runtime::detail::cuda;
+
+// The back end's declarations agree with NVIDIA's.
+#define X(Name, Theirs, Value) static_assert(ours::Name == CU##Theirs);
+SPIRV_BRIDGE_CUDA_CONSTANTS(X)
+#undef X
+template <class Ours, class Theirs>
+constexpr bool IsAlike =
+    std::is_same_v<Ours, Theirs> ||
+    (std::is_same_v<Ours, int> && std::is_enum_v<Theirs>);
+template <class Ours, class Theirs>
+constexpr bool IsAlike<Ours *, Theirs *> =
+    IsAlike<Ours, Theirs> || std::is_void_v<Ours>;
+template <class... Ours, class... Theirs>
+constexpr bool matches(int (*)(Ours...), CUresult (*)(Theirs...)) {
+  return (IsAlike<Ours, Theirs> && ...);
+}
+#define X(Name, Suffix, ...) static_assert(matches(ours::Api().Name, cu##Name));
+SPIRV_BRIDGE_CUDA_FUNCTIONS(X)
+#undef X
+#undef cuEventElapsedTime
+
+struct CUctx_st {
+  size_t Stack = 1024;
+};
+struct CUstream_st {
+  int Priority;
+  std::atomic<uint32_t *> Gate = nullptr;
+  std::atomic<uint32_t> Opens = 0;
+};
+struct CUevent_st {
+  float Time = 0;
+};
+struct CUlinkState_st {
+  char *Log;
+  std::string Code;
+};
+struct CUfunc_st {
+  std::string Name, Parameters;
+};
+struct CUmod_st {
+  std::string Code;
+  std::map<std::string, CUfunc_st> Functions;
+  std::map<std::string, uint64_t[8]> Variables;
+};
+
+static CUctx_st Contexts[2];
+static thread_local CUctx_st *Current;
+static std::atomic<CUresult> Sticky;
+static std::atomic<int> Ticks;
+static std::mutex Lock;
+static std::map<CUdeviceptr, CUmemorytype> Memory;
+
+static void *at(CUdeviceptr Address) { return reinterpret_cast<void *>(Address); }
+static CUdeviceptr allocate(size_t Size, CUmemorytype Type) {
+  const std::scoped_lock Guard(Lock);
+  return Memory.emplace(CUdeviceptr(std::calloc(Size, 1)), Type).first->first;
+}
+static CUresult release(CUdeviceptr Address, CUmemorytype Type) {
+  const std::scoped_lock Guard(Lock);
+  if (!Memory.contains(Address) || Memory[Address] != Type)
+    return CUDA_ERROR_INVALID_VALUE;
+  Memory.erase(Address);
+  std::free(at(Address));
+  return CUDA_SUCCESS;
+}
+template <class T> static void fill(CUdeviceptr To, T Value, size_t Count) {
+  std::fill_n(static_cast<T *>(at(To)), Count, Value);
+}
+
+static int attribute(CUdevice_attribute Which, CUdevice Device) {
+  const std::map<int, int> Known = {
+      {ours::MaxThreadsPerBlock, 1024}, {ours::MaxBlockX, 1024},
+      {ours::MaxBlockX + 1, 1024},      {ours::MaxBlockX + 2, 64},
+      {ours::MaxGridX, INT32_MAX},      {ours::MaxGridX + 1, 65535},
+      {ours::MaxGridX + 2, 65535},      {ours::SharedPerBlock, 49152},
+      {ours::SharedOnRequest, 232448},  {ours::WarpSize, 32},
+      {ours::Multiprocessors, 132},     {ours::MapsHostMemory, 1},
+      {ours::ManagesMemory, !Device},   {ours::ArchMajor, Device ? 6 : 9}};
+  return Known.contains(Which) ? Known.at(Which) : 0;
+}
+
+static void printLaunch(const CUfunc_st &Function, void **Values) {
+  size_t Index = 0;
+  for (size_t At = 0; (At = Function.Parameters.find(".param ", At)) != std::string::npos;
+       ++At, ++Index) {
+    const std::string Line = Function.Parameters.substr(At, Function.Parameters.find('\n', At) - At);
+    if (Line.starts_with(".param .u32"))
+      std::printf(" %u", *static_cast<uint32_t *>(Values[Index]));
+    if (Line.ends_with("[" + std::to_string(sizeof(spirv_bridge_ptx_range)) + "]")) {
+      const auto &Range = *static_cast<spirv_bridge_ptx_range *>(Values[Index]);
+      std::printf(" from group %lu,%lu,%lu of %lu,%lu,%lu offset %lu",
+                  Range.first_group[0], Range.first_group[1], Range.first_group[2],
+                  Range.num_groups[0], Range.num_groups[1], Range.num_groups[2],
+                  Range.global_offset[0]);
+    }
+  }
+  std::puts("");
+}
+
+#define ANYWHERE(Name, Parameters, ...)                                        \
+  extern "C" CUresult Name Parameters {                                        \
+    __VA_ARGS__;                                                               \
+    return CUDA_SUCCESS;                                                       \
+  }
+#define IN_CONTEXT(Name, Parameters, ...)                                      \
+  ANYWHERE(Name, Parameters, if (!Current) return CUDA_ERROR_INVALID_CONTEXT;  \
+           __VA_ARGS__)
+
+// clang-format off
+ANYWHERE(cuInit, (unsigned), std::setvbuf(stdout, nullptr, _IOLBF, 0))
+ANYWHERE(cuDriverGetVersion, (int *Version), *Version = 13000)
+ANYWHERE(cuGetErrorName, (CUresult Status, const char **Name),
+         *Name = Status == CUDA_ERROR_ILLEGAL_ADDRESS ? "CUDA_ERROR_ILLEGAL_ADDRESS" : "CUDA_ERROR_OTHER")
+ANYWHERE(cuGetErrorString, (CUresult Status, const char **Words),
+         *Words = Status == CUDA_ERROR_ILLEGAL_ADDRESS ? "an illegal memory access" : "another error")
+ANYWHERE(cuDeviceGetCount, (int *Count), *Count = std::size(Contexts))
+ANYWHERE(cuDeviceGet, (CUdevice *Device, int Ordinal), *Device = Ordinal)
+ANYWHERE(cuDeviceGetName, (char *Name, int Size, CUdevice Device),
+         std::snprintf(Name, Size, "%s test GPU", Device ? "Old" : "New"))
+ANYWHERE(cuDeviceGetUuid, (CUuuid *Id, CUdevice Device), std::memset(Id, Device, sizeof *Id))
+ANYWHERE(cuDeviceTotalMem, (size_t *Size, CUdevice), *Size = 1 << 30)
+ANYWHERE(cuDeviceGetAttribute, (int *Value, CUdevice_attribute Which, CUdevice Device),
+         *Value = attribute(Which, Device))
+ANYWHERE(cuDevicePrimaryCtxRetain, (CUcontext *Context, CUdevice Device), *Context = &Contexts[Device])
+ANYWHERE(cuCtxGetCurrent, (CUcontext *Context), *Context = Current)
+ANYWHERE(cuCtxSetCurrent, (CUcontext Context), Current = Context)
+IN_CONTEXT(cuCtxSynchronize, (), )
+IN_CONTEXT(cuCtxGetLimit, (size_t *Size, CUlimit), *Size = Current->Stack)
+IN_CONTEXT(cuCtxSetLimit, (CUlimit, size_t Size), std::printf("stack %zu\n", Current->Stack = Size))
+IN_CONTEXT(cuCtxGetStreamPriorityRange, (int *Lowest, int *Highest), *Lowest = 0, *Highest = -5)
+
+IN_CONTEXT(cuMemAlloc, (CUdeviceptr *Address, size_t Size), *Address = allocate(Size, CU_MEMORYTYPE_DEVICE))
+IN_CONTEXT(cuMemAllocManaged, (CUdeviceptr *Address, size_t Size, unsigned),
+           *Address = allocate(Size, CU_MEMORYTYPE_DEVICE))
+IN_CONTEXT(cuMemAllocHost, (void **Address, size_t Size), *Address = at(allocate(Size, CU_MEMORYTYPE_HOST)))
+IN_CONTEXT(cuMemFree, (CUdeviceptr Address), return release(Address, CU_MEMORYTYPE_DEVICE))
+ANYWHERE(cuMemFreeHost, (void *Address), return release(CUdeviceptr(Address), CU_MEMORYTYPE_HOST))
+ANYWHERE(cuPointerGetAttribute, (void *Type, CUpointer_attribute, CUdeviceptr Address),
+         const std::scoped_lock Guard(Lock);
+         if (!Memory.contains(Address)) return CUDA_ERROR_INVALID_VALUE;
+         *static_cast<CUmemorytype *>(Type) = Memory[Address])
+IN_CONTEXT(cuMemcpyAsync, (CUdeviceptr To, CUdeviceptr From, size_t Size, CUstream),
+           std::memmove(at(To), at(From), Size))
+IN_CONTEXT(cuMemsetD8Async, (CUdeviceptr To, unsigned char Value, size_t Count, CUstream), fill(To, Value, Count))
+IN_CONTEXT(cuMemsetD16Async, (CUdeviceptr To, unsigned short Value, size_t Count, CUstream), fill(To, Value, Count))
+IN_CONTEXT(cuMemsetD32Async, (CUdeviceptr To, unsigned Value, size_t Count, CUstream), fill(To, Value, Count))
+
+IN_CONTEXT(cuStreamCreateWithPriority, (CUstream *Stream, unsigned, int Priority),
+           *Stream = new CUstream_st{Priority})
+ANYWHERE(cuStreamDestroy, (CUstream Stream), delete Stream)
+ANYWHERE(cuStreamSynchronize, (CUstream Stream),
+         while (Stream->Gate && std::atomic_ref(*Stream->Gate.load()) < Stream->Opens) std::this_thread::yield();
+         return Sticky)
+IN_CONTEXT(cuStreamWaitEvent, (CUstream Stream, CUevent, unsigned),
+           std::printf("priority %d waits for an event\n", Stream->Priority))
+IN_CONTEXT(cuStreamWaitValue32, (CUstream Stream, CUdeviceptr Address, cuuint32_t Value, unsigned),
+           Stream->Opens = Value; Stream->Gate = static_cast<uint32_t *>(at(Address)))
+IN_CONTEXT(cuEventCreate, (CUevent *Event, unsigned), *Event = new CUevent_st)
+ANYWHERE(cuEventDestroy, (CUevent Event), delete Event)
+IN_CONTEXT(cuEventRecord, (CUevent Event, CUstream), Event->Time = ++Ticks)
+ANYWHERE(cuEventQuery, (CUevent), return CUDA_ERROR_NOT_READY)
+ANYWHERE(cuEventSynchronize, (CUevent), return Sticky)
+ANYWHERE(cuEventElapsedTime, (float *Time, CUevent From, CUevent To), *Time = To->Time - From->Time)
+
+IN_CONTEXT(cuLinkCreate, (unsigned, CUjit_option *, void **Values, CUlinkState *Link),
+           *Link = new CUlinkState_st{static_cast<char *>(Values[0])})
+IN_CONTEXT(cuLinkAddData, (CUlinkState Link, CUjitInputType, void *Text, size_t Size, const char *, unsigned,
+                           CUjit_option *, void **),
+           if (const char *Refusal = std::getenv("CUDA_TEST_REFUSAL"))
+             return std::strcpy(Link->Log, Refusal), CUDA_ERROR_INVALID_PTX;
+           Link->Code.assign(static_cast<char *>(Text), Size);
+           std::puts("assemble"))
+IN_CONTEXT(cuLinkComplete, (CUlinkState Link, void **Code, size_t *Size),
+           *Code = Link->Code.data(), *Size = Link->Code.size())
+ANYWHERE(cuLinkDestroy, (CUlinkState Link), delete Link)
+IN_CONTEXT(cuModuleLoadData, (CUmodule *Module, const void *Code),
+           *Module = new CUmod_st{static_cast<const char *>(Code)})
+IN_CONTEXT(cuModuleUnload, (CUmodule Module), delete Module)
+IN_CONTEXT(cuModuleGetFunction, (CUfunction *Function, CUmodule Module, const char *Name),
+           const size_t Start = Module->Code.find(std::string(".entry ") + Name + "(");
+           if (Start == std::string::npos) return CUDA_ERROR_NOT_FOUND;
+           *Function = &(Module->Functions[Name] = {Name, Module->Code.substr(Start, Module->Code.find(')', Start) - Start)}))
+IN_CONTEXT(cuModuleGetGlobal, (CUdeviceptr *Address, size_t *, CUmodule Module, const char *Name),
+           if (Module->Code.find(std::string(" ") + Name) == std::string::npos) return CUDA_ERROR_NOT_FOUND;
+           *Address = CUdeviceptr(Module->Variables[Name]);
+           std::printf("variable %s\n", Name))
+IN_CONTEXT(cuFuncGetAttribute, (int *Value, CUfunction_attribute Which, CUfunction),
+           *Value = Which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0)
+IN_CONTEXT(cuFuncSetAttribute, (CUfunction, CUfunction_attribute, int), )
+IN_CONTEXT(cuLaunchKernel, (CUfunction Function, unsigned X, unsigned Y, unsigned Z, unsigned BX, unsigned BY,
+                            unsigned BZ, unsigned Shared, CUstream Stream, void **Values, void **),
+           if (Y > 65535 || Z > 65535) return CUDA_ERROR_INVALID_VALUE;
+           if (std::getenv("CUDA_TEST_FAULT")) Sticky = CUDA_ERROR_ILLEGAL_ADDRESS;
+           std::printf("priority %d launches %s grid %u,%u,%u block %u,%u,%u shared %u:", Stream->Priority,
+                       Function->Name.c_str(), X, Y, Z, BX, BY, BZ, Shared);
+           printLaunch(*Function, Values))
+// clang-format on
+// NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,63 @@
+"""Makes BUILD/gpu-kit: the tests and benchmarks that need an NVIDIA GPU, in a folder
+that can be copied to a machine without LLVM. Its run.py runs them.
+
+usage: gpu_kit.py BUILD_FOLDER CACHE_FOLDER
+"""
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+INPUTS, BENCH = ROOT / "test/CUDA/Inputs", ROOT / "bench/gpu"
+NATIVE = "--spirv-ext=+SPV_INTEL_hw_thread_queries"
+
+
+def main():
+    build, cache = (Path(argument).resolve() for argument in sys.argv[1:])
+    kit = build / "gpu-kit"
+    shutil.rmtree(kit, ignore_errors=True)
+    shutil.copytree(ROOT / "include/spirv-bridge/runtime", kit / "include/spirv-bridge/runtime")
+    for folder, files in {
+        "bin": [build / "bin" / name for name in ["spirv-device", "spirv-to-ptx", "example-scratch"]]
+        + [build / "test/CUDA/bin/gpu-test"],
+        "lib": [*build.glob("lib/libspirv-bridge-runtime.so*"), *build.glob("lib/libspirv-bridge-ptx.so*")],
+        ".": [BENCH / "bench.cu", BENCH / "kernels.cuh", ROOT / "examples/scratch.h"],
+    }.items():
+        (kit / folder).mkdir(exist_ok=True)
+        for file in files:
+            shutil.copy(file, kit / folder, follow_symlinks=False)
+    shutil.copy(INPUTS / "run_on_gpu.py", kit / "run.py")
+
+    def module(name, compiler, source, *options):
+        bitcode = subprocess.check_output(["clang", *compiler, "-c", "-emit-llvm", source, "-o", "-"])
+        subprocess.run([build / "bin/llvm-spirv", "-", "-o", kit / f"{name}.spv", *options],
+                       input=bitcode, check=True)
+
+    opencl = ["-x", "cl", "-cl-std=CL2.0", "--target=spir64"]
+    sycl = ["-fsycl", "-fsycl-device-only", "-O2"]
+    module("bench-kernels", [*opencl, "-O3"], BENCH / "kernels.cl")
+    module("bench-threads", [*opencl, "-O3"], BENCH / "threads.cl", NATIVE)
+    module("native", sycl, ROOT / "examples/scratch_kernels.cpp", NATIVE)
+    module("portable", sycl, ROOT / "examples/scratch_kernels.cpp", "--spirv-hw-threads=portable")
+    icpx = cache / "dpcpp/bin/icpx"
+    for level in ["O0", "O2"]:
+        for name in ["groups", "memory", "numbers", "launches"]:
+            module(f"{name}-{level}", [*opencl, f"-{level}"], INPUTS / f"{name}.cl",
+                   "--spirv-ext=+SPV_KHR_subgroup_rotate")
+        if not icpx.exists():
+            continue
+        with tempfile.TemporaryDirectory() as work:
+            subprocess.run([icpx, "-fsycl", "-w", f"-{level}", "-B", build / "bin", "-fsycl-device-code-split=off",
+                            "-fno-sycl-dead-args-optimization", f"-fsycl-dump-device-code={work}",
+                            INPUTS / "sycl.cpp"], cwd=work, check=True)
+            image, = Path(work).glob("*.spv")
+            shutil.copy(image, kit / f"sycl-{level}.spv")
+    print(f"copy {kit} to a machine with an NVIDIA GPU, and run its run.py")
+
+
+if __name__ == "__main__":
+    main()
