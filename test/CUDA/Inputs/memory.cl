@@ -41,8 +41,8 @@ TEST(address_spaces) {
       atomic_init(&Swapped, 0);                                                \
     }                                                                          \
     work_group_barrier(CLK_LOCAL_MEM_FENCE, Scope);                            \
-    atomic_fetch_add_explicit(&Sum, 3, Order, Scope);                          \
-    atomic_fetch_sub_explicit(&Sum, 1, Order, Scope);                          \
+    atomic_fetch_add_explicit(&Sum, (T)3, Order, Scope);                          \
+    atomic_fetch_sub_explicit(&Sum, (T)1, Order, Scope);                          \
     atomic_fetch_min_explicit(&Least, (T)Id + 7, Order, Scope);                \
     T Seen = 0;                                                                \
     while (!atomic_compare_exchange_strong_explicit(                           \
