@@ -48,10 +48,17 @@ void lower(CallInst &Call, const SPIRVBuiltin &Builtin, unsigned Arch) {
 /// LLVM reads `noalias` as a promise that nothing else changes the memory, but
 /// other work-items do between two barriers.
 void dropRestrict(Module &M) {
-  for (Function &F : M)
+  for (Function &F : M) {
     for (Argument &Param : F.args())
       if (!Param.onlyReadsMemory())
         Param.removeAttr(Attribute::NoAlias);
+    for (Instruction &I : instructions(F)) {
+      I.setMetadata(LLVMContext::MD_noalias, nullptr);
+      if (auto *Call = dyn_cast<CallInst>(&I))
+        for (unsigned Index = 0; Index < Call->arg_size(); ++Index)
+          Call->removeParamAttr(Index, Attribute::NoAlias);
+    }
+  }
 }
 
 /// NVPTX's own remainder is a division and a product, which is not exact.
@@ -123,20 +130,23 @@ std::optional<uint64_t> Lowering::constant(unsigned Index) const {
 }
 
 void lowerInstructions(Module &M, unsigned Arch) {
+  bool Synchronizes = false;
   for (Function &F : make_early_inc_range(M)) {
     lowerRemainders(F);
     std::optional<SPIRVBuiltin> Builtin =
         F.isDeclaration() ? classifyBuiltin(F.getName()) : std::nullopt;
     if (!Builtin)
       continue;
-    if (Builtin->Opcode == spv::Op::ControlBarrier)
-      dropRestrict(M);
+    Synchronizes |= is_contained({spv::Op::ControlBarrier, spv::Op::GroupWaitEvents},
+                                 Builtin->Opcode);
     if (F.hasAddressTaken())
       fail("the module takes the address of the builtin " + F.getName());
     while (!F.use_empty())
       lower(*cast<CallInst>(F.user_back()), *Builtin, Arch);
     F.eraseFromParent();
   }
+  if (Synchronizes)
+    dropRestrict(M);
 }
 
 } // namespace spirv_bridge::ptx

@@ -91,7 +91,8 @@ struct Form {
 /// The arguments as cuLaunchKernel takes them, with a place for the range.
 class Parameters {
 public:
-  explicit Parameters(std::span<const kernel_arg> Arguments) {
+  explicit Parameters(std::span<const kernel_arg> Arguments)
+      : Pointers(&Arena), Offsets(&Arena) {
     constexpr uint32_t Step = SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT;
     Pointers.reserve(Arguments.size() + 1);
     for (const kernel_arg &Each : Arguments) {
@@ -121,8 +122,8 @@ public:
 private:
   std::array<std::byte, 512> Space;
   std::pmr::monotonic_buffer_resource Arena{Space.data(), Space.size()};
-  std::pmr::vector<void *> Pointers{&Arena};
-  std::pmr::vector<uint32_t> Offsets{&Arena};
+  std::pmr::vector<void *> Pointers;
+  std::pmr::vector<uint32_t> Offsets;
   uint32_t SharedBytes = 0;
 };
 

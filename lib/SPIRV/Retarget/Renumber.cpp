@@ -118,6 +118,11 @@ void Renumberer::remapSymbol(Function &Old) {
   Old.setAttributes(Attrs);
 
   auto *Ty = cast<FunctionType>(remapType(Old.getFunctionType()));
+  // A target's intrinsic names that target's spaces already.
+  if (SmallVector<Type *> Overloads;
+      Old.getIntrinsicID() &&
+      !Intrinsic::getIntrinsicSignature(Old.getIntrinsicID(), Ty, Overloads))
+    Ty = Old.getFunctionType();
   // Space 0 holds a function for want of another, not as private memory.
   unsigned Space = Old.getAddressSpace();
   Space = How.FunctionSpace.value_or(Space ? How(Space) : 0);
@@ -137,6 +142,26 @@ void Renumberer::remapSymbol(Function &Old) {
   Values[&Old] = ConstantExpr::getPointerCast(New, remapType(Old.getType()));
 }
 
+/// Casts the pointers of a callee that has kept its signature.
+void callDirectly(CallInst &Call, Function &Callee) {
+  Call.setCalledOperand(&Callee);
+  FunctionType *Ty = Callee.getFunctionType();
+  if (!Callee.isIntrinsic() || Call.getFunctionType() == Ty)
+    return;
+  IRBuilder<> B(&Call);
+  SmallVector<Value *> Args;
+  for (auto [Arg, Param] : zip(Call.args(), Ty->params()))
+    Args.push_back(Arg->getType() == Param
+                       ? Arg.get()
+                       : B.CreatePointerCast(Arg->stripPointerCasts(), Param));
+  Value *Result = B.CreateCall(&Callee, Args);
+  if (Result->getType() != Call.getType())
+    Result = B.CreateAddrSpaceCast(Result, Call.getType());
+  Result->takeName(&Call);
+  Call.replaceAllUsesWith(Result);
+  Call.eraseFromParent();
+}
+
 void Renumberer::remapBody(Function &F) {
   for (Instruction &I : instructions(F))
     RemapInstruction(&I, Values, Flags, this, this);
@@ -148,7 +173,7 @@ void Renumberer::remapBody(Function &F) {
     } else if (auto *Call = dyn_cast<CallInst>(&I)) {
       Value *Callee = Call->getCalledOperand();
       if (auto *Direct = dyn_cast<Function>(Callee->stripPointerCasts()))
-        Call->setCalledOperand(Direct);
+        callDirectly(*Call, *Direct);
       else if (How.FunctionSpace && !Call->isInlineAsm())
         Call->setCalledOperand(IRBuilder<>(Call).CreateAddrSpaceCast(
             Callee, PointerType::get(M.getContext(), *How.FunctionSpace)));

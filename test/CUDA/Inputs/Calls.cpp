@@ -1,5 +1,5 @@
 // Uses the runtime in ways that the test driver then prints.
-// Usage: cuda-calls launches.spv
+// Usage: cuda-calls launches.spv, or cuda-calls MODULE VALUE_OF_CONSTANT_7
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -11,7 +11,13 @@
 
 int main(int Argc, char **Argv) {
   using namespace sycl::ext::oneapi::property::queue;
-  EXPECT(Argc == 2);
+  EXPECT(Argc >= 2);
+  if (Argc == 3) {
+    sycl::program Program(sycl::device(), sycl::spirv_module::from_file(Argv[1]));
+    Program.set_specialization_constant(7, std::stoi(Argv[2]));
+    Program.get_kernel("k");
+    return 0;
+  }
   sycl::queue Normal, Low{priority_low()};
   sycl::queue High({priority_high(), sycl::property::queue::enable_profiling()});
   EXPECT(Low.get_applied_priority() == sycl::queue_priority::low &&

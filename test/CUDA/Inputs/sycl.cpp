@@ -4,6 +4,8 @@
 
 #include <sycl/sycl.hpp>
 
+#include <cmath>
+
 class Reduce;
 class Scan;
 class Histogram;
