@@ -154,7 +154,7 @@ public:
               moveTo(*GV, addrspace::Global, map(GV->getValueType())),
           To);
     for (Function &F : make_early_inc_range(R.M))
-      if (!F.isDeclaration())
+      if (!isBuiltinOrIntrinsic(F) && !(F.isDeclaration() && F.use_empty()))
         retypeSignature(F);
     for (GlobalVariable &GV : R.M.globals())
       if (GV.hasInitializer() && !isCompilerData(GV))
@@ -221,6 +221,17 @@ private:
                               : Expression->getWithOperands(Operands, Ty);
   }
 
+  void warnOfInterface(const Function &F) {
+    if (!std::exchange(HasWarned, true))
+      R.Opts.warn(locate(
+          F, "its pointers into address space " +
+                 Twine(From->getAddressSpace()) + " now lead into space " +
+                 Twine(To->getAddressSpace()) +
+                 ", as do all that may point to this module's variables; "
+                 "modules that are linked with it must agree, or else put the "
+                 "variables in address space 1"));
+  }
+
   /// A copy that is passed by value stays private.
   void retypeSignature(Function &F) {
     SmallVector<Type *> Params;
@@ -229,6 +240,8 @@ private:
     auto *Ty = FunctionType::get(map(F.getReturnType()), Params, F.isVarArg());
     if (Ty == F.getFunctionType())
       return;
+    if (F.isDeclaration() || (IsLibrary && !F.isDiscardableIfUnused()))
+      warnOfInterface(F);
     for (auto [Old, New] : zip(F.args(), moveToSignature(F, Ty)->args())) {
       Old.mutateType(New.getType());
       Old.replaceAllUsesWith(&New);
@@ -287,19 +300,14 @@ private:
       }
       Params.push_back(Arg->getType());
     }
-    auto *Ty = FunctionType::get(Call.getType(), Params,
-                                 Call.getFunctionType()->isVarArg());
-    if (Callee && Callee->isDeclaration() && Ty != Callee->getFunctionType())
-      fail(Call, "'" + Callee->getName() +
-                     "' is imported, so its pointers "
-                     "cannot follow the variables of address space " +
-                     Twine(From->getAddressSpace()) +
-                     "; put those in address space 1");
-    Call.mutateFunctionType(Ty);
+    Call.mutateFunctionType(FunctionType::get(
+        Call.getType(), Params, Call.getFunctionType()->isVarArg()));
   }
 
   PointerType *From, *To;
   Rebuilder &R;
+  const bool IsLibrary = none_of(R.M, isKernel);
+  bool HasWarned = false;
   DenseMap<Type *, Type *> Types;
   DenseMap<Constant *, Constant *> Constants;
   DenseMap<Constant *, GlobalVariable *> NewVariables;

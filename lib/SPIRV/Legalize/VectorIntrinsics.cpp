@@ -136,11 +136,20 @@ Value *dependenceMask(IntrinsicInst &Call, bool ReadsAfterWrite, Rebuilder &R) {
 Value *multiplyMatrices(IntrinsicInst &Call, Rebuilder &R) {
   unsigned Rows = immediate(Call, 2), Inner = immediate(Call, 3);
   bool Integers = Call.getType()->isIntOrIntVectorTy();
+  auto LanesOf = [&](Value *Matrix) {
+    Values Lanes;
+    for (unsigned Index = 0; Index < lanesOf(Matrix->getType()); ++Index)
+      Lanes.push_back(R.lane(Matrix, Index));
+    return Lanes;
+  };
+  Values Left = LanesOf(Call.getArgOperand(0)),
+         Right = LanesOf(Call.getArgOperand(1));
   return R.fromLanes(Call.getType(), [&](unsigned Index) {
+    R.spend(Inner);
     Value *Sum = nullptr;
     for (unsigned K = 0; K < Inner; ++K) {
-      Value *A = R.lane(Call.getArgOperand(0), K * Rows + Index % Rows);
-      Value *B = R.lane(Call.getArgOperand(1), Index / Rows * Inner + K);
+      Value *A = Left[K * Rows + Index % Rows];
+      Value *B = Right[Index / Rows * Inner + K];
       Value *Term = Integers ? R.CreateMul(A, B) : R.CreateFMulFMF(A, B, &Call);
       Sum = !Sum       ? Term
             : Integers ? R.CreateAdd(Sum, Term)
