@@ -1,4 +1,4 @@
-"""Runs the libFuzzer targets, seeded from the tests, then generated kernels and llvm-stress.
+"""Runs the libFuzzer targets, seeded from the tests, then generated kernels, llvm-stress and real libraries.
 
 usage: fuzz.py BUILD_FOLDER FUZZ_BUILD_FOLDER SECONDS [NAME...]
 """
@@ -12,7 +12,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent / "test"
 # The others start from their dictionary.
 SEED_FORMS = {"Reader": "spv", "RuntimeModule": "spv", "Text": "spt"}
-GENERATORS = ["Kernels", "Stress"]
+GENERATORS = ["Kernels", "Stress", "Libraries"]
 
 
 def make_seeds(translator, folder):
@@ -42,12 +42,13 @@ def run_fuzzer(name, fuzz_build, seconds):
 
 
 def run_generator(name, build, fuzz_build, seconds):
-    """Each run takes a new seed; a finding is kept as a file."""
+    """Each run takes a new seed; a finding is kept as a file. The libraries take as long as they take."""
     seed, work = int.from_bytes(os.urandom(3), "little"), fuzz_build / name
-    arguments = {"Kernels": ["compare.py", work, f"--seed={seed}", f"--seconds={seconds}", "--kernels=1000000"],
-                 "Stress": ["stress.py", work, str(seed), "1000000", str(seconds)]}[name]
+    arguments = {"Kernels": ["Kernels/compare.py", work, f"--seed={seed}", f"--seconds={seconds}", "--kernels=1000000"],
+                 "Stress": ["Kernels/stress.py", work, str(seed), "1000000", str(seconds)],
+                 "Libraries": ["Libraries/check.py", work]}[name]
     path = f"{build / 'bin'}{os.pathsep}{os.environ['PATH']}"
-    return subprocess.run([sys.executable, TESTS / "Fuzz/Kernels" / arguments[0], *arguments[1:]],
+    return subprocess.run([sys.executable, TESTS / "Fuzz" / arguments[0], *arguments[1:]],
                           env={**os.environ, "PATH": path}).returncode
 
 

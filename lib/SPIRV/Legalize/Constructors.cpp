@@ -92,11 +92,11 @@ void runOnFirstEntry(ArrayRef<Function *> Callees, ArrayRef<Function *> Kernels,
   enum : uint8_t { NotBegun, Running, Done };
   auto *State = new GlobalVariable(
       R.M, R.getInt32Ty(), /*isConstant=*/false, GlobalValue::InternalLinkage,
-      R.getInt32(NotBegun), "spirv.constructed", nullptr,
+      R.getInt32(NotBegun), "spirv_bridge.constructed", nullptr,
       GlobalValue::NotThreadLocal, addrspace::Global);
   State->setAlignment(Align(4));
   SyncScope::ID Device = R.getContext().getOrInsertSyncScopeID("device");
-  Function *Once = define("spirv.construct", Function::InternalLinkage,
+  Function *Once = define("spirv_bridge.construct", Function::InternalLinkage,
                           CallingConv::SPIR_FUNC, R);
 
   // The work lies inside the loop, so that work-items which run in lockstep

@@ -125,7 +125,7 @@ private:
       forbid(!isNative(*Call), I, "lowerIntrinsic",
              Call->getCalledFunction()->getName());
     if (auto *Switch = dyn_cast<SwitchInst>(&I))
-      forbid(Switch->getNumCases() > MaxCases ||
+      forbid(Switch->getNumCases() > spv::limit::SwitchCases ||
                  !isStandardWidth(
                      Switch->getCondition()->getType()->getIntegerBitWidth()),
              I, "lowerSwitch", "too many cases or an unusual selector");

@@ -85,7 +85,9 @@ static void chainSwitches(SwitchInst &Old, Rebuilder &R) {
   for (auto Case = Old.case_begin(); Case != Old.case_end();) {
     BasicBlock *Here = R.GetInsertBlock();
     SwitchInst *Link = R.CreateSwitch(Old.getCondition(), Old.getDefaultDest());
-    for (; Case != Old.case_end() && Link->getNumCases() < MaxCases; ++Case)
+    for (; Case != Old.case_end() &&
+           Link->getNumCases() < spv::limit::SwitchCases;
+         ++Case)
       Link->addCase(Case->getCaseValue(), Case->getCaseSuccessor());
     if (Case != Old.case_end()) {
       Link->setDefaultDest(BasicBlock::Create(

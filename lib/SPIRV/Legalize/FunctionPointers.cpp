@@ -98,8 +98,8 @@ private:
   /// The last parameter is the number. A callee copies what it takes by value.
   Function *define(FunctionType *Ty, ArrayRef<Target> Callees,
                    AttributeList Extra) {
-    Function *F =
-        Function::Create(Ty, Function::InternalLinkage, "spirv.dispatch", R.M);
+    Function *F = Function::Create(Ty, Function::InternalLinkage,
+                                   "spirv_bridge.dispatch", R.M);
     F->setCallingConv(CallingConv::SPIR_FUNC);
     auto NewBlock = [&] { return BasicBlock::Create(R.getContext(), "", F); };
     Values Args(make_pointer_range(F->args()));
@@ -169,7 +169,9 @@ Value *lowerIndirectCall(Instruction &I, Rebuilder &R) {
     R.revisit(I);
     return &I;
   }
-  // No function has an address, so the program never makes this call.
+  R.Opts.warn(locate(I,
+                     "a call through a pointer is left out: the program "
+                     "takes no function's address, so it can never be made"));
   return I.getType()->isVoidTy() ? R.nothing() : PoisonValue::get(I.getType());
 }
 

@@ -127,9 +127,9 @@ void breakInitializerCycles(Rebuilder &R) {
   if (Unordered.empty())
     return;
 
-  Function *Setup =
-      Function::Create(FunctionType::get(R.getVoidTy(), false),
-                       Function::InternalLinkage, "spirv.close_cycles", R.M);
+  Function *Setup = Function::Create(FunctionType::get(R.getVoidTy(), false),
+                                     Function::InternalLinkage,
+                                     "spirv_bridge.close_cycles", R.M);
   Setup->setCallingConv(CallingConv::SPIR_FUNC);
   for (Function *F : functionsNaming(Unordered)) {
     R.startOf(*F);

@@ -239,7 +239,7 @@ Pass FunctionLegalizer::classifyOperation(Instruction &I) {
   case Instruction::Switch:
     return passIf(
         !isStandardWidth(I.getOperand(0)->getType()->getIntegerBitWidth()) ||
-            cast<SwitchInst>(I).getNumCases() > MaxCases,
+            cast<SwitchInst>(I).getNumCases() > spv::limit::SwitchCases,
         Pass::Switch);
   case Instruction::PHI:
     return passIf(hasTooManySources(cast<PHINode>(I)), Pass::Phi);

@@ -13,7 +13,7 @@ namespace {
 /// The pieces one after another, with nothing between them.
 Constant *join(ArrayRef<Constant *> Pieces) {
   // It fits either kind of aggregate, and divides the usual table evenly.
-  constexpr size_t GroupSize = (MaxStructMembers + 1) / 2;
+  constexpr size_t GroupSize = (spv::limit::Members + 1) / 2;
   if (Pieces.size() > GroupSize) {
     SmallVector<Constant *> Groups;
     for (; !Pieces.empty();
@@ -33,7 +33,7 @@ public:
 
   Constant *shorten(Constant *C) {
     if (!isa<ConstantArray, ConstantStruct, ConstantDataArray>(C) ||
-        R.DL.getTypeAllocSize(C->getType()) <= MaxStructMembers ||
+        R.DL.getTypeAllocSize(C->getType()) <= spv::limit::Members ||
         (isa<ConstantDataArray>(C) && !isTooLong(*C)))
       return C;
     if (Constant *Known = Shortened.lookup(C))
@@ -73,7 +73,7 @@ private:
 
 bool isTooLong(const Constant &C) {
   if (isa<ConstantStruct>(C))
-    return C.getNumOperands() > MaxStructMembers;
+    return C.getNumOperands() > spv::limit::Members;
   return isa<ConstantArray, ConstantDataArray>(C) &&
          countMembers(C.getType()) > MaxConstituents;
 }

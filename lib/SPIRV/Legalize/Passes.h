@@ -5,14 +5,13 @@
 #ifndef SPIRV_BRIDGE_LEGALIZE_PASSES_H
 #define SPIRV_BRIDGE_LEGALIZE_PASSES_H
 
+#include "Binary/Limits.h"
 #include "Legalize/ModuleEdits.h"
 
 #include "llvm/ADT/SetVector.h"
 
 namespace spirv_bridge {
 
-/// Two of SPIR-V's universal limits.
-inline constexpr size_t MaxCases = 16383, MaxStructMembers = 16383;
 /// What fits an instruction, whose first three words are no such operands.
 inline constexpr size_t MaxConstituents = 0xFFFF - 3;
 inline constexpr size_t MaxSources = MaxConstituents / 2;

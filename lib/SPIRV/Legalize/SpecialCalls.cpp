@@ -130,7 +130,8 @@ Value *lowerEmptyAssembly(Instruction &I, Rebuilder &R) {
 }
 
 bool hasMisplacedFormat(const CallInst &Call, const WriteOptions &Opts) {
-  if (Call.arg_empty() || !Call.getOperand(0)->getType()->isPointerTy() ||
+  if (!Call.getType()->isIntegerTy(32) || Call.arg_empty() ||
+      !Call.getOperand(0)->getType()->isPointerTy() ||
       Call.getOperand(0)->getType()->getPointerAddressSpace() ==
           addrspace::Constant ||
       Opts.allows(SPV_EXT_relaxed_printf_string_address_space))

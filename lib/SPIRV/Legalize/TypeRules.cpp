@@ -3,7 +3,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/TypeRules.h"
+#include "Binary/Limits.h"
 #include "Support/Failure.h"
+
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -54,6 +57,10 @@ Split TypeRules::splitOfComposite(Type *Ty) {
     fail("the type " + toString(*Ty) + " has no fixed length on a device");
   if (auto Known = Splits.find(Ty); Known != Splits.end())
     return Known->second;
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  if (Depth > spv::limit::StructureNesting)
+    fail("structures and arrays nest deeper than SPIR-V's limit of " +
+         Twine(spv::limit::StructureNesting));
   bool Legal =
       !(Ty->isArrayTy() && Ty->getArrayNumElements() == 0) &&
       all_of(Ty->subtypes(), [&](Type *Member) { return isLegal(Member); });

@@ -92,6 +92,8 @@ private:
   bool AnyWidth, Int4, LongVectors, AnyLength, PointerVectors;
   bool HasBFloat, HasBFloatArithmetic;
   llvm::DenseMap<llvm::Type *, Split> Splits;
+  /// Of the aggregates that splitOfComposite is in.
+  unsigned Depth = 0;
   llvm::DenseMap<llvm::Type *, llvm::MaybeAlign> Alignments;
   llvm::DenseMap<llvm::Type *, llvm::Type *> Storage;
 };

@@ -17,9 +17,10 @@ class Initializers {
 public:
   explicit Initializers(Rebuilder &R) : R(R) {}
 
-  Constant *convertFor(const GlobalVariable &Variable, Constant *C) {
-    GV = &Variable;
+  Constant *convertFor(const GlobalVariable &Variable, Constant *C) try {
     return convert(C);
+  } catch (const Failure &Caught) {
+    fail(Variable, Caught.what());
   }
 
 private:
@@ -34,8 +35,8 @@ private:
     if (Constant *Known = Converted.lookup(C))
       return Known;
     if (++Depth > MaxDepth)
-      fail(*GV, "its initial value is nested more than " + Twine(MaxDepth) +
-                    " levels deep");
+      fail("its initial value is nested more than " + Twine(MaxDepth) +
+           " levels deep");
     Constant *Result = convertTo(C, Storage);
     --Depth;
     return Converted[C] = Result;
@@ -64,8 +65,8 @@ private:
     return withMembers(Storage, Members);
   }
 
-  [[noreturn]] void refuse(Type *Ty) {
-    fail(*GV, "cannot compute an initial value of type " + toString(*Ty));
+  [[noreturn]] static void refuse(Type *Ty) {
+    fail("cannot compute an initial value of type " + toString(*Ty));
   }
 
   Constant *convertOperands(Constant *C) {
@@ -137,8 +138,6 @@ private:
   }
 
   Rebuilder &R;
-  /// For errors.
-  const GlobalVariable *GV = nullptr;
   unsigned Depth = 0;
   DenseMap<Constant *, Constant *> Converted;
 };

@@ -32,16 +32,16 @@ define internal spir_func void @opaque() {
 }
 
 ; CHECK-LABEL: @k()
-; CHECK-NEXT: call spir_func void @spirv.construct()
+; CHECK-NEXT: call spir_func void @spirv_bridge.construct()
 define spir_kernel void @k() {
   ret void
 }
 
-; CHECK-LABEL: define internal spir_func void @spirv.construct()
-; CHECK: cmpxchg ptr addrspace(1) @spirv.constructed, i32 0, i32 1
+; CHECK-LABEL: define internal spir_func void @spirv_bridge.construct()
+; CHECK: cmpxchg ptr addrspace(1) @spirv_bridge.constructed, i32 0, i32 1
 ; CHECK: call spir_func void @opaque()
 ; CHECK-NEXT: call spir_func void @times_ten()
-; CHECK-NEXT: store atomic i32 2, ptr addrspace(1) @spirv.constructed {{.*}} release
+; CHECK-NEXT: store atomic i32 2, ptr addrspace(1) @spirv_bridge.constructed {{.*}} release
 
 ; LIBRARY-DAG: OpExecutionMode %initialize_opaque Initializer
 ; LIBRARY-DAG: OpExecutionMode %finalize_four Finalizer

@@ -22,3 +22,13 @@ define spir_func void @by_value(ptr byval(i32) %copy) {
   %b = call spir_func i32 @get(ptr @g)
   ret void
 }
+
+; RUN: %{valid} %s 2>&1 | FileCheck %s --check-prefix=WARNING
+; WARNING: warning: {{.*}} in function 'get': its pointers into address space 0 now lead into space 4
+; CHECK: declare spir_func void @import(ptr addrspace(4))
+declare spir_func void @import(ptr)
+
+define spir_func void @pass_on() {
+  call spir_func void @import(ptr @g)
+  ret void
+}

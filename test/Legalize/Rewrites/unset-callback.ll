@@ -1,6 +1,6 @@
 ; lowerIndirectCall: where no function has an address, no call through one is made.
 ; RUN: %{rewritten} | FileCheck %s
-; RUN: %{valid} %s
+; RUN: %{valid} %s 2>&1 | FileCheck %s --check-prefix=WARNING
 ; RUN: sed s/spir_kernel/spir_func/ %s | not llvm-spirv -o %t.spv 2>&1 | FileCheck %s --check-prefix=LIBRARY
 
 target triple = "spir64"
@@ -9,6 +9,7 @@ target triple = "spir64"
 
 ; CHECK: notify:
 ; CHECK-NEXT: br label %done
+; WARNING: warning: {{.*}} a call through a pointer is left out
 ; LIBRARY: SPV_INTEL_function_pointers
 define spir_kernel void @k() {
   %f = load ptr, ptr addrspace(1) @callback
