@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # From SYCL source to a verified result. Usage: demo.sh BUILD_FOLDER [WORK_FOLDER]
-# `./dev demo` runs it with PoCL as the device.
+# It uses the default device: a GPU if there is one. `./dev demo` supplies PoCL.
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 set -euo pipefail
 
@@ -18,7 +18,7 @@ show() {
   "$@"
 }
 
-step "Compile two kernels: one uses the hardware-thread queries, one uses half"
+step "Compile two kernels: one uses the hardware-thread id, one uses half"
 show "${CLANGXX:-clang++-22}" -fsycl -fsycl-device-only -O2 -c -emit-llvm \
   scratch_kernels.cpp -o kernels.bc
 

@@ -9,6 +9,7 @@
 struct Accumulate {
   const unsigned *Input;
   unsigned *Scratch;
+  unsigned Slots;
 };
 
 /// Doubles each element in half precision, which not every device has.

@@ -22,8 +22,9 @@ static bool accumulate(sycl::queue &Queue, const sycl::program &Program) {
   auto *DeviceScratch = sycl::malloc_device<unsigned>(Scratch.size(), Queue);
   Queue.copy(Input.data(), DeviceInput, Input.size());
   Queue.copy(Scratch.data(), DeviceScratch, Scratch.size());
-  Kernel.set_args(Accumulate{DeviceInput, DeviceScratch});
-  Queue.parallel_for(Range, Kernel);
+  Queue.parallel_for(Range, Kernel,
+                     Accumulate{DeviceInput, DeviceScratch,
+                                static_cast<unsigned>(Scratch.size())});
   Queue.copy(DeviceScratch, Scratch.data(), Scratch.size()).wait();
   sycl::free(DeviceInput, Queue);
   sycl::free(DeviceScratch, Queue);
@@ -41,8 +42,7 @@ static bool doubleInHalf(sycl::queue &Queue, const sycl::program &Program) try {
   float Value = 1.5F;
   auto *Data = sycl::malloc_device<float>(1, Queue);
   Queue.copy(&Value, Data, 1);
-  Kernel.set_args(DoubleInHalf{Data});
-  Queue.single_task(Kernel);
+  Queue.single_task(Kernel, DoubleInHalf{Data});
   Queue.copy(Data, &Value, 1).wait();
   sycl::free(Data, Queue);
   std::cout << "DoubleInHalf: 1.5 became " << Value << '\n';

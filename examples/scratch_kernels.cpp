@@ -6,9 +6,7 @@
 #include "scratch.h"
 
 // NOLINTBEGIN(readability-identifier-naming)
-unsigned __spirv_BuiltInSubDeviceIDINTEL();
 unsigned __spirv_BuiltInGlobalHWThreadIDINTEL();
-unsigned __spirv_BuiltInMaxHWThreadIDPerSubDeviceINTEL();
 unsigned long __spirv_BuiltInGlobalInvocationId(int Dimension);
 unsigned __spirv_BuiltInSubgroupLocalInvocationId();
 [[clang::convergent]] unsigned __spirv_GroupIAdd(int Scope, int Operation,
@@ -20,14 +18,10 @@ static void run(Accumulate Args) {
   unsigned Value = Args.Input[__spirv_BuiltInGlobalInvocationId(0)];
   unsigned Sum = __spirv_GroupIAdd(SubGroup, Reduce, Value);
 
-  // Each sub-device has a run of `Max` slots, and each thread a slot in it.
-  unsigned Max = __spirv_BuiltInMaxHWThreadIDPerSubDeviceINTEL();
-  unsigned First = __spirv_BuiltInSubDeviceIDINTEL() * Max;
-  unsigned Local = __spirv_BuiltInGlobalHWThreadIDINTEL() - First;
-
   // No other running sub-group has this slot, so no atomic is needed.
-  if (__spirv_BuiltInSubgroupLocalInvocationId() == 0 && Local < Max)
-    Args.Scratch[First + Local] += Sum;
+  unsigned Slot = __spirv_BuiltInGlobalHWThreadIDINTEL();
+  if (__spirv_BuiltInSubgroupLocalInvocationId() == 0 && Slot < Args.Slots)
+    Args.Scratch[Slot] += Sum;
 }
 
 static void run(DoubleInHalf Args) {

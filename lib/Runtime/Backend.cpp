@@ -13,6 +13,29 @@ void DeviceFacts::set(aspect Aspect, bool Present) {
     Aspects.insert(Aspect);
 }
 
+void DeviceFacts::addCompilerAspects() {
+  if (!TakesSPIRV)
+    return;
+  const bool IsGPU = Type == info::device_type::gpu;
+  // No query tells what Intel's compilers take, and all of them take these.
+  if (isIntelGPU())
+    Aspects.insert({aspect::ext_intel_esimd, aspect::ext_oneapi_ballot_group,
+                    aspect::ext_oneapi_fixed_size_group,
+                    aspect::ext_oneapi_opportunistic_group,
+                    aspect::ext_oneapi_tangle_group});
+  set(aspect::ext_oneapi_virtual_functions,
+      VendorId == IntelVendorId && (IsGPU || Type == info::device_type::cpu));
+
+  UnknownAspects.insert(aspect::ext_intel_matrix);
+  if (Type == info::device_type::accelerator)
+    UnknownAspects.insert(aspect::ext_intel_fpga_task_sequence);
+  for (const aspect Each : AllAspects)
+    if (const std::string Name = to_string(Each);
+        Name.starts_with("ext_oneapi_") &&
+        !Name.starts_with("ext_oneapi_cuda_"))
+      UnknownAspects.insert(Each);
+}
+
 void DeviceFacts::setNumber(aspect Aspect, std::optional<uint32_t> Number) {
   if (!Number)
     return;

@@ -28,6 +28,11 @@ namespace spirv_bridge::runtime::detail {
 
 constexpr uint32_t IntelVendorId = 0x8086;
 
+constexpr std::array AllAspects{
+#define SPIRV_BRIDGE_ASPECT(Name, Number) aspect::Name,
+#include "spirv-bridge/runtime/aspects.def"
+};
+
 using Bytes = std::vector<std::byte>;
 using SpecConstants = std::map<uint32_t, Bytes>;
 using Size3 = std::array<size_t, 3>;
@@ -62,6 +67,9 @@ struct DeviceFacts {
     return Type == info::device_type::gpu && VendorId == IntelVendorId;
   }
   void set(aspect Aspect, bool Present);
+  /// The aspects of DPC++'s kernels that follow from the vendor and the type,
+  /// and which others stay unknown. For drivers that compile SPIR-V themselves.
+  void addCompilerAspects();
   void setNumber(aspect Aspect, std::optional<uint32_t> Number);
   void setType(info::device_type NewType);
   void setPCIAddress(uint32_t Domain, uint32_t Bus, uint32_t Device,

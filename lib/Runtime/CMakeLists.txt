@@ -6,15 +6,15 @@ find_package(Threads REQUIRED)
 add_library(SPIRVBridgeRuntimeObjects OBJECT
   Backend.cpp Backends.cpp Device.cpp Discovery.cpp Event.cpp Exception.cpp
   Exit.cpp Info.cpp Kernel.cpp Memory.cpp Probe.cpp Program.cpp Queue.cpp
-  Selector.cpp Support.cpp
+  Selector.cpp Support.cpp Variables.cpp
   CUDA/Compiler.cpp CUDA/Devices.cpp CUDA/DiskCache.cpp CUDA/Kernels.cpp
   CUDA/Queue.cpp CUDA/SHA256.cpp
   LevelZero/Devices.cpp LevelZero/Errors.cpp LevelZero/Events.cpp
   LevelZero/Kernels.cpp LevelZero/Memory.cpp LevelZero/Queue.cpp
-  Module/Extract.cpp Module/Features.cpp Module/ModuleIndex.cpp
-  Module/ModuleInfo.cpp
-  OpenCL/Context.cpp OpenCL/Devices.cpp OpenCL/Errors.cpp OpenCL/Kernels.cpp
-  OpenCL/Queue.cpp)
+  Module/Accessors.cpp Module/Declarations.cpp Module/Extract.cpp
+  Module/Features.cpp Module/ModuleIndex.cpp Module/ModuleInfo.cpp
+  OpenCL/Context.cpp OpenCL/Devices.cpp OpenCL/Errors.cpp
+  OpenCL/FatalExtensions.cpp OpenCL/Kernels.cpp OpenCL/Queue.cpp)
 set_target_properties(SPIRVBridgeRuntimeObjects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_include_directories(SPIRVBridgeRuntimeObjects PUBLIC

@@ -46,10 +46,12 @@ private:
   void warnOfUnmatched(const std::string &Term) const {
     const bool MayMeanTiles =
         Term.find('.') != std::string::npos &&
-        std::ranges::any_of(Owned, [](const OwnedRoot &Root) {
-          return Root.Device->facts().isIntelGPU() &&
-                 Root.Device->facts().MaxSubDevices < 2;
-        });
+        std::ranges::any_of(Owned,
+                            [](const OwnedRoot &Root) {
+                              return Root.Device->facts().isIntelGPU();
+                            }) &&
+        std::ranges::none_of(
+            Parts, [](const auto &Entry) { return !Entry.second.empty(); });
     std::fprintf(
         stderr, "warning: ONEAPI_DEVICE_SELECTOR: '%s' matches no device%s\n",
         Term.c_str(),

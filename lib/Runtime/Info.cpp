@@ -27,12 +27,8 @@ uint32_t number(aspect Aspect, const device &Device) {
 }
 
 std::vector<aspect> allAspects(const device &Device) {
-  constexpr std::array Known{
-#define SPIRV_BRIDGE_ASPECT(Name, Number) aspect::Name,
-#include "spirv-bridge/runtime/aspects.def"
-  };
   std::vector<aspect> Present;
-  for (const aspect Aspect : Known)
+  for (const aspect Aspect : AllAspects)
     if (Device.has(Aspect))
       Present.push_back(Aspect);
   return Present;

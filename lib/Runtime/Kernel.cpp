@@ -201,6 +201,10 @@ std::vector<kernel_parameter> kernel::get_parameters() const {
   return State->Info->Parameters;
 }
 
+std::vector<uint32_t> kernel::get_specialization_constant_ids() const {
+  return {State->Info->SpecIds.begin(), State->Info->SpecIds.end()};
+}
+
 std::string kernel::get_name() const { return State->Info->Name; }
 
 size_t kernel::get_num_args() const { return State->Info->Parameters.size(); }

@@ -4,7 +4,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Backend.h"
-#include "Binary/BinaryModule.h"
+#include "Module/Assembler.h"
 
 namespace spirv_bridge::runtime::detail {
 namespace {
@@ -17,23 +17,6 @@ constexpr const char *KernelName = "probe";
 /// An id is a bit field of a hardware register, so it can exceed the number of
 /// threads. Intel's compiler takes at most 15 bits for it.
 constexpr size_t ProbedSlots = size_t(1) << 16;
-
-struct Assembler {
-  std::vector<Word> Words;
-
-  void append(std::string_view Text) { spv::appendString(Words, Text); }
-  template <class T>
-    requires std::is_enum_v<T> || std::is_integral_v<T>
-  void append(T Value) {
-    Words.push_back(Word(Value));
-  }
-  void operator()(Op Opcode, const auto &...Operands) {
-    const size_t Start = Words.size();
-    append(Opcode);
-    (append(Operands), ...);
-    Words[Start] |= Word(Words.size() - Start) << 16;
-  }
-};
 
 std::vector<Word> probeModule(spv::BuiltIn Query, unsigned AddressBits) {
   enum : Word {

@@ -12,7 +12,9 @@
 
 namespace spirv_bridge::runtime::detail {
 
+struct Declarations;
 struct KernelInfo;
+struct VariableInfo;
 
 /// The way between a public handle and its state.
 struct Access {
@@ -97,11 +99,20 @@ void requireAspect(const DeviceState &Device, aspect Aspect);
 kernel makeKernel(const device &Device, std::shared_ptr<const KernelInfo> Info,
                   std::shared_ptr<NativeKernel> Native);
 
+/// `Program` was built with the accessors of a list of variables.
+void linkVariables(const device &Device, NativeProgram &Program);
+module_variable makeVariable(const device &Device, NativeProgram &Program,
+                             const VariableInfo &Variable, size_t Place);
+
+/// Adds what speaks against these capabilities and extensions.
+void checkDeclarations(const Declarations &Used, const NativeDevice &Device,
+                       kernel_support &Verdict);
 kernel_support checkSupport(const ModuleInfo &Module, const KernelInfo &Kernel,
                             const device &Device);
 /// Why the device cannot have work-groups of this size, if it cannot.
 std::optional<std::string> exceedsGroupLimits(const Size3 &Size,
                                               const DeviceFacts &Facts);
+std::string exceedsLocalMemory(size_t Size, const DeviceFacts &Facts);
 [[noreturn]] void failNoSuchKernel(const std::string &Name,
                                    const ModuleInfo &Module);
 

@@ -31,15 +31,57 @@ detail::exceedsGroupLimits(const Size3 &Size, const DeviceFacts &Facts) {
   return std::nullopt;
 }
 
+std::string detail::exceedsLocalMemory(size_t Size, const DeviceFacts &Facts) {
+  return std::to_string(Size) +
+         " bytes of work-group memory exceed the device's " +
+         std::to_string(Facts.LocalMemory);
+}
+
+void detail::checkDeclarations(const Declarations &Used,
+                               const NativeDevice &Device,
+                               kernel_support &Verdict) {
+  const auto Note = [&](Support Answer, const std::string &What) {
+    if (Answer == Support::No)
+      Verdict.exceeded_limits.push_back("the device cannot run " + What);
+    if (Answer == Support::Unknown)
+      Verdict.warnings.push_back("the driver does not list " + What);
+  };
+  for (const spv::Capability Each : Used.Capabilities)
+    Note(Device.supportsCapability(Each), "capability " + spv::nameOf(Each));
+  for (const std::string_view Name : Used.Extensions)
+    Note(Device.supportsExtension(Name), std::string(Name));
+}
+
+/// What only the driver or the program can supply.
+static void checkSymbols(const ModuleInfo &Module, const KernelInfo &Kernel,
+                         kernel_support &Verdict) {
+  for (const std::string_view Name : Kernel.Imports)
+    Verdict.warnings.push_back("the module does not define '" +
+                               std::string(Name) + "'");
+  for (const spv::Id Variable : Kernel.SharedVariables)
+    if (Module.mayNeedPointer(Variable))
+      Verdict.warnings.push_back("if variable '" +
+                                 Module.variables().at(Variable).Name +
+                                 "' is a device_global, write the address of "
+                                 "its memory to it before the launch");
+}
+
 kernel_support detail::checkSupport(const ModuleInfo &Module,
                                     const KernelInfo &Kernel,
                                     const device &Device) {
   const DeviceFacts &Facts = Access::state(Device)->facts();
   const kernel_requirements &Requires = Kernel.Requires;
   kernel_support Support;
-  for (const aspect Aspect : Requires.aspects)
-    if (!Device.has(Aspect))
+  for (const aspect Aspect : Requires.aspects) {
+    if (Device.has(Aspect))
+      continue;
+    if (Facts.UnknownAspects.contains(Aspect) ||
+        !std::ranges::binary_search(AllAspects, Aspect))
+      Support.warnings.push_back("the driver does not say whether it has " +
+                                 to_string(Aspect));
+    else
       Support.missing_aspects.push_back(Aspect);
+  }
 
   std::vector<std::string> &Limits = Support.exceeded_limits;
   if (Requires.work_group_size)
@@ -51,12 +93,26 @@ kernel_support detail::checkSupport(const ModuleInfo &Module,
     Limits.push_back("required sub-group size " +
                      std::to_string(*Requires.sub_group_size) +
                      " is not one of the device's");
-  if (!Facts.TakesSPIRV)
+  if (Facts.LocalMemory != 0 && Requires.local_memory_size > Facts.LocalMemory)
+    Limits.push_back(exceedsLocalMemory(Requires.local_memory_size, Facts));
+  if (!Facts.TakesSPIRV) {
     Limits.emplace_back("the device does not take SPIR-V");
-  else if (Facts.AddressBits != 0 && Module.addressBits() != Facts.AddressBits)
+    return Support;
+  }
+  if (Facts.AddressBits != 0 && Module.addressBits() != Facts.AddressBits)
     Limits.push_back("the module has " + std::to_string(Module.addressBits()) +
                      "-bit addresses and the device " +
                      std::to_string(Facts.AddressBits) + "-bit ones");
+  // Drivers do build much that is newer than they say.
+  if (Facts.SPIRVVersion != 0 && Module.version() > Facts.SPIRVVersion)
+    Support.warnings.push_back("the module is SPIR-V " +
+                               spv::versionName(Module.version()) +
+                               " and the driver lists versions up to " +
+                               spv::versionName(Facts.SPIRVVersion));
+  // A missing aspect says it all; its capabilities would only repeat it.
+  if (Support.missing_aspects.empty())
+    checkDeclarations(Kernel.Uses, *Access::state(Device)->Native, Support);
+  checkSymbols(Module, Kernel, Support);
   return Support;
 }
 
@@ -123,6 +179,22 @@ static const KernelInfo &named(const ModuleInfo &Module,
 kernel_requirements
 spirv_module::get_requirements(const std::string &Kernel) const {
   return named(*State, Kernel).Requires;
+}
+
+std::vector<kernel_parameter>
+spirv_module::get_parameters(const std::string &Kernel) const {
+  return named(*State, Kernel).Parameters;
+}
+
+std::map<uint32_t, size_t> spirv_module::get_specialization_constants() const {
+  return State->specConstants();
+}
+
+std::map<std::string, size_t> spirv_module::get_variables() const {
+  std::map<std::string, size_t> Sizes;
+  for (const auto &[Id, Variable] : State->variables())
+    Sizes.emplace(Variable.Name, Variable.Size);
+  return Sizes;
 }
 
 kernel_support spirv_module::check(const std::string &Kernel,

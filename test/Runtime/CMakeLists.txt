@@ -8,8 +8,12 @@ add_executable(selector-test Inputs/SelectorTest.cpp)
 target_link_libraries(selector-test PRIVATE SPIRVBridgeRuntimeObjects)
 
 add_executable(runtime-test Inputs/RuntimeTest.cpp Inputs/DeviceCases.cpp
-  Inputs/KernelCases.cpp Inputs/LevelZeroCases.cpp Inputs/OpenCLCases.cpp)
+  Inputs/EventCases.cpp Inputs/KernelCases.cpp Inputs/LevelZeroCases.cpp
+  Inputs/OpenCLCases.cpp Inputs/VariableCases.cpp)
 target_link_libraries(runtime-test PRIVATE SPIRVBridgeRuntime ${OPENCL_LIBRARY})
+
+add_executable(launch-cost ${PROJECT_SOURCE_DIR}/bench/launch_cost.cpp)
+target_link_libraries(launch-cost PRIVATE SPIRVBridgeRuntime ${OPENCL_LIBRARY})
 
 add_library(test-layer MODULE Inputs/OpenCLLayer.cpp)
 
@@ -27,3 +31,29 @@ endforeach()
 
 add_custom_target(runtime-tests DEPENDS selector-test runtime-test test-layer
   test-driver1 test-driver2)
+
+# The runtime, the cases and a driver once more, for thread-sanitizer.test. They
+# are built only on request.
+function(add_sanitized Name From)
+  foreach(Each ${From} ${ARGN})
+    get_target_property(Sources ${Each} SOURCES)
+    get_target_property(Folder ${Each} SOURCE_DIR)
+    foreach(Source ${Sources})
+      get_filename_component(Source ${Source} ABSOLUTE BASE_DIR ${Folder})
+      target_sources(${Name} PRIVATE ${Source})
+    endforeach()
+    foreach(Property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS LINK_OPTIONS)
+      set_property(TARGET ${Name} APPEND PROPERTY ${Property}
+        $<TARGET_PROPERTY:${Each},${Property}>)
+    endforeach()
+  endforeach()
+  target_compile_options(${Name} PRIVATE -fsanitize=thread)
+  target_link_options(${Name} PRIVATE -fsanitize=thread)
+  target_link_libraries(${Name} PRIVATE SPIRVBridgeBinary)
+endfunction()
+add_executable(runtime-test-tsan EXCLUDE_FROM_ALL)
+add_sanitized(runtime-test-tsan runtime-test SPIRVBridgeRuntimeObjects)
+target_link_libraries(runtime-test-tsan PRIVATE ${OPENCL_LIBRARY} ${CMAKE_DL_LIBS})
+add_library(test-driver-tsan MODULE EXCLUDE_FROM_ALL)
+add_sanitized(test-driver-tsan test-driver1)
+add_dependencies(runtime-test-tsan test-driver-tsan)

@@ -26,7 +26,24 @@ static json::Object describe(const std::string &Kernel,
     Result["work_group_size"] = json::Array(*Requires.work_group_size);
   if (Requires.sub_group_size)
     Result["sub_group_size"] = *Requires.sub_group_size;
+  if (Requires.local_memory_size != 0)
+    Result["local_memory_size"] = Requires.local_memory_size;
   return Result;
+}
+
+static json::Array asUTF8(const std::vector<std::string> &Phrases) {
+  json::Array Result;
+  for (const std::string &Phrase : Phrases)
+    Result.push_back(asUTF8(Phrase));
+  return Result;
+}
+
+static void print(raw_ostream &OS, const std::string &Subject,
+                  const kernel_support &Support) {
+  OS << Subject << to_string(Support) << '\n';
+  if (Support.ok())
+    for (const std::string &Warning : Support.warnings)
+      OS << Subject << "warning: " << Warning << '\n';
 }
 
 int check(raw_ostream &OS, const std::string &File, bool AsJSON) {
@@ -44,14 +61,14 @@ int check(raw_ostream &OS, const std::string &File, bool AsJSON) {
       kernel_support Support = Module.check(Name, Device);
       AllOk &= Support.ok();
       if (!AsJSON)
-        OS << Name << " [" << Device.selector_name()
-           << "]: " << to_string(Support) << '\n';
+        print(OS, Name + " [" + Device.selector_name() + "]: ", Support);
       Kernel.getArray("devices")->push_back(
           json::Object{{"selector", Device.selector_name()},
                        {"name", asUTF8(Device.get_info<info::device::name>())},
                        {"ok", Support.ok()},
                        {"missing_aspects", namesOf(Support.missing_aspects)},
-                       {"exceeded_limits", Support.exceeded_limits}});
+                       {"exceeded_limits", asUTF8(Support.exceeded_limits)},
+                       {"warnings", asUTF8(Support.warnings)}});
     }
     Kernels.push_back(std::move(Kernel));
   }

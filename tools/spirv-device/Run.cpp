@@ -4,6 +4,7 @@
 
 #include "Commands.h"
 #include "Values.h"
+#include "WriteFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -115,7 +116,7 @@ public:
       Queue.memcpy(Each.Bytes.data(), Each.OnDevice.get(), Each.Bytes.size())
           .wait();
       if (!Each.SavePath.empty()) {
-        save(Each);
+        save(OS, Each);
         continue;
       }
       // The kernel's own printf output comes first.
@@ -135,12 +136,12 @@ private:
     std::string Bytes, SavePath;
   };
 
-  static void save(const Buffer &Each) {
-    if (Error Failed = writeToOutput(Each.SavePath, [&](raw_ostream &File) {
-          File << Each.Bytes;
-          return Error::success();
-        }))
-      fail("cannot write " + toString(std::move(Failed)));
+  static void save(raw_ostream &OS, const Buffer &Each) {
+    if (Each.SavePath == "-")
+      OS << Each.Bytes;
+    else if (std::error_code Failed =
+                 tools::writeFile(Each.SavePath, Each.Bytes))
+      fail("cannot write '" + Each.SavePath + "': " + Failed.message());
   }
 
   void *upload(std::string Label, Item Given) {

@@ -10,6 +10,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,7 +24,10 @@ namespace detail {
 class ModuleInfo;
 struct KernelState;
 struct ProgramState;
+struct VariableState;
 } // namespace detail
+
+class queue;
 
 /// An opaque parameter is an image, a sampler or a pipe, and cannot be set.
 enum class parameter_kind : std::uint8_t {
@@ -45,6 +49,8 @@ struct kernel_requirements {
   /// x, y, z.
   std::optional<std::array<std::size_t, 3>> work_group_size;
   std::optional<std::size_t> sub_group_size;
+  /// Bytes of work-group memory in its variables, as far as the module tells.
+  std::size_t local_memory_size = 0;
 };
 
 /// Why a device cannot run a kernel, if it cannot.
@@ -52,6 +58,9 @@ struct kernel_support {
   std::vector<aspect> missing_aspects;
   /// One phrase for each limit of the device that the kernel goes beyond.
   std::vector<std::string> exceeded_limits;
+  /// One phrase for each thing that the driver does not confirm. They refuse
+  /// nothing: the driver decides.
+  std::vector<std::string> warnings;
 
   bool ok() const { return missing_aspects.empty() && exceeded_limits.empty(); }
 };
@@ -68,6 +77,11 @@ public:
 
   std::vector<std::string> get_kernel_names() const;
   kernel_requirements get_requirements(const std::string &Kernel) const;
+  std::vector<kernel_parameter> get_parameters(const std::string &Kernel) const;
+  /// The size in bytes of each, by id.
+  std::map<std::uint32_t, std::size_t> get_specialization_constants() const;
+  /// The size in bytes of each variable that kernels can write, by name.
+  std::map<std::string, std::size_t> get_variables() const;
   kernel_support check(const std::string &Kernel, const device &Device) const;
 
 private:
@@ -128,6 +142,8 @@ public:
   std::string get_name() const;
   std::size_t get_num_args() const;
   std::vector<kernel_parameter> get_parameters() const;
+  /// Of those that it uses, in ascending order.
+  std::vector<std::uint32_t> get_specialization_constant_ids() const;
   /// Takes a descriptor of info::kernel_device_specific.
   template <class Param> typename Param::return_type get_info() const;
   /// errc::invalid unless the kernel can be launched on the device.
@@ -154,6 +170,26 @@ private:
   std::shared_ptr<detail::KernelState> State;
 };
 
+/// A global variable of a program, which all of its kernels share.
+class module_variable {
+public:
+  std::size_t size() const;
+
+  /// Both come after the commands of the queue, and wait. errc::invalid for
+  /// bytes outside the variable.
+  void read(queue &Queue, void *Destination, std::size_t Bytes,
+            std::size_t Offset = 0) const;
+  void write(queue &Queue, const void *Source, std::size_t Bytes,
+             std::size_t Offset = 0) const;
+
+private:
+  friend detail::Access;
+  explicit module_variable(std::shared_ptr<const detail::VariableState> State)
+      : State(std::move(State)) {}
+
+  std::shared_ptr<const detail::VariableState> State;
+};
+
 /// One source on one device. It is built when a kernel is first asked for.
 class program {
 public:
@@ -164,7 +200,8 @@ public:
   program(const device &Device, const std::vector<spirv_module> &Builds,
           const std::string &BuildOptions = {});
 
-  /// Applies to the kernels asked for afterwards. errc::invalid when no module
+  /// Applies to the kernels asked for afterwards, which start with variables of
+  /// their own. errc::invalid when no module
   /// has the id, or its constant has another size.
   template <class T>
   void set_specialization_constant(std::uint32_t SpecId, const T &Value) {
@@ -177,6 +214,9 @@ public:
   /// errc::kernel_not_supported, before the driver sees the kernel, when the
   /// device cannot run it; errc::build, with the log, when the driver refuses.
   kernel get_kernel(const std::string &Name) const;
+  /// Builds the kernels that use it; errc::invalid if none can run. For a SYCL
+  /// device_global, this is its value.
+  module_variable get_variable(const std::string &Name) const;
 
 private:
   std::shared_ptr<detail::ProgramState> State;

@@ -172,7 +172,17 @@ void Device::readAspects() {
                         aspect::queue_profiling});
   auto Module = tagged<ze_device_module_properties_t>(
       ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES);
+  auto Atomics = tagged<ze_float_atomic_ext_properties_t>(
+      ZE_STRUCTURE_TYPE_FLOAT_ATOMIC_EXT_PROPERTIES);
+  if (Owner->Extensions.contains(ZE_FLOAT_ATOMICS_EXT_NAME))
+    Module.pNext = &Atomics;
   if (ZE.DeviceGetModuleProperties(Handle, &Module) == ZE_RESULT_SUCCESS) {
+    const uint32_t Version = Module.spirvVersionSupported;
+    Facts.TakesSPIRV = Version != 0;
+    Facts.SPIRVVersion =
+        ZE_MAJOR_VERSION(Version) << 16 | ZE_MINOR_VERSION(Version) << 8;
+    Facts.set(aspect::ext_oneapi_private_alloca, Facts.TakesSPIRV);
+    Facts.set(aspect::ext_oneapi_atomic16, Atomics.fp16Flags != 0);
     Facts.set(aspect::fp16, Module.flags & ZE_DEVICE_MODULE_FLAG_FP16);
     Facts.set(aspect::fp64, Module.flags & ZE_DEVICE_MODULE_FLAG_FP64);
     if (Module.flags & ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS)
@@ -184,6 +194,10 @@ void Device::readAspects() {
   if (ZE.DeviceGetImageProperties(Handle, &Image) == ZE_RESULT_SUCCESS &&
       Image.maxImageDims1D > 0)
     Facts.Aspects.insert({aspect::image, aspect::ext_intel_legacy_image});
+  Facts.set(aspect::ext_oneapi_srgb,
+            Facts.Aspects.contains(aspect::image) &&
+                Owner->Extensions.contains(ZE_SRGB_EXT_NAME));
+  Facts.addCompilerAspects();
 }
 
 void Device::readMemory() {

@@ -1,5 +1,5 @@
-// What types and instructions need of a device. The rules follow those of the
-// translator's aspect pass, as far as SPIR-V shows.
+// What types and instructions need of a device: the rules of Binary/Needs.h,
+// and those for capabilities that the grammar does not tie to a token.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -14,47 +14,20 @@ using spv::Op;
 
 namespace {
 
-/// Beyond any argument that a driver takes; it keeps the sums from overflowing.
-constexpr uint64_t MaxKnownSize = 1 << 30;
-
 uint64_t alignUp(uint64_t Offset, uint64_t Alignment) {
   return (Offset + Alignment - 1) / Alignment * Alignment;
 }
 
 uint64_t sizeOfMany(uint64_t Each, uint64_t Count) {
-  return Count <= MaxKnownSize && Each * Count <= MaxKnownSize ? Each * Count
-                                                               : 0;
+  return Each != 0 && Count > MaxKnownSize / Each ? MaxKnownSize : Each * Count;
 }
 
-bool onlyMovesValues(Op Opcode) {
-  constexpr std::array Moves{Op::Load,
-                             Op::Store,
-                             Op::Phi,
-                             Op::Select,
-                             Op::Bitcast,
-                             Op::CopyObject,
-                             Op::Undef,
-                             Op::Variable,
-                             Op::Function,
-                             Op::FunctionParameter,
-                             Op::FunctionCall,
-                             Op::FunctionPointerCallINTEL,
-                             Op::ReturnValue,
-                             Op::CompositeConstruct,
-                             Op::CompositeExtract,
-                             Op::CompositeInsert,
-                             Op::VectorShuffle,
-                             Op::VectorExtractDynamic,
-                             Op::VectorInsertDynamic,
-                             Op::Constant,
-                             Op::ConstantNull,
-                             Op::ConstantComposite,
-                             Op::SpecConstant,
-                             Op::SpecConstantComposite,
-                             Op::ConstantCompositeContinuedINTEL,
-                             Op::SpecConstantCompositeContinuedINTEL,
-                             Op::CompositeConstructContinuedINTEL};
-  return std::ranges::count(Moves, Opcode) != 0;
+Features featuresOfUse(needs::Values Kinds, needs::Use How) {
+  Features Found = 0;
+  for (size_t I = 0; I < needs::Rules.size(); ++I)
+    if (needs::Rules[I].applies(Kinds, How))
+      Found |= feature::ofRule(I);
+  return Found;
 }
 
 } // namespace
@@ -81,19 +54,24 @@ TypeInfo ModuleIndex::describeType(Instruction Inst) const {
     TypeInfo Scalar{.Size = Size, .Alignment = Size};
     // A further operand names an encoding other than IEEE's, such as bfloat16.
     if (Inst.opcode() == Op::TypeFloat && Inst.size() == 3)
-      Scalar.OfValue = (Inst[2] == 64 ? feature::Double : 0) |
-                       (Inst[2] == 16 ? feature::HalfValue : 0);
+      Scalar.Holds = (Inst[2] == 64 ? needs::Double : 0) |
+                     (Inst[2] == 16 ? needs::Half : 0);
+    Scalar.IsBFloat = Inst.opcode() == Op::TypeFloat && Inst.size() > 3 &&
+                      spv::FPEncoding(Inst[3]) == spv::FPEncoding::BFloat16KHR;
     return Scalar;
   }
   case Op::TypeVector: {
     const TypeInfo &Element = type(Inst[2]);
     const uint64_t Size =
         sizeOfMany(Element.Size, std::bit_ceil(uint64_t(Inst[3])));
-    return {Element.OfValue, Size, std::max<uint64_t>(Size, 1)};
+    return {.Holds = Element.Holds,
+            .Size = Size,
+            .Alignment = std::max<uint64_t>(Size, 1),
+            .IsBFloat = Element.IsBFloat};
   }
   case Op::TypeArray: {
     const TypeInfo &Element = type(Inst[2]);
-    return {Element.OfValue,
+    return {Element.Holds,
             sizeOfMany(Element.Size, constant(Inst[3]).value_or(0)),
             Element.Alignment};
   }
@@ -106,7 +84,7 @@ TypeInfo ModuleIndex::describeType(Instruction Inst) const {
   case Op::TypeImage:
   case Op::TypeSampler:
   case Op::TypeSampledImage:
-    return {feature::Image};
+    return {needs::ImageOrSampler};
   default:
     return {};
   }
@@ -121,8 +99,9 @@ TypeInfo ModuleIndex::describeStruct(const Unit &Definition) const {
     for (const spv::Id Id : Inst.from(Inst == Definition.First ? 2 : 1)) {
       const TypeInfo &Member = type(Id);
       const uint64_t Alignment = Packed ? 1 : Member.Alignment;
-      Struct.OfValue |= Member.OfValue;
-      Struct.Size = alignUp(Struct.Size, Alignment) + Member.Size;
+      Struct.Holds |= Member.Holds;
+      Struct.Size =
+          sizeOfMany(1, alignUp(Struct.Size, Alignment) + Member.Size);
       Struct.Alignment = std::max(Struct.Alignment, Alignment);
       SizeKnown &= Member.Size != 0;
     }
@@ -131,22 +110,45 @@ TypeInfo ModuleIndex::describeStruct(const Unit &Definition) const {
   return Struct;
 }
 
+spv::Id ModuleIndex::heldType(Instruction Variable) const {
+  if (Variable.opcode() == Op::Variable)
+    return type(Variable[1]).Pointee;
+  return Variable.size() > 4 ? Variable[4] : 0;
+}
+
+Features ModuleIndex::featuresOfType(Instruction Inst) const {
+  const TypeInfo &Is = type(Inst.result());
+  Features Found = (Is.Holds & needs::Double ? feature::DoubleType : 0) |
+                   (Is.Holds & needs::Half ? feature::HalfType : 0) |
+                   (Is.Holds & needs::ImageOrSampler ? feature::ImageType : 0) |
+                   (Is.IsBFloat ? feature::BFloatType : 0);
+  if (Inst.opcode() == Op::TypeInt && (Inst[2] != Is.Size * 8 || Inst[2] > 64))
+    Found |= feature::OddInteger;
+  if (Inst.opcode() != Op::TypeVector)
+    return Found;
+  if (std::ranges::count(std::array{2U, 3U, 4U, 8U, 16U}, Inst[3]) == 0)
+    Found |= feature::OddVector;
+  return Found | (type(Inst[2]).Storage ? feature::PointerVector : 0);
+}
+
 Features ModuleIndex::featuresOfVariable(Instruction Inst) const {
-  const bool Typed = Inst.opcode() == Op::Variable;
-  const spv::Id Held = Typed             ? type(Inst[1]).Pointee
-                       : Inst.size() > 4 ? Inst[4]
-                                         : 0;
-  Features Found = type(Held).OfValue & (feature::Double | feature::Image);
+  Features Found = featuresOfUse(type(heldType(Inst)).Holds, needs::Use::Move);
   const Decorations &Said = decorations(Inst[2]);
-  if (spv::StorageClass(Inst[3]) == spv::StorageClass::CrossWorkgroup &&
-      !Said.Constant && !Said.BuiltIn)
+  const auto Storage = spv::StorageClass(Inst[3]);
+  if (Storage == spv::StorageClass::CrossWorkgroup && !Said.Constant &&
+      !Said.BuiltIn)
     Found |= feature::SharedVariable;
+  if (Storage == spv::StorageClass::Workgroup && !Said.BuiltIn)
+    Found |= feature::LocalVariable;
+  // Revision 1's local id and revision 2's global id differ in name alone.
+  constexpr std::string_view LocalId = "__spirv_BuiltInHWThreadIDINTEL";
   const bool IsMax =
       Said.BuiltIn == spv::BuiltIn::MaxHWThreadIDPerSubDeviceINTEL;
   const bool IsThreadId = Said.BuiltIn == spv::BuiltIn::GlobalHWThreadIDINTEL;
   if (IsMax || IsThreadId || Said.BuiltIn == spv::BuiltIn::SubDeviceIDINTEL)
     Found |= feature::HWThreads;
-  if (IsMax || (IsThreadId && Said.NamedLocalThreadId))
+  if (IsMax ||
+      (IsThreadId && (Said.Name == LocalId || Said.LinkageName == LocalId)))
     Found |= feature::HWThreadMax;
   return Found;
 }
@@ -157,30 +159,35 @@ Features ModuleIndex::featuresOf(Instruction Inst,
   if (!Known)
     return 0;
   const std::string_view Name = Known->name();
-  if (Name.starts_with("Type")) {
-    const Features Of = type(Inst.result()).OfValue;
-    return (Of & feature::Double ? feature::DoubleType : 0) |
-           (Of & feature::HalfValue ? feature::HalfType : 0) |
-           (Of & feature::Image ? feature::ImageType : 0);
-  }
+  if (Name.starts_with("Type"))
+    return featuresOfType(Inst);
 
-  Features Found = type(Inst.resultType()).OfValue;
-  Features Touched = Found;
-  for (const spv::Id Operand : Operands)
-    Touched |= typeOfValue(Operand).OfValue;
-  if ((Touched & feature::HalfValue) && !onlyMovesValues(Inst.opcode()))
-    Found |= feature::HalfArithmetic;
+  const TypeInfo &Result = type(Inst.resultType());
+  needs::Values Touched = Result.Holds;
+  bool TouchesBFloat = Result.IsBFloat;
+  for (const spv::Id Operand : Operands) {
+    const TypeInfo &Is = typeOfValue(Operand);
+    Touched |= Is.Holds;
+    TouchesBFloat |= Is.IsBFloat;
+  }
+  Features Found = Result.Holds & needs::Half ? feature::HalfValue : 0;
+  if (Name.starts_with("Atomic")) {
+    const uint64_t Size =
+        (Inst.opcode() == Op::AtomicStore ? typeOfValue(Inst[4]) : Result).Size;
+    Touched |= Size == 8 ? needs::WideAtomic : 0;
+    Found |= Size == 2 ? feature::Atomic16 : 0;
+  }
+  const needs::Use How = needs::useOf(Inst.opcode());
+  Found |= featuresOfUse(Touched, How);
+  if (TouchesBFloat && How == needs::Use::Compute)
+    Found |= feature::BFloatArithmetic;
 
   if (Inst.opcode() == Op::Variable || Inst.opcode() == Op::UntypedVariableKHR)
     Found |= featuresOfVariable(Inst);
-  if (Name.starts_with("Atomic")) {
-    const TypeInfo &Value = Inst.opcode() == Op::AtomicStore
-                                ? typeOfValue(Inst[4])
-                                : type(Inst.resultType());
-    if (Value.Size == 8)
-      Found |= feature::Atomic64;
-  }
-  return Found;
+  const Decorations &Said = decorations(Inst.result());
+  if (Said.Imported && !Said.BuiltIn)
+    Found |= feature::Import;
+  return Found | (Said.SpecId ? feature::SpecConstant : 0);
 }
 
 } // namespace spirv_bridge::runtime::detail

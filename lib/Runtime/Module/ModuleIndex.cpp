@@ -24,6 +24,7 @@ ModuleIndex::ModuleIndex(std::string_view Bytes) : Binary(Bytes) {
   }
   if (InFunction)
     Binary.fail(Units.back().First, "the module ends inside this function");
+  numberDeclarations();
   link();
   propagate();
 }
@@ -64,6 +65,12 @@ void ModuleIndex::place(Instruction Inst, bool InFunction) {
 void ModuleIndex::readPreamble(Instruction Inst) {
   Preamble.push_back(Inst);
   switch (Inst.opcode()) {
+  case Op::Capability:
+    Declared.Capabilities.push_back(spv::Capability(Inst[1]));
+    break;
+  case Op::Extension:
+    Declared.Extensions.insert(Inst.string(1));
+    break;
   case Op::MemoryModel:
     AddressBits =
         spv::AddressingModel(Inst[1]) == spv::AddressingModel::Physical32 ? 32
@@ -78,6 +85,9 @@ void ModuleIndex::readPreamble(Instruction Inst) {
       const Decorations Group = decorations(Inst[1]);
       Decorations &Own = Decorated[Target];
       Own.BuiltIn = Own.BuiltIn ? Own.BuiltIn : Group.BuiltIn;
+      if (Own.LinkageName.empty())
+        Own.LinkageName = Group.LinkageName;
+      Own.Imported |= Group.Imported;
       Own.Packed |= Group.Packed;
       Own.Constant |= Group.Constant;
     }
@@ -91,16 +101,20 @@ void ModuleIndex::readPreamble(Instruction Inst) {
 }
 
 void ModuleIndex::readDecoration(Instruction Inst) {
-  // Revision 1's local id and revision 2's global id differ in name alone.
-  const auto NoteName = [&](unsigned Index) {
-    if (Inst.string(Index) == "__spirv_BuiltInHWThreadIDINTEL")
-      Decorated[Inst[1]].NamedLocalThreadId = true;
-  };
-  if (Inst.opcode() == Op::Name)
-    return NoteName(2);
+  if (Inst.opcode() == Op::Name) {
+    Decorated[Inst[1]].Name = Inst.string(2);
+    return;
+  }
   switch (spv::Decoration(Inst[2])) {
   case spv::Decoration::LinkageAttributes:
-    return NoteName(3);
+    Decorated[Inst[1]].LinkageName = Inst.string(3);
+    Decorated[Inst[1]].Imported =
+        spv::LinkageType(Inst[Inst.size() - 1]) == spv::LinkageType::Import;
+    return;
+  case spv::Decoration::HostAccessINTEL:
+  case spv::Decoration::LegacyHostAccessINTEL:
+    Decorated[Inst[1]].HostName = Inst.string(4);
+    return;
   case spv::Decoration::BuiltIn:
     Decorated[Inst[1]].BuiltIn = spv::BuiltIn(Inst[3]);
     return;
@@ -180,11 +194,14 @@ void ModuleIndex::link() {
   const auto Scan = [&](uint32_t From, Instruction Inst) {
     if (isNonSemantic(Inst))
       return;
-    const std::vector<spv::Id> Operands = idOperands(Inst);
+    std::vector<spv::Id> Operands = idOperands(Inst);
+    // Naming or decorating a value does nothing to it.
+    if (hasTarget(Inst.opcode()) && !Operands.empty())
+      Operands.erase(Operands.begin());
     for (const spv::Id Operand : Operands)
       if (const auto To = unitOf(Operand); To && To != From)
         Units[From].References.push_back(*To);
-    Units[From].Own |= featuresOf(Inst, Operands);
+    Units[From].Own |= {featuresOf(Inst, Operands), namedBy(Inst)};
     if (Inst.opcode() == Op::FunctionPointerCallINTEL)
       Units[From].References.push_back(AddressTaken);
     if (Inst.opcode() == Op::ConstantFunctionPointerINTEL)
@@ -198,11 +215,16 @@ void ModuleIndex::link() {
         Scan(From, Current);
     for (Instruction Inst : Preamble) {
       Current = Inst;
-      if (Inst.opcode() == Op::DecorateId ||
-          Inst.opcode() == Op::ExecutionModeId)
-        if (const auto Target = unitOf(Inst[1]))
-          Scan(*Target, Inst);
+      if (Inst.opcode() == Op::Name)
+        continue;
+      if (const auto Target =
+              hasTarget(Inst.opcode()) ? unitOf(Inst[1]) : std::nullopt)
+        Scan(*Target, Inst);
+      else if (Inst.opcode() != Op::Capability)
+        NamedOutsideUnits |= namedBy(Inst);
     }
+    for (const Unit &Each : Units)
+      NamedAnywhere |= Each.Own.Named;
   } catch (const Failure &Cause) {
     Binary.fail(Current, Cause.what());
   }
@@ -222,11 +244,27 @@ void ModuleIndex::propagate() {
     const uint32_t To = Changed.back();
     Changed.pop_back();
     for (const uint32_t From : Users[To])
-      if (Units[To].Reached & ~Units[From].Reached) {
-        Units[From].Reached |= Units[To].Reached;
+      if (const Usage Before = Units[From].Reached;
+          (Units[From].Reached |= Units[To].Reached) != Before)
         Changed.push_back(From);
-      }
   }
+}
+
+std::vector<Instruction> ModuleIndex::findReached(uint32_t From,
+                                                  Features Wanted) const {
+  std::set<uint32_t> Seen{From};
+  for (std::vector<uint32_t> Pending{From}; !Pending.empty();) {
+    const Unit &Next = Units[Pending.back()];
+    Pending.pop_back();
+    for (const uint32_t To : Next.References)
+      if ((Units[To].Reached.Bits & Wanted) && Seen.insert(To).second)
+        Pending.push_back(To);
+  }
+  std::vector<Instruction> Found;
+  for (const uint32_t Each : Seen)
+    if (Units[Each].Own.Bits & Wanted)
+      Found.push_back(Units[Each].First);
+  return Found;
 }
 
 } // namespace spirv_bridge::runtime::detail

@@ -7,9 +7,13 @@
 #define SPIRV_BRIDGE_RUNTIME_MODULE_MODULEINDEX_H
 
 #include "Binary/BinaryModule.h"
+#include "Binary/Needs.h"
 
+#include <bitset>
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -17,30 +21,87 @@ namespace spirv_bridge::runtime::detail {
 
 using Features = uint32_t;
 namespace feature {
-// What a kernel needs of the device.
-constexpr Features Double = 1 << 0, HalfArithmetic = 1 << 1, Atomic64 = 1 << 2,
-                   Image = 1 << 3, HWThreads = 1 << 4, HWThreadMax = 1 << 5;
+/// One for each of needs::Rules.
+constexpr Features ofRule(size_t Index) { return 1 << Index; }
+constexpr Features ofAspect(aspect Which) {
+  return ofRule(std::ranges::find(needs::Rules, Which, &needs::Rule::Aspect) -
+                needs::Rules.begin());
+}
+constexpr Features HWThreads = ofRule(needs::Rules.size()),
+                   HWThreadMax = HWThreads << 1;
 // What only decides whether a capability has to stay declared.
-constexpr Features DoubleType = 1 << 6, HalfType = 1 << 7, HalfValue = 1 << 8,
-                   ImageType = 1 << 9;
+constexpr Features DoubleType = 1 << 8, HalfType = 1 << 9, HalfValue = 1 << 10,
+                   ImageType = 1 << 11, OddInteger = 1 << 12,
+                   OddVector = 1 << 13, PointerVector = 1 << 14,
+                   BFloatType = 1 << 15, BFloatArithmetic = 1 << 16,
+                   Atomic16 = 1 << 17;
+static_assert(HWThreadMax < DoubleType);
+// Definitions that a kernel is asked about.
 /// A variable through which kernels can talk to each other.
-constexpr Features SharedVariable = 1 << 10;
+constexpr Features SharedVariable = 1 << 18;
+constexpr Features LocalVariable = 1 << 19, Import = 1 << 20,
+                   SpecConstant = 1 << 21;
 } // namespace feature
 
+/// A set of a module's capabilities and extensions, by their place among its
+/// declarations. Any beyond these count as used by all code.
+using DeclarationSet = std::bitset<192>;
+
+/// What some code uses.
+struct Usage {
+  Features Bits = 0;
+  /// Those that the grammar names for its tokens.
+  DeclarationSet Named;
+
+  bool operator==(const Usage &) const = default;
+  Usage &operator|=(const Usage &Other) {
+    Bits |= Other.Bits;
+    Named |= Other.Named;
+    return *this;
+  }
+};
+
+/// Beyond the memory of any device; it keeps the sums from overflowing.
+constexpr uint64_t MaxKnownSize = uint64_t(1) << 44;
+
 struct TypeInfo {
-  /// Those of any value of the type. Pointers are not looked through.
-  Features OfValue = 0;
-  /// In bytes, by OpenCL C's rules; 0 when unknown.
+  needs::Values Holds = 0;
+  /// In bytes, by OpenCL C's rules; 0 when unknown, and at most MaxKnownSize.
   uint64_t Size = 0, Alignment = 1;
   std::optional<spv::StorageClass> Storage;
   spv::Id Pointee = 0;
+  /// Of a scalar or a vector.
+  bool IsBFloat = false;
 };
 
 struct Decorations {
   std::optional<spv::BuiltIn> BuiltIn;
   std::optional<uint32_t> SpecId;
-  bool Packed = false, Constant = false, NamedLocalThreadId = false;
+  std::string_view Name, LinkageName, HostName;
+  bool Packed = false, Constant = false, Imported = false;
 };
+
+struct Declarations {
+  /// In the module's order.
+  std::vector<spv::Capability> Capabilities;
+  std::set<std::string_view> Extensions;
+};
+
+/// Whether the instruction only says something about its first operand.
+constexpr bool hasTarget(spv::Op Opcode) {
+  using enum spv::Op;
+  constexpr std::array Remarks{Name,
+                               MemberName,
+                               Decorate,
+                               DecorateId,
+                               DecorateString,
+                               MemberDecorate,
+                               MemberDecorateString,
+                               TypeForwardPointer,
+                               ExecutionMode,
+                               ExecutionModeId};
+  return std::ranges::count(Remarks, Opcode) != 0;
+}
 
 class ModuleIndex {
 public:
@@ -49,7 +110,7 @@ public:
     spv::Instruction First, End;
     std::vector<uint32_t> References;
     /// `Reached` includes all that the references lead to.
-    Features Own = 0, Reached = 0;
+    Usage Own, Reached;
   };
 
   /// Throws Failure for a module that it cannot make sense of.
@@ -74,6 +135,18 @@ public:
   std::optional<uint64_t> constant(spv::Id Id) const;
   unsigned addressBits() const { return AddressBits; }
 
+  /// The type that a variable holds.
+  spv::Id heldType(spv::Instruction Variable) const;
+  /// The first instruction of each unit with one of the features that `From`
+  /// leads to, in the module's order.
+  std::vector<spv::Instruction> findReached(uint32_t From,
+                                            Features Wanted) const;
+
+  /// All that the module declares.
+  const Declarations &declared() const { return Declared; }
+  /// What a module must declare if it holds only code with this usage.
+  Declarations declarationsFor(const Usage &Used) const;
+
   /// Debug info and non-semantic instructions, and the imports of their sets.
   bool isNonSemantic(spv::Instruction Inst) const;
 
@@ -92,7 +165,12 @@ private:
   std::vector<spv::Id> idOperands(spv::Instruction Inst) const;
   Features featuresOf(spv::Instruction Inst,
                       std::span<const spv::Id> Operands) const;
+  Features featuresOfType(spv::Instruction Inst) const;
   Features featuresOfVariable(spv::Instruction Inst) const;
+  void numberDeclarations();
+  DeclarationSet namedBy(spv::Instruction Inst) const;
+  void addNamedBy(const spv::Token *Known, DeclarationSet &Named) const;
+  bool isNeeded(spv::Capability Which, const Usage &Used) const;
   void link();
   void propagate();
 
@@ -103,6 +181,12 @@ private:
   std::unordered_map<spv::Id, Definition> Definitions;
   std::unordered_map<spv::Id, TypeInfo> Types;
   std::unordered_map<spv::Id, Decorations> Decorated;
+  Declarations Declared;
+  /// With those that the declared ones imply.
+  std::map<spv::Capability, size_t> CapabilityPlaces;
+  std::map<spv::Extension, size_t> ExtensionPlaces;
+  /// By any instruction, and by those that belong to no unit.
+  DeclarationSet NamedAnywhere, NamedOutsideUnits;
   unsigned AddressBits = 64;
 };
 

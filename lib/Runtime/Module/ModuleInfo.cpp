@@ -6,6 +6,7 @@
 
 #include "Module/ModuleInfo.h"
 
+#include "Binary/DeviceGlobals.h"
 #include "Binary/Failure.h"
 #include "Binary/Requirements.h"
 
@@ -17,21 +18,16 @@ using spv::Op;
 
 namespace {
 
-struct AspectSource {
-  aspect Aspect;
-  Features Feature;
-  std::optional<spv::Capability> Capability;
-};
-constexpr std::array<AspectSource, 6> AspectSources{{
-    {aspect::fp16, feature::HalfArithmetic, spv::Capability::Float16},
-    {aspect::fp64, feature::Double, spv::Capability::Float64},
-    {aspect::image, feature::Image, spv::Capability::ImageBasic},
-    {aspect::atomic64, feature::Atomic64, spv::Capability::Int64Atomics},
-    {aspect::ext_spirv_bridge_hw_thread_queries, feature::HWThreads,
-     spv::Capability::HWThreadQueryINTEL},
-    {aspect::ext_spirv_bridge_hw_thread_max_query, feature::HWThreadMax,
-     std::nullopt},
-}};
+template <class Visitor>
+void forEachAspect(Features Bits, const Visitor &Visit) {
+  for (size_t I = 0; I < needs::Rules.size(); ++I)
+    if (Bits & feature::ofRule(I))
+      Visit(needs::Rules[I].Aspect);
+  if (Bits & feature::HWThreads)
+    Visit(aspect::ext_spirv_bridge_hw_thread_queries);
+  if (Bits & feature::HWThreadMax)
+    Visit(aspect::ext_spirv_bridge_hw_thread_max_query);
+}
 
 } // namespace
 
@@ -40,6 +36,7 @@ bool KernelInfo::needs(aspect Aspect) const {
 }
 
 ModuleInfo::ModuleInfo(std::string_view Bytes) try : Index(Bytes) {
+  readDefinitions();
   for (const Instruction Inst : Index.preamble()) {
     try {
       read(Inst);
@@ -55,10 +52,7 @@ ModuleInfo::ModuleInfo(std::string_view Bytes) try : Index(Bytes) {
     Aspects.erase(std::unique(Aspects.begin(), Aspects.end()), Aspects.end());
   }
   for (const ModuleIndex::Unit &Each : Index.units())
-    for (const AspectSource &Source : AspectSources)
-      if (Each.Own & Source.Feature)
-        Declared.insert(Source.Aspect);
-  readSpecConstants();
+    forEachAspect(Each.Own.Bits, [&](aspect Which) { Declared.insert(Which); });
 } catch (const Failure &Cause) {
   throw exception(errc::invalid, Cause.what());
 }
@@ -66,10 +60,19 @@ ModuleInfo::ModuleInfo(std::string_view Bytes) try : Index(Bytes) {
 void ModuleInfo::read(Instruction Inst) {
   switch (Inst.opcode()) {
   case Op::Capability:
-    for (const AspectSource &Source : AspectSources)
-      if (spv::Capability(Inst[1]) == Source.Capability)
-        Declared.insert(Source.Aspect);
+    for (const needs::Rule &Each : needs::Rules)
+      if (spv::Capability(Inst[1]) == Each.Capability)
+        Declared.insert(Each.Aspect);
+    if (spv::Capability(Inst[1]) == spv::Capability::HWThreadQueryINTEL)
+      Declared.insert(aspect::ext_spirv_bridge_hw_thread_queries);
     return;
+  case Op::ExtInstImport: {
+    const std::string_view Set = Inst.string(2);
+    ForeignNotes |= Set.starts_with("NonSemantic.") &&
+                    Set != "NonSemantic.AuxData" &&
+                    !Set.starts_with("NonSemantic.Shader.DebugInfo.");
+    return;
+  }
   case Op::MemoryModel:
     if (spv::MemoryModel(Inst[2]) != spv::MemoryModel::OpenCL)
       throw exception(errc::invalid,
@@ -82,6 +85,7 @@ void ModuleInfo::read(Instruction Inst) {
   case Op::ExecutionModeId:
     return readExecutionMode(Inst);
   case Op::String:
+    readDeviceGlobal(Inst.string(2));
     return readRecord(Inst.string(2));
   default:
     return;
@@ -98,15 +102,33 @@ void ModuleInfo::readEntryPoint(Instruction Inst) {
   ByFunction.emplace(Kernel.Function, Kernels.size());
 
   const ModuleIndex::Unit &Body = Index.units()[*Index.unitOf(Kernel.Function)];
-  for (const AspectSource &Source : AspectSources)
-    if (Body.Reached & Source.Feature)
-      Kernel.Requires.aspects.push_back(Source.Aspect);
-  Kernel.UsesSharedVariables = Body.Reached & feature::SharedVariable;
+  readReached(Kernel, *Index.unitOf(Kernel.Function));
   for (Instruction Next = Function;
        Next != Body.End && Next.opcode() != Op::Label; Next = Next.next())
     if (Next.opcode() == Op::FunctionParameter)
       Kernel.Parameters.push_back(describeParameter(Next[1]));
   Kernels.push_back(std::move(Kernel));
+}
+
+void ModuleInfo::readReached(KernelInfo &Kernel, uint32_t Unit) const {
+  const Usage &Used = Index.units()[Unit].Reached;
+  forEachAspect(Used.Bits, [&](aspect Which) {
+    Kernel.Requires.aspects.push_back(Which);
+  });
+  Kernel.Uses = Index.declarationsFor(Used);
+  for (const Instruction Each : Index.findReached(Unit, feature::Import))
+    Kernel.Imports.push_back(Index.decorations(Each.result()).LinkageName);
+  for (const Instruction Each : Index.findReached(Unit, feature::SpecConstant))
+    if (const auto SpecId = Index.decorations(Each.result()).SpecId)
+      Kernel.SpecIds.insert(*SpecId);
+  for (const Instruction Each :
+       Index.findReached(Unit, feature::SharedVariable))
+    Kernel.SharedVariables.push_back(Each.result());
+  size_t &Local = Kernel.Requires.local_memory_size;
+  for (const Instruction Each : Index.findReached(Unit, feature::LocalVariable))
+    if (Each.opcode() != Op::Function)
+      Local =
+          std::min(Local + Index.type(Index.heldType(Each)).Size, MaxKnownSize);
 }
 
 kernel_parameter ModuleInfo::describeParameter(spv::Id Type) const {
@@ -160,11 +182,64 @@ void ModuleInfo::readRecord(std::string_view Text) {
     Requires.sub_group_size = Entry.SubGroupSize;
 }
 
-void ModuleInfo::readSpecConstants() {
-  for (const ModuleIndex::Unit &Each : Index.units())
-    if (Each.First && spv::lookup(Each.First.opcode()))
-      if (const auto SpecId = Index.decorations(Each.First.result()).SpecId)
-        SpecSizes[*SpecId] = Index.type(Each.First.resultType()).Size;
+void ModuleInfo::readDefinitions() {
+  for (const ModuleIndex::Unit &Each : Index.units()) {
+    if (!(Each.Own.Bits & (feature::SpecConstant | feature::SharedVariable)) ||
+        Each.First.opcode() == Op::Function)
+      continue;
+    const spv::Id Id = Each.First.result();
+    const Decorations &Said = Index.decorations(Id);
+    if (Said.SpecId)
+      SpecSizes[*Said.SpecId] = Index.type(Each.First.resultType()).Size;
+    if (!(Each.Own.Bits & feature::SharedVariable) || Said.Imported)
+      continue;
+    const uint64_t Size = Index.type(Index.heldType(Each.First)).Size;
+    for (const std::string_view Name :
+         {Said.LinkageName, Said.Name, Said.HostName})
+      if (!Name.empty() && Size != 0 &&
+          VariableNames.try_emplace(Name, Id).second)
+        Variables.try_emplace(Id, VariableInfo{Id, std::string(Name), 0, Size});
+  }
+}
+
+void ModuleInfo::readDeviceGlobal(std::string_view Text) {
+  const auto Said = spv::DeviceGlobal::parse(Text);
+  const VariableInfo *Found = Said ? findVariable(Said->Name) : nullptr;
+  if (!Found)
+    return;
+  if (Said->Offset == 0) {
+    WithoutValue.insert(Found->Id);
+    return;
+  }
+  const uint64_t Whole =
+      Index.type(Index.heldType(Index.definition(Found->Id))).Size;
+  if (Said->Offset < addressBits() / 8 || Said->Offset > Whole ||
+      Said->Size > Whole - Said->Offset)
+    throw Failure("the record of device_global '" + Said->Name +
+                  "' does not fit the variable");
+  Variables[Found->Id].Offset = Said->Offset;
+  Variables[Found->Id].Size = Said->Size;
+}
+
+const VariableInfo *ModuleInfo::findVariable(std::string_view Name) const {
+  const auto Found = VariableNames.find(Name);
+  return Found == VariableNames.end() ? nullptr : &Variables.at(Found->second);
+}
+
+bool ModuleInfo::mayNeedPointer(spv::Id Variable) const {
+  const auto Found = Variables.find(Variable);
+  if (Found == Variables.end() || Found->second.Offset != 0)
+    return false;
+  if (WithoutValue.contains(Variable))
+    return true;
+  // Another producer's: the host may access it, and it starts with a pointer.
+  Instruction First =
+      Index.definition(Index.heldType(Index.definition(Variable)));
+  while (First && First.opcode() == Op::TypeStruct && First.size() > 2 &&
+         Index.unitOf(First[2]) < Index.unitOf(First[1]))
+    First = Index.definition(First[2]);
+  return First && Index.type(First.result()).Storage &&
+         !Index.decorations(Variable).HostName.empty();
 }
 
 const KernelInfo *ModuleInfo::find(const std::string &Name) const {

@@ -14,12 +14,24 @@
 
 namespace spirv_bridge::runtime::detail {
 
+/// A variable that kernels can write and the host can name.
+struct VariableInfo {
+  spv::Id Id = 0;
+  std::string Name;
+  /// Where the value lies in it: a device_global may start with a pointer to
+  /// the value, which has to be set before any kernel runs.
+  uint64_t Offset = 0, Size = 0;
+};
+
 struct KernelInfo {
   std::string Name;
   spv::Id Function = 0;
   kernel_requirements Requires;
   std::vector<kernel_parameter> Parameters;
-  bool UsesSharedVariables = false;
+  Declarations Uses;
+  std::vector<std::string_view> Imports;
+  std::set<uint32_t> SpecIds;
+  std::vector<spv::Id> SharedVariables;
 
   bool needs(aspect Aspect) const;
 };
@@ -29,6 +41,14 @@ struct Image {
   std::vector<uint32_t> Words;
   std::set<uint32_t> SpecIds;
 };
+
+/// The kernels that addAccessors adds. `copy` takes a buffer, and then as sizes
+/// a place in the list, an offset, a count and whether to write the variable.
+/// `link` sets the pointers of the variables that have one.
+constexpr const char *CopyKernel = "__spirv_bridge_copy_variable",
+                     *LinkKernel = "__spirv_bridge_link_variables";
+void addAccessors(Image &Code, std::span<const VariableInfo *const> Variables,
+                  unsigned AddressBits);
 
 class ModuleInfo {
 public:
@@ -40,6 +60,16 @@ public:
   const KernelInfo *find(const std::string &Name) const;
   /// The size in bytes of each specialization constant.
   const std::map<uint32_t, size_t> &specConstants() const { return SpecSizes; }
+  /// Those of a known size that have a name, by id.
+  const std::map<spv::Id, VariableInfo> &variables() const { return Variables; }
+  /// By its name, its linkage name or its name for the host; null for none.
+  const VariableInfo *findVariable(std::string_view Name) const;
+  /// Whether it looks like a device_global whose pointer we cannot set.
+  bool mayNeedPointer(spv::Id Variable) const;
+  const Declarations &declared() const { return Index.declared(); }
+  spv::Word version() const { return Index.binary().version(); }
+  /// Whether it has non-semantic instructions other than the usual ones.
+  bool hasForeignNotes() const { return ForeignNotes; }
   /// The aspects behind all of its code and capabilities, used by a kernel or
   /// not.
   const std::set<aspect> &declaredAspects() const { return Declared; }
@@ -55,7 +85,9 @@ private:
   void readEntryPoint(spv::Instruction Inst);
   void readExecutionMode(spv::Instruction Inst);
   void readRecord(std::string_view Text);
-  void readSpecConstants();
+  void readDeviceGlobal(std::string_view Text);
+  void readDefinitions();
+  void readReached(KernelInfo &Kernel, uint32_t Unit) const;
   kernel_parameter describeParameter(spv::Id Type) const;
 
   ModuleIndex Index;
@@ -64,7 +96,10 @@ private:
   std::multimap<spv::Id, size_t> ByFunction;
   std::map<uint32_t, size_t> SpecSizes;
   std::set<aspect> Declared;
-  bool HasMemoryModel = false;
+  std::map<spv::Id, VariableInfo> Variables;
+  std::map<std::string_view, spv::Id> VariableNames;
+  std::set<spv::Id> WithoutValue;
+  bool HasMemoryModel = false, ForeignNotes = false;
 };
 
 } // namespace spirv_bridge::runtime::detail

@@ -11,8 +11,10 @@
 namespace spirv_bridge::runtime::detail::opencl {
 namespace {
 
-// cl_khr_spirv_queries is newer than the headers of some distributions.
-constexpr cl_device_info DeviceSPIRVExtensions = 0x12BA;
+// These are newer than the headers of some distributions.
+constexpr cl_device_info DeviceSPIRVExtensions = 0x12BA,
+                         DeviceSPIRVCapabilities = 0x12BB,
+                         DeviceHalfAtomics = 0x4233;
 
 std::optional<Api> load() {
   void *Library = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
@@ -99,7 +101,7 @@ NativePlatform readPlatform(const Api &CL, cl_platform_id Id) {
 
   const unsigned Version = parseVersion(Result.Version);
   const auto Owner = std::make_shared<const Platform>(
-      Platform{CL, Id, Version,
+      Platform{CL, Id, Result.Name, Version,
                listsWord(Text(CL_PLATFORM_EXTENSIONS), "cl_khr_priority_hints"),
                Version >= 120 ? loadUsm(CL, Id) : std::nullopt});
   for (cl_device_id Each : Ids) {
@@ -146,7 +148,9 @@ Device::Device(std::shared_ptr<const Platform> ThePlatform, cl_device_id Id,
   Version = parseVersion(Facts.Version);
   Facts.DriverVersion = queryText(CL_DRIVER_VERSION);
   readLimits();
+  readSPIRV();
   readAspects();
+  readKernelAspects();
   readMemoryAspects();
   readIntelAspects();
 }
@@ -178,9 +182,6 @@ void Device::readLimits() {
   // PoCL's list starts at 0.
   std::erase(Facts.SubGroupSizes, 0U);
 
-  Facts.TakesSPIRV =
-      Owner->Version >= 210 &&
-      queryText(CL_DEVICE_IL_VERSION).find("SPIR-V") != std::string::npos;
   // OpenCL 2 has no query for them because it demands them.
   Facts.UnevenGroups = query<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)
                            .value_or(Version / 100 == 2);
@@ -254,12 +255,65 @@ void Device::readIntelAspects() {
                           PCI->pci_function);
 }
 
-Support Device::supportsExtension(std::string_view Name) const {
-  return hasExtension("cl_khr_spirv_queries") &&
-                 std::ranges::count(
-                     queryArray<const char *>(DeviceSPIRVExtensions), Name) != 0
+void Device::readSPIRV() {
+  const std::string Versions =
+      Owner->Version >= 210 ? queryText(CL_DEVICE_IL_VERSION) : "";
+  Facts.TakesSPIRV = Versions.find("SPIR-V") != std::string::npos;
+  for (spv::Word Minor = 0; Minor <= 9; ++Minor)
+    if (listsWord(Versions, "SPIR-V_1." + std::to_string(Minor)))
+      Facts.SPIRVVersion = 0x10000 | Minor << 8;
+  if (!hasExtension("cl_khr_spirv_queries"))
+    return;
+  for (const char *Name : queryArray<const char *>(DeviceSPIRVExtensions))
+    SPIRVExtensions.insert(Name);
+  for (const spv::Capability Each :
+       queryArray<spv::Capability>(DeviceSPIRVCapabilities))
+    SPIRVCapabilities.insert(Each);
+}
+
+Support Device::supportsCapability(spv::Capability Which) const {
+  // Those of an extension go by the extension.
+  const spv::Token *Known = spv::lookup(Which);
+  return SPIRVCapabilities.empty() || SPIRVCapabilities.contains(Which) ||
+                 (Known && !Known->extensions().empty())
              ? Support::Yes
              : Support::Unknown;
+}
+
+Support Device::supportsExtension(std::string_view Name) const {
+  if (SPIRVExtensions.contains(Name))
+    return Support::Yes;
+  return isFatal(Name, Owner->Name, Facts.DriverVersion) ? Support::No
+                                                         : Support::Unknown;
+}
+
+void Device::readKernelAspects() {
+  const auto HasAll = [&](std::initializer_list<std::string_view> Names) {
+    return std::ranges::all_of(Names,
+                               std::bind_front(&Device::hasExtension, this));
+  };
+  const bool Groups = HasAll(
+      {"cl_khr_subgroup_ballot", "cl_khr_subgroup_non_uniform_vote",
+       "cl_khr_subgroup_non_uniform_arithmetic", "cl_khr_subgroup_shuffle"});
+  Facts.set(aspect::ext_oneapi_ballot_group, Groups);
+  Facts.set(aspect::ext_oneapi_opportunistic_group, Groups);
+  Facts.set(aspect::ext_oneapi_tangle_group, Groups);
+  Facts.set(aspect::ext_oneapi_fixed_size_group,
+            Groups && hasExtension("cl_khr_subgroup_clustered_reduce"));
+  Facts.set(aspect::ext_oneapi_native_assert,
+            hasExtension("cl_intel_devicelib_assert"));
+  Facts.set(aspect::ext_oneapi_atomic16,
+            hasExtension("cl_ext_float_atomics") &&
+                query<cl_bitfield>(DeviceHalfAtomics).value_or(0) != 0);
+  // It is an array whose length is a specialization constant.
+  Facts.set(aspect::ext_oneapi_private_alloca,
+            Facts.TakesSPIRV && Owner->Version >= 220);
+  Facts.set(aspect::ext_oneapi_virtual_functions,
+            SPIRVExtensions.contains("SPV_INTEL_function_pointers"));
+  Facts.set(aspect::ext_intel_matrix,
+            hasExtension("cl_intel_subgroup_matrix_multiply_accumulate") ||
+                SPIRVExtensions.contains("SPV_KHR_cooperative_matrix"));
+  Facts.addCompilerAspects();
 }
 
 std::vector<cl_device_id> Device::divide(const Partition &How) {

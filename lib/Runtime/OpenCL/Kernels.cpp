@@ -35,7 +35,7 @@ public:
   bool usesVariables(const std::string &Kernel) const {
     const ModuleInfo Module({reinterpret_cast<const char *>(Words.data()),
                              std::span(Words).size_bytes()});
-    return Module.find(Kernel)->UsesSharedVariables;
+    return !Module.find(Kernel)->SharedVariables.empty();
   }
 
   Device &Target;

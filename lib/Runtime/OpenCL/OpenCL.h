@@ -54,9 +54,14 @@ std::string describe(cl_int Status);
 /// Throws unless the call succeeded.
 void check(cl_int Status, const char *Call, errc Code = errc::runtime);
 
+/// Whether the driver is known to end the process on a SPIR-V extension.
+bool isFatal(std::string_view Extension, std::string_view Platform,
+             const std::string &Version);
+
 struct Platform {
   Api CL;
   cl_platform_id Id = nullptr;
+  std::string Name;
   /// 210 for OpenCL 2.1.
   unsigned Version = 0;
   bool PriorityHints = false;
@@ -71,6 +76,7 @@ public:
   ~Device() override;
 
   void *handle() const override { return Id; }
+  Support supportsCapability(spv::Capability Which) const override;
   Support supportsExtension(std::string_view Name) const override;
   std::vector<std::unique_ptr<NativeDevice>>
   partition(const Partition &How) override;
@@ -103,7 +109,9 @@ private:
   std::string queryText(cl_device_info What) const;
   bool hasExtension(std::string_view Name) const;
   void readLimits();
+  void readSPIRV();
   void readAspects();
+  void readKernelAspects();
   void readMemoryAspects();
   void readIntelAspects();
   /// These three need the root's lock.
@@ -114,6 +122,9 @@ private:
 
   std::shared_ptr<const Platform> Owner;
   std::string Extensions;
+  /// Empty without cl_khr_spirv_queries.
+  std::set<std::string, std::less<>> SPIRVExtensions;
+  std::set<spv::Capability> SPIRVCapabilities;
   /// As in Platform.
   unsigned Version = 0;
   Device &Root;

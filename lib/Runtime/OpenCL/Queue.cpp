@@ -138,24 +138,27 @@ std::unique_ptr<NativeQueue> Device::createQueue(const QueueOptions &Options) {
   cl_int Status = CL_SUCCESS;
   // PoCL lists the extension for the platform only. A driver without it fails
   // on the property.
-  if (Owner->Version < 200 ||
-      !(Owner->PriorityHints || hasExtension("cl_khr_priority_hints"))) {
-    cl_command_queue Plain =
-        CL.CreateCommandQueue(home().Context, Id, Flags, &Status);
-    check(Status, "clCreateCommandQueue");
-    return std::make_unique<Queue>(*this, Plain, queue_priority::normal);
+  if (Owner->Version >= 200 &&
+      (Owner->PriorityHints || hasExtension("cl_khr_priority_hints"))) {
+    constexpr std::array<cl_queue_properties, 3> Levels{
+        CL_QUEUE_PRIORITY_MED_KHR, CL_QUEUE_PRIORITY_LOW_KHR,
+        CL_QUEUE_PRIORITY_HIGH_KHR};
+    // Without flags, the list ends after the priority.
+    const std::array<cl_queue_properties, 5> Properties{
+        CL_QUEUE_PRIORITY_KHR, Levels.at(static_cast<size_t>(Options.Priority)),
+        cl_queue_properties(Flags != 0 ? CL_QUEUE_PROPERTIES : 0), Flags, 0};
+    cl_command_queue Hinted = CL.CreateCommandQueueWithProperties(
+        home().Context, Id, Properties.data(), &Status);
+    // PoCL takes a hint only on a queue without flags.
+    if (Status != CL_INVALID_QUEUE_PROPERTIES) {
+      check(Status, "clCreateCommandQueueWithProperties");
+      return std::make_unique<Queue>(*this, Hinted, Options.Priority);
+    }
   }
-  constexpr std::array<cl_queue_properties, 3> Levels{
-      CL_QUEUE_PRIORITY_MED_KHR, CL_QUEUE_PRIORITY_LOW_KHR,
-      CL_QUEUE_PRIORITY_HIGH_KHR};
-  // Without flags, the list ends after the priority.
-  const std::array<cl_queue_properties, 5> Properties{
-      CL_QUEUE_PRIORITY_KHR, Levels.at(static_cast<size_t>(Options.Priority)),
-      cl_queue_properties(Flags != 0 ? CL_QUEUE_PROPERTIES : 0), Flags, 0};
-  cl_command_queue Hinted = CL.CreateCommandQueueWithProperties(
-      home().Context, Id, Properties.data(), &Status);
-  check(Status, "clCreateCommandQueueWithProperties");
-  return std::make_unique<Queue>(*this, Hinted, Options.Priority);
+  cl_command_queue Plain =
+      CL.CreateCommandQueue(home().Context, Id, Flags, &Status);
+  check(Status, "clCreateCommandQueue");
+  return std::make_unique<Queue>(*this, Plain, queue_priority::normal);
 }
 
 } // namespace spirv_bridge::runtime::detail::opencl

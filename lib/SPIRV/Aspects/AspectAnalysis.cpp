@@ -13,8 +13,9 @@
 #include "Aspects/AspectAnalysis.h"
 #include "Support/Failure.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -23,6 +24,17 @@ namespace spirv_bridge {
 
 /// Keeps the warnings of a deep graph from growing with its square.
 static constexpr unsigned MaxChainSteps = 64;
+
+/// The others are not translated.
+static SmallSetVector<const BasicBlock *, 16>
+reachableBlocks(const Function &F) {
+  SmallSetVector<const BasicBlock *, 16> Blocks;
+  if (!F.empty())
+    Blocks.insert(&F.front());
+  for (size_t Next = 0; Next < Blocks.size(); ++Next)
+    Blocks.insert(succ_begin(Blocks[Next]), succ_end(Blocks[Next]));
+  return Blocks;
+}
 
 AspectAnalysis::AspectAnalysis(const Module &M)
     : HasMarks(M.getNamedMetadata(TypeAspectsName)) {
@@ -67,15 +79,16 @@ void AspectAnalysis::scanFunction(NodeId Id, const Function &F,
   AspectList Own;
   if (!F.isDeclaration())
     Code.addSignature(Own, F);
-  for (const Instruction &I : instructions(F)) {
-    Code.addInstruction(Own, I);
-    for (const Value *Operand : I.operands())
-      addReference(Id, *Operand);
-    if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isIndirectCall()) {
-      NodeId Targets = nodeFor(Call->getFunctionType());
-      Nodes[Targets].Users.push_back(Id);
+  for (const BasicBlock *Block : reachableBlocks(F))
+    for (const Instruction &I : *Block) {
+      Code.addInstruction(Own, I);
+      for (const Value *Operand : I.operands())
+        addReference(Id, *Operand);
+      if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isIndirectCall()) {
+        NodeId Targets = nodeFor(Call->getFunctionType());
+        Nodes[Targets].Users.push_back(Id);
+      }
     }
-  }
   if (F.hasFnAttribute("referenced-indirectly") ||
       F.hasAddressTaken(nullptr, false, true, /*IgnoreLLVMUsed=*/true)) {
     NodeId Targets = nodeFor(F.getFunctionType());

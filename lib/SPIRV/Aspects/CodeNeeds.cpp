@@ -1,10 +1,11 @@
-// Finds aspects in types and instructions. Types follow DPC++'s rules: arrays,
-// vectors and structures are looked through, pointers are not.
+// Applies the rules of Binary/Needs.h to LLVM types and instructions, and adds
+// the aspects that metadata gives to types.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Aspects/CodeNeeds.h"
 #include "Aspects/HWThreadQueries.h"
+#include "Binary/Needs.h"
 #include "Builtins/Mangling.h"
 
 #include "llvm/IR/Instructions.h"
@@ -15,21 +16,75 @@ using namespace llvm;
 namespace spirv_bridge {
 namespace {
 
-bool isHalf(const Type *Ty) { return Ty->getScalarType()->isHalfTy(); }
+/// Of anything but an aggregate.
+needs::Values kindsOf(const Type *Ty) {
+  if (auto *Opaque = dyn_cast<TargetExtType>(Ty)) {
+    if (is_contained({"spirv.Image", "spirv.SignedImage", "spirv.SampledImage",
+                      "spirv.Sampler"},
+                     Opaque->getName()))
+      return needs::ImageOrSampler;
+    return any_of(Opaque->type_params(), std::mem_fn(&Type::isDoubleTy))
+               ? needs::Double
+               : 0;
+  }
+  if (Ty->getScalarType()->isHalfTy())
+    return needs::Half;
+  return Ty->getScalarType()->isDoubleTy() ? needs::Double : 0;
+}
+
+void addUse(AspectList &Needs, needs::Values Kinds, needs::Use How) {
+  if (Kinds)
+    for (const needs::Rule &Each : needs::Rules)
+      if (Each.applies(Kinds, How))
+        addAspect(Needs, Each.Aspect);
+}
 
 bool is64Bits(const DataLayout &Layout, Type *Ty) {
   return (Ty->isIntOrPtrTy() || Ty->isDoubleTy()) &&
          Layout.getTypeSizeInBits(Ty) == 64;
 }
 
-/// Half values that are only moved about need no fp16 hardware.
-bool computesOnHalf(const Instruction &I) {
+bool computes(const Instruction &I) {
   if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    return Update->isFloatingPointOperation() && isHalf(I.getType());
-  if (!isa<BinaryOperator, UnaryOperator, CmpInst, CastInst>(I) ||
-      isa<BitCastInst>(I))
-    return false;
-  return isHalf(I.getType()) || isHalf(I.getOperand(0)->getType());
+    return Update->isFloatingPointOperation();
+  return isa<BinaryOperator, UnaryOperator, CmpInst, CastInst>(I) &&
+         !isa<BitCastInst>(I);
+}
+
+needs::Use useOfCalling(const Function &Declaration) {
+  // These become loads, stores and shuffles.
+  static constexpr StringLiteral MovingIntrinsics[] = {
+      "llvm.masked.",
+      "llvm.vp.load.",
+      "llvm.vp.store.",
+      "llvm.vp.gather.",
+      "llvm.vp.scatter.",
+      "llvm.vp.select.",
+      "llvm.vp.merge.",
+      "llvm.vector.insert.",
+      "llvm.vector.extract.",
+      "llvm.vector.reverse.",
+      "llvm.vector.splice.",
+      "llvm.vector.interleave",
+      "llvm.vector.deinterleave",
+      "llvm.experimental.vector.compress.",
+      "llvm.experimental.vp.strided.",
+      "llvm.matrix.transpose.",
+      "llvm.matrix.column.major.",
+      "llvm.ssa.copy.",
+      "llvm.is.constant.",
+      "llvm.fake.use"};
+  StringRef Name = Declaration.getName();
+  if (Declaration.isIntrinsic())
+    return any_of(MovingIntrinsics,
+                  [&](StringRef Start) { return Name.starts_with(Start); })
+               ? needs::Use::Move
+               : needs::Use::Compute;
+  Name = unmangledName(Name);
+  std::optional<spv::Op> Opcode;
+  if (Name.consume_front("__spirv_"))
+    Opcode = spv::parse<spv::Op>(Name.split('_').first);
+  return Opcode ? needs::useOf(*Opcode) : needs::Use::Compute;
 }
 
 /// Null for a fence.
@@ -70,17 +125,8 @@ void CodeNeeds::addType(AspectList &Needs, Type *Ty) {
   if (Ty->isAggregateType()) {
     for (Aspect Each : needsOfAggregate(Ty))
       addAspect(Needs, Each);
-  } else if (Ty->getScalarType()->isDoubleTy()) {
-    addAspect(Needs, Aspect::fp64);
-  } else if (auto *Opaque = dyn_cast<TargetExtType>(Ty)) {
-    if (is_contained({"spirv.Image", "spirv.SignedImage", "spirv.SampledImage",
-                      "spirv.Sampler"},
-                     Opaque->getName()))
-      addAspect(Needs, Aspect::image);
-    else
-      for (Type *Element : Opaque->type_params())
-        if (Element->isDoubleTy())
-          addAspect(Needs, Aspect::fp64);
+  } else {
+    addUse(Needs, kindsOf(Ty), needs::Use::Move);
   }
 }
 
@@ -120,15 +166,18 @@ const AspectList &CodeNeeds::needsOfCalling(const Function &Declaration) {
   if (auto Query = hwThreadQuery(Declaration))
     addHWThreadAspects(Needs, *Query);
   FunctionType *Signature = Declaration.getFunctionType();
-  if (any_of(Signature->subtypes(), isHalf))
-    addAspect(Needs, Aspect::fp16);
+  needs::Values Kinds = 0;
+  for (Type *Ty : Signature->subtypes())
+    Kinds |= kindsOf(Ty);
   auto IsWideValue = [&](Type *Ty) {
     return !Ty->isPointerTy() && is64Bits(Layout, Ty);
   };
   if (isAtomicBuiltin(unmangledName(Declaration.getName())) &&
       (is64Bits(Layout, Signature->getReturnType()) ||
        any_of(Signature->params(), IsWideValue)))
-    addAspect(Needs, Aspect::atomic64);
+    Kinds |= needs::WideAtomic;
+  if (Kinds)
+    addUse(Needs, Kinds, useOfCalling(Declaration));
   return Needs;
 }
 
@@ -168,11 +217,12 @@ void CodeNeeds::addInstruction(AspectList &Needs, const Instruction &I) {
     addType(Needs, Variable->getAllocatedType());
   else if (auto *Address = dyn_cast<GetElementPtrInst>(&I))
     addType(Needs, Address->getSourceElementType());
-  if (computesOnHalf(I))
-    addAspect(Needs, Aspect::fp16);
+  if (computes(I))
+    addUse(Needs, kindsOf(I.getType()) | kindsOf(I.getOperand(0)->getType()),
+           needs::Use::Compute);
   if (Type *Ty = I.isAtomic() ? atomicValueType(I) : nullptr;
       Ty && is64Bits(Layout, Ty))
-    addAspect(Needs, Aspect::atomic64);
+    addUse(Needs, needs::WideAtomic, needs::Use::Move);
 }
 
 } // namespace spirv_bridge

@@ -5,6 +5,7 @@
 #include "Aspects/AspectAnalysis.h"
 #include "Aspects/Aspects.h"
 #include "Aspects/HWThreadQueries.h"
+#include "Binary/DeviceGlobals.h"
 #include "Support/Failure.h"
 
 #include "llvm/IR/Constants.h"
@@ -17,6 +18,33 @@ namespace {
 using Entry = spv::RequirementsEntry;
 
 constexpr StringLiteral DimensionsName = "work_group_num_dim";
+constexpr StringLiteral DeviceGlobalSizeName = "sycl-device-global-size";
+
+/// Without image scope, a device_global is a pointer that the host has to set,
+/// followed by the initial value.
+std::optional<spv::DeviceGlobal>
+describeDeviceGlobal(const GlobalVariable &Variable) {
+  auto *Holder = dyn_cast<StructType>(Variable.getValueType());
+  uint64_t Size = 0;
+  if (!Holder || !Variable.hasName() ||
+      Variable.getAttribute(DeviceGlobalSizeName)
+          .getValueAsString()
+          .getAsInteger(10, Size))
+    return std::nullopt;
+  Attribute Scope = Variable.getAttribute("sycl-device-image-scope");
+  if (Scope.isValid() && Scope.getValueAsString() != "false")
+    return std::nullopt;
+  const DataLayout &Layout = Variable.getDataLayout();
+  // The members may be those of a base class, and padding may lie around it.
+  while (Holder->getNumElements() > 0 &&
+         Holder->getElementType(0)->isStructTy())
+    Holder = cast<StructType>(Holder->getElementType(0));
+  spv::DeviceGlobal Result{0, Size, Variable.getName().str()};
+  for (unsigned I = 1; I < Holder->getNumElements() && !Result.Offset; ++I)
+    if (Layout.getTypeAllocSize(Holder->getElementType(I)) == Size)
+      Result.Offset = Layout.getStructLayout(Holder)->getElementOffset(I);
+  return Result;
+}
 
 /// The operands of an attachment, if they are all sizes. A sub-group size may
 /// also be a name or a negative code, which requires no particular size.
@@ -76,6 +104,15 @@ void restoreEntry(Module &M, const Entry &Saved) {
   }
 }
 
+void restoreString(Module &M, std::string_view Text) {
+  // An entry of another version is a string like any other.
+  if (spv::requirementsVersion(Text) == spv::RequirementsVersion)
+    restoreEntry(M, spv::parseRequirements(Text));
+  else if (auto Saved = spv::DeviceGlobal::parse(Text))
+    if (GlobalVariable *Variable = M.getNamedGlobal(Saved->Name))
+      Variable->addAttribute(DeviceGlobalSizeName, std::to_string(Saved->Size));
+}
+
 } // namespace
 
 std::vector<std::string> recordRequirements(Module &M,
@@ -103,6 +140,9 @@ std::vector<std::string> recordRequirements(Module &M,
   for (const auto &[Name, Marks] : readTypeMarks(M))
     Record.push_back(spv::formatRequirements(
         {.Kind = Entry::Subject::Type, .Name = Name.str(), .Used = Marks}));
+  for (const GlobalVariable &Variable : M.globals())
+    if (auto Found = describeDeviceGlobal(Variable))
+      Record.push_back(Found->format());
   return Record;
 }
 
@@ -110,12 +150,10 @@ void restoreRequirements(Module &M, const spv::BinaryModule &Binary) {
   for (spv::Instruction Inst : Binary) {
     if (Inst.opcode() == spv::Op::Function)
       break;
-    // An entry of another version is a string like any other.
-    if (Inst.opcode() != spv::Op::String ||
-        spv::requirementsVersion(Inst.string(2)) != spv::RequirementsVersion)
+    if (Inst.opcode() != spv::Op::String)
       continue;
     try {
-      restoreEntry(M, spv::parseRequirements(Inst.string(2)));
+      restoreString(M, Inst.string(2));
     } catch (const Failure &Cause) {
       Binary.fail(Inst, Cause.what());
     }

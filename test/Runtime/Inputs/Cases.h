@@ -27,5 +27,16 @@ void testMisuse(const Modules &Given);
 void testSpecConstants(const Modules &Given);
 void testThreads(const Modules &Given);
 void testHWThreads(const Modules &Given);
+void testEvents(const Modules &Given);
+void testFill(const Modules &);
+void testSharedKernel(const Modules &Given);
+void testBusyQueue(const Modules &Given);
+void testSubDeviceSharing(const Modules &Given);
+void testSelectedParts(const Modules &Given);
+void testNativeQueue(const Modules &Given);
+void testExit(const Modules &Given);
+void testVariables(const Modules &Given);
+void testLatePartVariables(const Modules &Given);
+void testKernelQueries(const Modules &Given);
 
 #endif

@@ -181,6 +181,9 @@ void testSpecConstants(const Modules &Given) {
     return Out.read()[0];
   };
   const kernel Before = Program.get_kernel("choose");
+  EXPECT(Before.get_specialization_constant_ids() == std::vector{7U, 8U});
+  EXPECT(Given[0].get_specialization_constants() ==
+         std::map<uint32_t, size_t>{{7, 8}, {8, 1}, {9, 4}});
   Program.set_specialization_constant(7, 1L << 40);
   EXPECT(Run(Program.get_kernel("choose")) == 1L << 40);
   Program.set_specialization_constant(8, false);

@@ -26,7 +26,14 @@ void testLevelZeroAspects(const Modules &) {
                                 ext_intel_device_id,
                                 ext_intel_device_info_uuid,
                                 ext_intel_memory_clock_rate,
-                                ext_intel_memory_bus_width};
+                                ext_intel_memory_bus_width,
+                                ext_oneapi_private_alloca};
+  const std::set<aspect> OfGPUs{ext_intel_esimd,
+                                ext_oneapi_ballot_group,
+                                ext_oneapi_fixed_size_group,
+                                ext_oneapi_opportunistic_group,
+                                ext_oneapi_tangle_group,
+                                ext_oneapi_virtual_functions};
   const std::vector<std::set<aspect>> Own{
       {gpu, fp16, fp64, atomic64, int64_base_atomics, int64_extended_atomics,
        image, ext_intel_legacy_image, ext_intel_pci_address,
@@ -42,7 +49,8 @@ void testLevelZeroAspects(const Modules &) {
     const auto Aspect = aspect(Number);
     for (size_t I = 0; I < Own.size(); ++I)
       EXPECT_THAT(Platform.ext_oneapi_device_at_index(I).has(Aspect) ==
-                      (Common.contains(Aspect) || Own[I].contains(Aspect)),
+                      (Common.contains(Aspect) || Own[I].contains(Aspect) ||
+                       (Own[I].contains(gpu) && OfGPUs.contains(Aspect))),
                   to_string(Aspect) + " of device " + std::to_string(I));
     EXPECT_THAT(Platform.has(Aspect) == Common.contains(Aspect),
                 to_string(Aspect));

@@ -46,8 +46,21 @@ std::map<aspect, bool> expectedAspects(const device &Device) {
   const bool Attributes = Names.contains("cl_intel_device_attribute_query");
   const bool Base = Names.contains("cl_khr_int64_base_atomics");
   const bool Extended = Names.contains("cl_khr_int64_extended_atomics");
+  const bool Groups = Names.contains("cl_khr_subgroup_ballot") &&
+                      Names.contains("cl_khr_subgroup_non_uniform_arithmetic");
   using enum aspect;
   return {
+      {ext_oneapi_ballot_group, Groups},
+      {ext_oneapi_fixed_size_group, Groups},
+      {ext_oneapi_opportunistic_group, Groups},
+      {ext_oneapi_tangle_group, Groups},
+      {ext_oneapi_native_assert, Names.contains("cl_intel_devicelib_assert")},
+      {ext_oneapi_atomic16, ask<cl_ulong>(Device, 0x4233) != 0},
+      {ext_oneapi_private_alloca, true},
+      {ext_oneapi_virtual_functions,
+       ask(Device, CL_DEVICE_VENDOR_ID) == 0x8086},
+      {ext_intel_esimd, ask(Device, CL_DEVICE_VENDOR_ID) == 0x8086 &&
+                            (Type & CL_DEVICE_TYPE_GPU)},
       {cpu, Type & CL_DEVICE_TYPE_CPU},
       {gpu, Type & CL_DEVICE_TYPE_GPU},
       {accelerator, Type & CL_DEVICE_TYPE_ACCELERATOR},

@@ -2,13 +2,17 @@
 //   TEST_LAYER_HIDE=a,b   removes extensions from the device and its platform
 //   TEST_LAYER_GPU=1      makes each device a GPU with a PCI address
 //   TEST_LAYER_BREAK=text fails clGetDeviceIDs on platforms with that in their
-//   name TEST_LAYER_DUMP=file  saves the last module that the driver was given
+//                         name
+//   TEST_LAYER_DUMP=file  saves the last module that the driver was given
+//   TEST_LAYER_OPTIONS=1  prints the options of each build
+//   TEST_LAYER_NEWER=1    gives the driver a version that is yet to come
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -68,6 +72,8 @@ cl_int getDeviceInfo(cl_device_id Id, cl_uint What, size_t Room, void *Out,
                             OutSize);
   if (What == CL_DEVICE_TYPE && std::getenv("TEST_LAYER_GPU"))
     return answer(&GPU, sizeof GPU, Room, Out, OutSize);
+  if (What == CL_DRIVER_VERSION && std::getenv("TEST_LAYER_NEWER"))
+    return answer("9999.0", sizeof "9999.0", Room, Out, OutSize);
   if (What == CL_DEVICE_PCI_BUS_INFO_KHR)
     return answer(&Address, sizeof Address, Room, Out, OutSize);
   return Next->clGetDeviceInfo(Id, What, Room, Out, OutSize);
@@ -91,6 +97,14 @@ cl_program createProgramWithIL(cl_context Context, const void *IL, size_t Size,
   return Next->clCreateProgramWithIL(Context, IL, Size, Status);
 }
 
+cl_int buildProgram(cl_program Program, cl_uint Count,
+                    const cl_device_id *Devices, const char *Options,
+                    void (*Notify)(cl_program, void *), void *Data) {
+  if (std::getenv("TEST_LAYER_OPTIONS"))
+    std::printf("options: %s\n", Options);
+  return Next->clBuildProgram(Program, Count, Devices, Options, Notify, Data);
+}
+
 } // namespace
 
 cl_int clGetLayerInfo(cl_layer_info What, size_t Room, void *Out,
@@ -108,6 +122,7 @@ cl_int clInitLayer(cl_uint /*Entries*/, const cl_icd_dispatch *Target,
   Own.clGetDeviceInfo = getDeviceInfo;
   Own.clGetDeviceIDs = getDeviceIDs;
   Own.clCreateProgramWithIL = createProgramWithIL;
+  Own.clBuildProgram = buildProgram;
   *OwnEntries = sizeof Own / sizeof(void *);
   *OwnTable = &Own;
   return CL_SUCCESS;

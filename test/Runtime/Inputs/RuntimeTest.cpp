@@ -24,7 +24,18 @@ int main(int Argc, char **Argv) try {
       {"misuse", testMisuse},
       {"spec-constants", testSpecConstants},
       {"threads", testThreads},
-      {"hw-threads", testHWThreads}};
+      {"hw-threads", testHWThreads},
+      {"events", testEvents},
+      {"fill", testFill},
+      {"shared-kernel", testSharedKernel},
+      {"busy-queue", testBusyQueue},
+      {"sub-device-sharing", testSubDeviceSharing},
+      {"selected-parts", testSelectedParts},
+      {"native-queue", testNativeQueue},
+      {"exit", testExit},
+      {"variables", testVariables},
+      {"late-part-variables", testLatePartVariables},
+      {"kernel-queries", testKernelQueries}};
   EXPECT(Argc >= 3);
   Modules Given;
   for (int I = 3; I < Argc; ++I)

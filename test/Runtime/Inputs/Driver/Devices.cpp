@@ -26,7 +26,7 @@ std::vector<Device> &roots() {
                  FP64 = ZE_DEVICE_MODULE_FLAG_FP64;
   static std::vector<Device> Roots =
       DRIVER_NUMBER == 2
-          ? std::vector<Device>{{.Name = "H0"}}
+          ? std::vector<Device>{{.Name = "H0", .SPIRVVersion = 0}}
           : std::vector<Device>{
                 split(
                     {.Name = "G0",
@@ -40,7 +40,7 @@ std::vector<Device> &roots() {
                     2),
                 {.Name = "G1", .Flags = FP16, .Host = 7, .Shared = 7},
                 split({.Name = "G2", .Flags = FP64, .LastBuiltIn = 6137}, 1),
-                {.Name = "F3", .Type = ZE_DEVICE_TYPE_FPGA, .SPIRVVersion = 0}};
+                {.Name = "F3", .Type = ZE_DEVICE_TYPE_FPGA}};
   return Roots;
 }
 
