@@ -1,17 +1,18 @@
 // SYCL's device_global runs, with and without image scope, from its initial value.
 //
 // REQUIRES: dpcpp, intel-cpu, pocl
+// DEFINE: %{translate} = llvm-spirv --spirv-ext=+SPV_INTEL_global_variable_decorations
 // RUN: %icpx -std=c++20 -fsycl -fsycl-device-only %s -o %t.bc
-// RUN: llvm-spirv %t.bc -o %t.spv
+// RUN: %{translate} %t.bc -o %t.spv
 // DEFINE: %{run} = spirv-device run --arg 'i32[4]'
 // RUN: %intel_cpu %{run} %t.spv | FileCheck %s
 // RUN: %pocl %{run} %t.spv | FileCheck %s
-// RUN: llvm-spirv -r %t.spv -o - | llvm-spirv - -o %t.again.spv
+// RUN: llvm-spirv -r %t.spv -o - | %{translate} - -o %t.again.spv
 // RUN: %pocl %{run} %t.again.spv | FileCheck %s
 // CHECK: arg 0: 1 2 5 7
 //
 // Without the record, nothing says which variables hold a pointer.
-// RUN: llvm-spirv %t.bc --spirv-record-requirements=false --spirv-ext=+SPV_INTEL_global_variable_decorations -o %t.bare.spv
+// RUN: %{translate} %t.bc --spirv-record-requirements=false -o %t.bare.spv
 // RUN: %pocl spirv-device check %t.bare.spv | FileCheck %s --check-prefix=BARE
 // BARE: warning: if variable 'Plain' is a device_global
 

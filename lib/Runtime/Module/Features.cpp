@@ -5,6 +5,8 @@
 
 #include "Module/ModuleIndex.h"
 
+#include "Binary/Opcodes.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -171,7 +173,7 @@ Features ModuleIndex::featuresOf(Instruction Inst,
     TouchesBFloat |= Is.IsBFloat;
   }
   Features Found = Result.Holds & needs::Half ? feature::HalfValue : 0;
-  if (Name.starts_with("Atomic")) {
+  if (spv::isAtomic(Inst.opcode())) {
     const uint64_t Size =
         (Inst.opcode() == Op::AtomicStore ? typeOfValue(Inst[4]) : Result).Size;
     Touched |= Size == 8 ? needs::WideAtomic : 0;

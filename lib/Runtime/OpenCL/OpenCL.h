@@ -29,7 +29,7 @@ namespace spirv_bridge::runtime::detail::opencl {
   X(GetKernelWorkGroupInfo) X(EnqueueMarkerWithWaitList)                       \
   X(EnqueueBarrierWithWaitList) X(WaitForEvents) X(GetEventInfo)               \
   X(GetEventProfilingInfo) X(CreateUserEvent) X(SetUserEventStatus)            \
-  X(ReleaseEvent)
+  X(ReleaseEvent) X(SetEventCallback)
 
 #define SPIRV_BRIDGE_CL_USM_FUNCTIONS(X)                                       \
   X(HostMemAlloc) X(DeviceMemAlloc) X(SharedMemAlloc) X(MemFree)               \

@@ -5,6 +5,9 @@
 
 #include "OpenCL/OpenCL.h"
 
+#include <atomic>
+#include <future>
+
 namespace spirv_bridge::runtime::detail::opencl {
 namespace {
 
@@ -15,6 +18,8 @@ public:
   ~Event() override { CL.ReleaseEvent(Id); }
 
   void wait() override {
+    if (MayRunOthers && status() != info::event_command_status::complete)
+      sleepUntilEnded();
     const cl_int Status = CL.WaitForEvents(1, &Id);
     // The event itself holds the cause.
     if (Status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
@@ -43,8 +48,24 @@ public:
   const Api &CL;
   cl_context Context;
   cl_event Id;
+  /// A CPU driver may have a waiting thread work for the queue, even on later
+  /// commands, which it then cannot leave.
+  std::atomic<bool> MayRunOthers = false;
 
 private:
+  void sleepUntilEnded() const {
+    using Signal = std::promise<void>;
+    auto Ended = std::make_unique<Signal>();
+    const std::future<void> Sleeper = Ended->get_future();
+    const auto Wake = [](cl_event, cl_int, void *Given) {
+      std::unique_ptr<Signal>(static_cast<Signal *>(Given))->set_value();
+    };
+    check(CL.SetEventCallback(Id, CL_COMPLETE, Wake, Ended.get()),
+          "clSetEventCallback");
+    std::ignore = Ended.release();
+    Sleeper.wait();
+  }
+
   uint64_t time(cl_profiling_info What) const {
     cl_ulong Value = 0;
     check(CL.GetEventProfilingInfo(Id, What, sizeof Value, &Value, nullptr),
@@ -119,6 +140,11 @@ public:
 private:
   EventPtr start(cl_event Enqueued) {
     auto Done = std::make_shared<Event>(CL, In.Context, Enqueued);
+    if (Target.facts().Type == info::device_type::cpu) {
+      if (const std::shared_ptr<Event> Previous = Newest.lock())
+        Previous->MayRunOthers = true;
+      Newest = Done;
+    }
     check(CL.Flush(Id), "clFlush");
     return Done;
   }
@@ -128,6 +154,7 @@ private:
   const Device::Home In;
   cl_command_queue Id;
   queue_priority Priority;
+  std::weak_ptr<Event> Newest;
 };
 
 } // namespace
