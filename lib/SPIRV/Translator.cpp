@@ -13,6 +13,7 @@
 #include "Retarget/Retarget.h"
 #include "Support/DeepStack.h"
 #include "Support/Failure.h"
+#include "Support/LLVMVersions.h"
 #include "Writer/PipeStorage.h"
 #include "Writer/Writer.h"
 #include "spirv-bridge/ModuleIndex.h"
@@ -28,20 +29,20 @@ namespace {
 /// For ahead-of-time builds DPC++ names the device too, as in spir64_gen. LLVM
 /// does not know these, and the SPIR-V is the same for every device.
 void dropDeviceFromTriple(Module &M) {
-  Triple Target = M.getTargetTriple();
+  Triple Target = tripleOf(M);
   auto [Arch, Device] = Target.getArchName().split('_');
   if (Device.empty() || (Arch != "spir" && Arch != "spir64"))
     return;
   Target.setArch(Arch == "spir" ? Triple::spir : Triple::spir64);
-  M.setTargetTriple(Target);
+  setTriple(M, Target);
 }
 
 void checkInput(Module &M, const WriteOptions &Opts) {
   dropDeviceFromTriple(M);
-  const Triple &Target = M.getTargetTriple();
+  const Triple &Target = tripleOf(M);
   if (Target.isVulkanOS())
     fail("the module is a Vulkan shader; only kernels can be translated");
-  if (!Target.empty() && !Target.isSPIROrSPIRV())
+  if (!Target.str().empty() && !Target.isSPIR() && !Target.isSPIRV())
     fail("invalid target triple '" + Target.str() +
          "': expected spir, spir64, spirv32 or spirv64");
 
@@ -49,8 +50,7 @@ void checkInput(Module &M, const WriteOptions &Opts) {
   bool IsNarrow = Target.isArch32Bit();
   if (M.getDataLayoutStr().empty() ||
       (M.getDataLayout().getPointerSizeInBits() == 32) != IsNarrow)
-    M.setDataLayout(
-        Triple(IsNarrow ? "spirv32" : "spirv64").computeDataLayout());
+    M.setDataLayout(spirvDataLayout(IsNarrow));
 
   shortenAliasChains(M);
   std::string Report;
@@ -76,7 +76,7 @@ WriteOptions optionsFor(const Module &M, WriteOptions Opts) {
       hasPipeStorage(M))
     Opts.Extensions.set("SPV_KHR_untyped_pointers", false);
   // A triple such as spirv64v1.2 fixes the version.
-  const Triple &Target = M.getTargetTriple();
+  const Triple &Target = tripleOf(M);
   if (!Target.isSPIRV() || Target.getSubArch() == Triple::NoSubArch)
     return Opts;
   unsigned Minor = Target.getSubArch() - Triple::SPIRVSubArch_v10;
@@ -91,6 +91,7 @@ WriteOptions optionsFor(const Module &M, WriteOptions Opts) {
 /// Returns the requirements record.
 std::vector<std::string> prepare(Module &M, const WriteOptions &Opts) {
   checkInput(M, Opts);
+  adoptCurrentForm(M);
   prepareSymbols(M, Opts);
   if (Opts.HWThreads == HWThreadQueries::Portable)
     lowerHWThreadQueries(M);

@@ -7,11 +7,12 @@
 #include "Builtins/Builtins.h"
 #include "Legalize/Legalize.h"
 #include "Restore/Restore.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
+#include SPIRV_BRIDGE_PASS_PLUGIN_H
 
 using namespace llvm;
 using namespace spirv_bridge;

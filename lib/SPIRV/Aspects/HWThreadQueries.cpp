@@ -13,6 +13,7 @@
 #include "Aspects/Aspects.h"
 #include "Builtins/Mangling.h"
 #include "Support/Failure.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IRBuilder.h"
@@ -76,7 +77,7 @@ private:
   }
 
   Value *component(StringRef Name, unsigned Dimension) {
-    Type *Size = B.getIntNTy(M.getTargetTriple().isArch32Bit() ? 32 : 64);
+    Type *Size = B.getIntNTy(tripleOf(M).isArch32Bit() ? 32 : 64);
     return B.CreateTrunc(callBuiltin(B, Name, Size, {B.getInt32(Dimension)}),
                          B.getInt32Ty());
   }

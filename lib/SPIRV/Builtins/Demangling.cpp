@@ -67,7 +67,8 @@ Type *builtinType(LLVMContext &Context, StringRef Name, bool &IsUnsigned) {
       .Cases({"int", "char32_t"}, Type::getInt32Ty(Context))
       .Cases({"long", "long long"}, Type::getInt64Ty(Context))
       .Case("half", Type::getHalfTy(Context))
-      .Cases({"std::bfloat16_t", "__bf16"}, Type::getBFloatTy(Context))
+      .Case("std::bfloat16_t", Type::getBFloatTy(Context))
+      .Case("__bf16", Type::getBFloatTy(Context))
       .Case("float", Type::getFloatTy(Context))
       .Case("double", Type::getDoubleTy(Context))
       .Default(nullptr);

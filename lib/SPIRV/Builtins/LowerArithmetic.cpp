@@ -22,12 +22,14 @@ bool hasMathSignature(const FunctionType &Ty, OpenCLStd Opcode) {
   Type *Element = Ty.getParamType(0)->getScalarType();
   ArrayRef<Type *> Alike = Ty.params();
   if (is_contained({Fract, Frexp, LgammaR, Modf, Remquo, Sincos}, Opcode)) {
-    if (!Alike.consume_back()->isPointerTy())
+    if (!Alike.back()->isPointerTy())
       return false;
+    Alike = Alike.drop_back();
   } else if (is_contained({Ldexp, Pown, Rootn, Select, Shuffle, Shuffle2},
                           Opcode)) {
-    if (!Alike.consume_back()->isIntOrIntVectorTy())
+    if (!Alike.back()->isIntOrIntVectorTy())
       return false;
+    Alike = Alike.drop_back();
   }
   return all_of(
              Alike,

@@ -5,6 +5,7 @@
 #include "Builtins/Rewriter.h"
 #include "Support/AddressSpaces.h"
 #include "Support/Failure.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -74,8 +75,8 @@ void Rewriter::replaceCall(Value *Replacement) {
     for (Attribute Given : Call->getAttributes().getFnAttrs())
       if (Given.isStringAttribute())
         LastEmitted->addFnAttr(Given);
-    if (AttributeSet Result = Call->getRetAttributes(); Result.hasAttributes())
-      LastEmitted->addRetAttrs(AttrBuilder(B.getContext(), Result));
+    for (Attribute Given : Call->getAttributes().getRetAttrs())
+      LastEmitted->addRetAttr(Given);
   }
   if (!Call->getType()->isVoidTy()) {
     require(Replacement->getType() == Call->getType());
@@ -88,7 +89,7 @@ void Rewriter::replaceCall(Value *Replacement) {
 }
 
 IntegerType *Rewriter::sizeType() const {
-  const Triple &Target = module().getTargetTriple();
+  const Triple &Target = tripleOf(module());
   return IntegerType::get(Callee.getContext(), Target.isArch32Bit() ? 32 : 64);
 }
 

@@ -8,6 +8,7 @@
 
 #include "Builtins/Lower.h"
 #include "Support/Failure.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/AttributeMask.h"
@@ -267,13 +268,11 @@ void Upgrader::replaceConstant(Use &U, Type *Ty) {
 AttributeList validAttributes(AttributeList Attributes, FunctionType &Ty) {
   LLVMContext &Context = Ty.getContext();
   Attributes = Attributes.removeRetAttributes(
-      Context, AttributeFuncs::typeIncompatible(Ty.getReturnType(),
-                                                Attributes.getRetAttrs()));
+      Context, unfitAttributes(Ty.getReturnType(), Attributes.getRetAttrs()));
   for (auto [Index, Param] : enumerate(Ty.params()))
     Attributes = Attributes.removeParamAttributes(
         Context, Index,
-        AttributeFuncs::typeIncompatible(Param,
-                                         Attributes.getParamAttrs(Index)));
+        unfitAttributes(Param, Attributes.getParamAttrs(Index)));
   return Attributes;
 }
 
@@ -287,7 +286,8 @@ void Upgrader::rebuild(Function &F) {
   SmallVector<Type *, 8> Params;
   for (Argument &Param : F.args())
     Params.push_back(Param.getType());
-  auto *Ty = FunctionType::get(Results.lookup_or(&F, F.getReturnType()), Params,
+  Type *Result = Results.lookup(&F);
+  auto *Ty = FunctionType::get(Result ? Result : F.getReturnType(), Params,
                                F.isVarArg());
   Function *New = Function::Create(Ty, F.getLinkage(), F.getAddressSpace());
   M.getFunctionList().insert(F.getIterator(), New);

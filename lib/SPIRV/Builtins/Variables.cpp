@@ -7,6 +7,7 @@
 #include "Builtins/Rewriter.h"
 #include "Support/AddressSpaces.h"
 #include "Support/Failure.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/IntrinsicInst.h"

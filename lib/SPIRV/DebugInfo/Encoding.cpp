@@ -142,12 +142,7 @@ unsigned decodeBaseType(Word Encoding) {
   return Encoding < std::size(BaseTypes) ? BaseTypes[Encoding] : 0;
 }
 
-Word encodeLanguage(DISourceLanguageName Language, bool Extended) {
-  SourceLanguage Dwarf = SourceLanguage(Language.getName());
-  if (Language.hasVersionedName())
-    Dwarf =
-        toDW_LANG(SourceLanguageName(Language.getName()), Language.getVersion())
-            .value_or(DW_LANG_OpenCL);
+Word encodeLanguage(SourceLanguage Dwarf, bool Extended) {
   const SourceLanguage *Found = find(ExtendedLanguages, Dwarf);
   if (Extended && Found != std::end(ExtendedLanguages))
     return FirstExtendedLanguage + (Found - ExtendedLanguages);

@@ -79,7 +79,7 @@ llvm::DINode::DIFlags decodeFlags(Word Flags);
 Word encodeBaseType(unsigned DwarfEncoding, bool Extended);
 unsigned decodeBaseType(Word Encoding);
 
-Word encodeLanguage(llvm::DISourceLanguageName Language, bool Extended);
+Word encodeLanguage(llvm::dwarf::SourceLanguage Dwarf, bool Extended);
 std::optional<llvm::dwarf::SourceLanguage> decodeLanguage(Word Language);
 
 /// Operations above this one are in NonSemantic.Shader.DebugInfo.200 only.

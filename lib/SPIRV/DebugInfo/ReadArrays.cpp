@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "DebugInfo/NodeReader.h"
+#include "Support/LLVMVersions.h"
 
 using namespace llvm;
 using namespace llvm::dwarf;
@@ -98,11 +99,10 @@ DIType *NodeReader::readArray(DebugInst Inst) {
     append_range(Dimensions, Inner->getElements());
     Element = Inner->getBaseType();
   }
-  return DICompositeType::get(
-      Context, DW_TAG_array_type, StringRef(), nullptr, 0, nullptr, Element,
-      Size, 0, uint64_t(0), DINode::FlagZero, MDTuple::get(Context, Dimensions),
-      0, std::nullopt, nullptr, nullptr, "", nullptr, Location, Associated,
-      Allocated, Rank);
+  return compositeType(Context, DW_TAG_array_type, StringRef(), nullptr, 0,
+                       nullptr, Element, Size, DINode::FlagZero,
+                       MDTuple::get(Context, Dimensions), nullptr, "", nullptr,
+                       Location, Associated, Allocated, Rank);
 }
 
 /// A matrix is an array of its vectors.
@@ -116,10 +116,10 @@ DIType *NodeReader::readVector(DebugInst Inst) {
                                  nullptr, nullptr, nullptr);
   // A vector of three takes the room of four.
   uint64_t Size = sizeOf(Element) * (IsVector && Count == 3 ? 4 : Count);
-  return DICompositeType::get(
-      Context, DW_TAG_array_type, StringRef(), nullptr, 0, nullptr, Element,
-      Size, 0, uint64_t(0), IsVector ? DINode::FlagVector : DINode::FlagZero,
-      MDTuple::get(Context, Dimension), 0, std::nullopt, nullptr);
+  return compositeType(Context, DW_TAG_array_type, StringRef(), nullptr, 0,
+                       nullptr, Element, Size,
+                       IsVector ? DINode::FlagVector : DINode::FlagZero,
+                       MDTuple::get(Context, Dimension));
 }
 
 DIType *NodeReader::readString(DebugInst Inst) {

@@ -21,8 +21,8 @@ void NodeReader::addUnit(SourceLanguage Language, DIFile *File,
                       uint32_t(DEBUG_METADATA_VERSION));
   }
   DICompileUnit *Unit = DICompileUnit::getDistinct(
-      Context, DISourceLanguageName(Language),
-      File ? File : DIFile::get(Context, "<unknown>", ""), Producer,
+      Context, Language, File ? File : DIFile::get(Context, "<unknown>", ""),
+      Producer,
       /*IsOptimized=*/false, Flags, /*RuntimeVersion=*/0, SplitFile, Kind,
       nullptr, nullptr, nullptr, nullptr, nullptr, SplitId,
       /*SplitDebugInlining=*/true, /*DebugInfoForProfiling=*/false,

@@ -4,6 +4,7 @@
 
 #include "DebugInfo/NodeReader.h"
 #include "Support/AddressSpaces.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/IR/Module.h"
 
@@ -44,7 +45,9 @@ DIType *NodeReader::knownType(Id Operand) {
 }
 
 uint64_t NodeReader::sizeOf(const DIType *Type) const {
-  return Type ? AliasSizes.lookup_or(Type, Type->getSizeInBits()) : 0;
+  if (auto Found = AliasSizes.find(Type); Found != AliasSizes.end())
+    return Found->second;
+  return Type ? Type->getSizeInBits() : 0;
 }
 
 DIDerivedType *NodeReader::derive(unsigned Tag, DIType *Base, uint64_t Size,
@@ -134,12 +137,11 @@ NodeReader::Entry NodeReader::readEnum(DebugInst Inst) {
           IsUnsigned, text(Inst[I + 1])));
   Word Flags = number(Inst, 7);
   bool IsDeclaration = Flags & flag::ForwardDeclaration;
-  auto *Enum = DICompositeType::get(
+  auto *Enum = compositeType(
       Context, DW_TAG_enumeration_type, text(Inst[0]), file(Inst[2]),
-      number(Inst, 3), innerScope(Parent), Base, size(Inst[6]), 0, uint64_t(0),
+      number(Inst, 3), innerScope(Parent), Base, size(Inst[6]),
       typeFlags(Flags),
-      IsDeclaration ? nullptr : MDTuple::get(Context, Enumerators), 0,
-      std::nullopt, nullptr);
+      IsDeclaration ? nullptr : MDTuple::get(Context, Enumerators));
   if (!IsDeclaration && !Parent.Subprogram)
     Units[Parent.Unit].Enums.insert(Enum);
   return {Enum, nullptr, Parent.Unit};
@@ -153,11 +155,10 @@ NodeReader::Entry NodeReader::readComposite(DebugInst Inst) {
   if (!Missing.empty() || Kind >= std::size(CompositeTags))
     return {};
   Word Flags = number(Inst, 8);
-  auto *Composite = DICompositeType::get(
+  auto *Composite = compositeType(
       Context, CompositeTags[Kind], text(Inst[0]), file(Inst[2]),
-      number(Inst, 3), innerScope(Parent), nullptr, size(Inst[7]), 0,
-      uint64_t(0), typeFlags(Flags), MDTuple::get(Context, {}), 0, std::nullopt,
-      nullptr, nullptr, text(Inst[6]));
+      number(Inst, 3), innerScope(Parent), nullptr, size(Inst[7]),
+      typeFlags(Flags), MDTuple::get(Context, {}), nullptr, text(Inst[6]));
   // Two types may well be equal until they have their members.
   if (CompositeTags[Kind] == DW_TAG_class_type ||
       !Composites.insert(Composite).second)

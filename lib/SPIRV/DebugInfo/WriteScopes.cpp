@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "DebugInfo/NodeWriter.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
@@ -119,7 +120,7 @@ Word NodeWriter::language(const DICompileUnit &Unit) const {
       (NonSemantic || !Strict ||
        spv::lookup(spv::SourceLanguage(Kept->second))))
     return Kept->second;
-  return encodeLanguage(Unit.getSourceLanguage(), Extended);
+  return encodeLanguage(languageOf(Unit), Extended);
 }
 
 Id NodeWriter::writeUnit(const DICompileUnit &Unit) {

@@ -4,6 +4,7 @@
 
 #include "DebugInfo/NodeWriter.h"
 #include "Support/AddressSpaces.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
@@ -54,8 +55,8 @@ Id NodeWriter::writeType(const DIType &Type) {
     return writeFunctionType(Function);
   if (const auto *String = dyn_cast<DIStringType>(&Type))
     return writeString(*String);
-  if (const auto *Range = dyn_cast<DISubrangeType>(&Type))
-    return isMember(Range->getBaseType()) ? 0 : find(Range->getBaseType());
+  if (std::optional<const DIType *> Base = subrangeBase(Type))
+    return isMember(*Base) ? 0 : find(*Base);
   if (const auto *Composite = dyn_cast<DICompositeType>(&Type)) {
     if (Type.getTag() == DW_TAG_array_type)
       return writeArray(*Composite);

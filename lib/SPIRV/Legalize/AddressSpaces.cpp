@@ -10,6 +10,7 @@
 #include "Support/AddressSpaces.h"
 #include "Builtins/Mangling.h"
 #include "Legalize/Intrinsics.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
@@ -65,7 +66,7 @@ class Derived {
 public:
   /// False if they mix with other pointers.
   template <typename Range> bool collect(const Range &Roots) {
-    Pointers.insert_range(Roots);
+    Pointers.insert(Roots.begin(), Roots.end());
     for (size_t Next = 0; Next < Pointers.size(); ++Next)
       for (Use &U : Pointers[Next]->uses())
         if (!follow(U))
@@ -157,11 +158,13 @@ public:
       if (!isBuiltinOrIntrinsic(F) && !(F.isDeclaration() && F.use_empty()))
         retypeSignature(F);
     for (GlobalVariable &GV : R.M.globals())
-      if (GV.hasInitializer() && !isCompilerData(GV))
-        Initializers.emplace_back(NewVariables.lookup_or(&GV, &GV),
+      if (GV.hasInitializer() && !isCompilerData(GV)) {
+        GlobalVariable *Moved = NewVariables.lookup(&GV);
+        Initializers.emplace_back(Moved ? Moved : &GV,
                                   map(GV.getInitializer()));
+      }
     for (auto [GV, Initializer] : Initializers)
-      GV->replaceInitializer(Initializer);
+      replaceInitializer(*GV, Initializer);
     for (Function &F : R.M) {
       SmallVector<Instruction *> Body(make_pointer_range(instructions(F)));
       for (Instruction *I : Body)

@@ -142,7 +142,7 @@ void lowerAllocas(Function &F, Work Found, Rebuilder &R) {
     if (!Loops)
       Loops.emplace(F);
     if (!Loops->mayOverlap(Alloca)) {
-      I->moveBefore(Entry.begin());
+      I->moveBefore(Entry, Entry.begin());
       I->dropLocation();
     }
   }

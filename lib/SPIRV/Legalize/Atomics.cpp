@@ -5,6 +5,7 @@
 
 #include "Legalize/Passes.h"
 #include "Support/AddressSpaces.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
@@ -88,7 +89,8 @@ void padToWords(Value *Object, Rebuilder &R) {
     GV->setAlignment(std::max(GV->getPointerAlignment(R.DL), Align(4)));
     Constant *Old = GV->getInitializer();
     if (StructType *Ty = Padded(GV->getValueType()))
-      GV->replaceInitializer(
+      replaceInitializer(
+          *GV,
           isa<UndefValue>(Old)
               ? UndefValue::get(Ty)
               : ConstantStruct::get(

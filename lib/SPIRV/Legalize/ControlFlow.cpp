@@ -4,6 +4,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Passes.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/IR/CFG.h"
@@ -19,11 +20,12 @@ static void lowerBlockAddresses(Function &F, Rebuilder &R) {
   auto Number = [&](unsigned Block) {
     return cast<ConstantInt>(R.constant(Integer, Block + 1));
   };
-  unsigned Unused = F.getMaxBlockNumber();
+  BlockNumbers Numbers(F);
+  unsigned Unused = Numbers.size();
   for (BasicBlock &BB : F) {
     if (BlockAddress *Address = BlockAddress::lookup(&BB)) {
-      Address->replaceAllUsesWith(ConstantExpr::getIntToPtr(
-          Number(BB.getNumber()), Address->getType()));
+      Address->replaceAllUsesWith(
+          ConstantExpr::getIntToPtr(Number(Numbers[&BB]), Address->getType()));
       Address->destroyConstant();
     }
     auto *Branch = dyn_cast<IndirectBrInst>(BB.getTerminator());
@@ -41,7 +43,7 @@ static void lowerBlockAddresses(Function &F, Rebuilder &R) {
     SmallPtrSet<BasicBlock *, 8> Seen;
     for (BasicBlock *Target : drop_begin(Branch->successors()))
       Switch->addCase(
-          Number(Seen.insert(Target).second ? Target->getNumber() : Unused++),
+          Number(Seen.insert(Target).second ? Numbers[Target] : Unused++),
           Target);
     Branch->eraseFromParent();
   }
@@ -53,17 +55,18 @@ void normalizeBlocks(Function &F, Rebuilder &R) {
       }))
     lowerBlockAddresses(F, R);
 
-  BitVector Reached(F.getMaxBlockNumber());
+  BlockNumbers Numbers(F);
+  BitVector Reached(Numbers.size());
   SmallVector<BasicBlock *, 32> Stack = {&F.getEntryBlock()};
-  Reached.set(Stack[0]->getNumber());
+  Reached.set(Numbers[Stack[0]]);
   while (!Stack.empty())
     for (BasicBlock *Next : successors(Stack.pop_back_val()))
-      if (!Reached.test(Next->getNumber())) {
-        Reached.set(Next->getNumber());
+      if (!Reached.test(Numbers[Next])) {
+        Reached.set(Numbers[Next]);
         Stack.push_back(Next);
       }
   for (BasicBlock &BB : F)
-    if (!Reached.test(BB.getNumber()))
+    if (!Reached.test(Numbers[&BB]))
       Stack.push_back(&BB);
   if (!Stack.empty())
     DeleteDeadBlocks(Stack, nullptr, /*KeepOneInputPHIs=*/true);

@@ -4,6 +4,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Passes.h"
+#include "Support/LLVMVersions.h"
 
 using namespace llvm;
 
@@ -80,7 +81,7 @@ Value *lowerConversion(Instruction &I, Rebuilder &R) {
   };
   switch (Cast.getOpcode()) {
   case Instruction::PtrToInt:
-  case Instruction::PtrToAddr:
+  case PtrToAddrOpcode:
     // For a global, the builder would fold the two casts back into one.
     return R.CreateZExtOrTrunc(
         R.convert(Instruction::PtrToInt, X, R.DL.getIntPtrType(From)), To);

@@ -4,6 +4,7 @@
 
 #include "Builtins/Mangling.h"
 #include "Legalize/Intrinsics.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/IR/TypedPointerType.h"
 

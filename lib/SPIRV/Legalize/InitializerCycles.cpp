@@ -37,7 +37,7 @@ VariableSet variablesIn(Constant *Root) {
 
 SmallSetVector<Function *, 8> functionsNaming(const VariableSet &Variables) {
   SmallSetVector<Function *, 8> Found;
-  SmallSetVector<Value *, 16> Seen(from_range, Variables);
+  SmallSetVector<Value *, 16> Seen(Variables.begin(), Variables.end());
   for (size_t Next = 0; Next < Seen.size(); ++Next)
     for (User *U : Seen[Next]->users())
       if (auto *I = dyn_cast<Instruction>(U))

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Intrinsics.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/Analysis/MemoryBuiltins.h"
 
@@ -178,7 +179,7 @@ Value *outline(IntrinsicInst &Call, StringRef Prefix, Expansion Expand,
   Function *&Helper = R.StandIns[&Intrinsic];
   if (!Helper) {
     std::string Name = Intrinsic.getName().str();
-    replace(Name, '.', '_');
+    std::ranges::replace(Name, '.', '_');
     Name.insert(0, Prefix);
     Helper = R.M.getFunction(Name);
     if (!Helper || Helper->isDeclaration() || Prefix.empty() ||

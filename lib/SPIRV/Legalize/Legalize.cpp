@@ -143,7 +143,7 @@ Pass FunctionLegalizer::classifyCall(CallInst &Call) {
   auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
   if (Callee && Callee->isIntrinsic())
     return passIf(!Call.isLifetimeStartOrEnd() ||
-                      isa<Constant>(Call.getArgOperand(0)),
+                      isa<Constant>(markedPointer(Call)),
                   Pass::Intrinsic);
   if (Call.isInlineAsm())
     return passIf(isEmptyAssembly(Call, R.Opts), Pass::EmptyAssembly);
@@ -195,7 +195,7 @@ Pass FunctionLegalizer::classifyCast(CastInst &Cast) {
   case Instruction::SIToFP:
   case Instruction::IntToPtr:
     return passIf(!R.Types.holdsNumbers(From), Pass::Conversion);
-  case Instruction::PtrToAddr:
+  case PtrToAddrOpcode:
     return Pass::Conversion;
   case Instruction::BitCast:
     return passIf(!R.Types.isLegal(From) || !R.Types.isLegal(To) ||

@@ -4,6 +4,7 @@
 
 #include "Legalize/Intrinsics.h"
 #include "Support/AddressSpaces.h"
+#include "Support/LLVMVersions.h"
 
 using namespace llvm;
 
@@ -42,8 +43,8 @@ Value *asIndex(Value *Length, Value *Pointer, Rebuilder &R) {
 struct Units {
   Units(AnyMemIntrinsic &Call, Rebuilder &R) : Call(Call), R(R) {
     uint64_t Bytes = 1;
-    if (Call.isAtomic()) {
-      Bytes = Call.getElementSizeInBytes();
+    if (unsigned Element = atomicElementSize(Call)) {
+      Bytes = Element;
     } else if (auto *Length = dyn_cast<ConstantInt>(Call.getLength())) {
       Bytes = MinAlign(Length->getLimitedValue(),
                        MinAlign(8, Call.getDestAlign().valueOrOne().value()));
@@ -70,8 +71,8 @@ struct Units {
         ->setAtomic(ordering());
   }
   AtomicOrdering ordering() const {
-    return Call.isAtomic() ? AtomicOrdering::Unordered
-                           : AtomicOrdering::NotAtomic;
+    return atomicElementSize(Call) ? AtomicOrdering::Unordered
+                                   : AtomicOrdering::NotAtomic;
   }
 
   AnyMemIntrinsic &Call;
@@ -132,13 +133,14 @@ Value *lowerTransfer(AnyMemTransferInst &Call, Rebuilder &R) {
   if (Call.getIntrinsicID() == Intrinsic::memcpy && Standard)
     return &Call;
   auto *Known = dyn_cast<ConstantInt>(Length);
-  if (!Call.isAtomic() && (isa<MemCpyInst>(Call) ||
-                           areDisjointSpaces(Call.getDestAddressSpace(),
-                                             Call.getSourceAddressSpace())))
+  if (!atomicElementSize(Call) &&
+      (isa<MemCpyInst>(Call) ||
+       areDisjointSpaces(Call.getDestAddressSpace(),
+                         Call.getSourceAddressSpace())))
     return R.CreateMemCpy(To, Call.getDestAlign(), From, Call.getSourceAlign(),
                           Standard ? Length : asIndex(Length, To, R),
                           Call.isVolatile());
-  if (Call.isAtomic() || !Known || Known->uge(MaxBuffered + 1)) {
+  if (atomicElementSize(Call) || !Known || Known->uge(MaxBuffered + 1)) {
     copyInLoop(Call, R);
     return R.nothing();
   }
@@ -192,12 +194,13 @@ Value *lowerFill(AnyMemSetInst &Call, Rebuilder &R) {
   return R.nothing();
 }
 
-Value *lowerPatternFill(MemSetPatternInst &Call, Rebuilder &R) {
-  Value *Pattern = Call.getValue(), *Start = Call.getRawDest();
+Value *lowerPatternFill(IntrinsicInst &Call, Rebuilder &R) {
+  Value *Start = Call.getArgOperand(0), *Pattern = Call.getArgOperand(1);
   Type *Ty = Pattern->getType();
-  Align Alignment = commonAlignment(Call.getDestAlign().valueOrOne(),
+  Align Alignment = commonAlignment(Call.getParamAlign(0).valueOrOne(),
                                     R.DL.getTypeAllocSize(Ty));
-  Value *Count = asIndex(Call.getLength(), Start, R);
+  Value *Count = asIndex(Call.getArgOperand(2), Start, R);
+  bool IsVolatile = cast<ConstantInt>(Call.getArgOperand(3))->isOne();
   unlessZero(
       Count,
       [&] {
@@ -206,7 +209,7 @@ Value *lowerPatternFill(MemSetPatternInst &Call, Rebuilder &R) {
             [&](Value *Index) {
               R.CreateAlignedStore(Pattern,
                                    R.CreateInBoundsGEP(Ty, Start, Index),
-                                   Alignment, Call.isVolatile());
+                                   Alignment, IsVolatile);
             },
             R);
       },
@@ -215,15 +218,13 @@ Value *lowerPatternFill(MemSetPatternInst &Call, Rebuilder &R) {
 }
 
 /// One access for each lane, each behind a branch.
-class MaskedAccess {
+class MaskedAccess : MaskedOperands {
 public:
   enum Addressing { Consecutive, Packed, Scattered };
 
   MaskedAccess(IntrinsicInst &Call, bool Stores, Addressing Kind, Rebuilder &R)
-      : R(R), Kind(Kind), Stores(Stores), Pointer(Call.getArgOperand(Stores)),
-        Mask(Call.getArgOperand(Stores + 1)),
-        Data(Call.getArgOperand(Stores ? 0 : 2)), Ty(Data->getType()),
-        Alignment(Call.getParamAlign(Stores).valueOrOne()) {}
+      : MaskedOperands(Call), R(R), Kind(Kind), Stores(Stores),
+        Ty(Data->getType()) {}
 
   Value *lower() {
     Type *Element = Ty->getScalarType();
@@ -277,9 +278,7 @@ private:
   Rebuilder &R;
   Addressing Kind;
   bool Stores;
-  Value *Pointer, *Mask, *Data;
   Type *Ty;
-  Align Alignment;
 };
 
 Value *lowerHistogram(IntrinsicInst &Call, Intrinsic::ID Combine,
@@ -320,7 +319,7 @@ Value *lowerMemoryIntrinsic(IntrinsicInst &Call, Rebuilder &R) {
   };
   switch (ID) {
   case Intrinsic::experimental_memset_pattern:
-    return lowerPatternFill(cast<MemSetPatternInst>(Call), R);
+    return lowerPatternFill(Call, R);
   case Intrinsic::masked_load:
   case Intrinsic::masked_store:
     return Masked(MaskedAccess::Consecutive);

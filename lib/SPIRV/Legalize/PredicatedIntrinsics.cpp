@@ -5,6 +5,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Intrinsics.h"
+#include "Support/LLVMVersions.h"
 
 using namespace llvm;
 
@@ -122,6 +123,8 @@ Value *lowerPredicatedIntrinsic(IntrinsicInst &Intrinsic, Rebuilder &R) {
     return loadFirst(*Call, R);
   case Intrinsic::experimental_vp_splice:
     return splice(*Call, R);
+  case Intrinsic::experimental_vp_splat:
+    return R.CreateVectorSplat(lanesOf(Call.getType()), Call.getArgOperand(0));
   case Intrinsic::experimental_vp_reverse:
     return R.fromLanes(Ty, [&](unsigned Index) {
       return R.CreateExtractElement(X,

@@ -4,6 +4,7 @@
 
 #include "Legalize/Rebuilder.h"
 #include "Builtins/Mangling.h"
+#include "Support/LLVMVersions.h"
 
 using namespace llvm;
 
@@ -236,7 +237,7 @@ BasicBlock *Rebuilder::splitBlock() {
   if (Head->isEntryBlock())
     for (Instruction &I : make_early_inc_range(*Tail))
       if (isa<AllocaInst>(I) && isa<ConstantInt>(I.getOperand(0)))
-        I.moveBefore(Head->getTerminator()->getIterator());
+        I.moveBefore(*Head, Head->getTerminator()->getIterator());
   Head->getTerminator()->eraseFromParent();
   moveTo(Head, Head->end());
   return Tail;

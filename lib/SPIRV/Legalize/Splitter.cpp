@@ -4,6 +4,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Splitter.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/CFG.h"
@@ -75,9 +76,7 @@ Parts Splitter::split(Instruction &I) {
 void Splitter::moveDebugUses(Instruction &I, const Parts &New) {
   if (!I.isUsedByMetadata() || New.size() != 1 || Kind == Split::Aggregate)
     return;
-  SmallVector<DbgVariableRecord *> Records;
-  findDbgValues(&I, Records);
-  for (DbgVariableRecord *Record : Records)
+  for (DbgVariableRecord *Record : debugValuesOf(I))
     Record->replaceVariableLocationOp(&I, New[0]);
 }
 

@@ -5,6 +5,7 @@
 
 #include "Legalize/Passes.h"
 #include "Support/AddressSpaces.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/IR/Operator.h"
 
@@ -161,7 +162,7 @@ void layOutVariables(Rebuilder &R) {
       continue;
     if (!GV.getAlign())
       GV.setAlignment(R.DL.getPreferredAlign(&GV));
-    GV.replaceInitializer(New);
+    replaceInitializer(GV, New);
     if (!IsDefined)
       GV.setInitializer(nullptr);
   }

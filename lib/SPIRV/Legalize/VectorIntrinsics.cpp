@@ -4,6 +4,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Intrinsics.h"
+#include "Support/LLVMVersions.h"
 
 using namespace llvm;
 
@@ -201,8 +202,9 @@ Value *rearrange(IntrinsicInst &Call, Rebuilder &R) {
   case Intrinsic::vector_reverse:
     return R.CreateVectorReverse(X);
   case Intrinsic::vector_splice_left:
+    return Slice(spliceStart(Call));
   case Intrinsic::vector_extract:
-    return Slice(immediate(Call, Call.arg_size() - 1));
+    return Slice(immediate(Call, 1));
   case Intrinsic::vector_splice_right:
     return Slice(Length - immediate(Call, 2));
   case Intrinsic::vector_insert:

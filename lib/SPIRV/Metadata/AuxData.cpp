@@ -37,7 +37,7 @@ bool isPlainScalar(const Type *Ty) {
 class AuxDataWriter {
 public:
   AuxDataWriter(Writer &W, ArrayRef<const GlobalObject *> Objects)
-      : W(W), Written(from_range, Objects) {
+      : W(W), Written(Objects.begin(), Objects.end()) {
     W.M.getMDKindNames(KindNames);
   }
 

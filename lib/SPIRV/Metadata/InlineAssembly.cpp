@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Metadata/Topics.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/TypedPointerType.h"
@@ -63,7 +64,7 @@ void AssemblyWriter::writeCall(const CallInst &Call) {
   if (!Target) {
     Target = W.B.newId();
     W.B.emit(Section::InlineAssembly, Op::AsmTargetINTEL, Target,
-             W.M.getTargetTriple().str());
+             tripleOf(W.M).str());
   }
   Id &Callee = Declared[{Assembly, Signature}];
   if (!Callee) {

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Metadata/Topics.h"
+#include "Support/LLVMVersions.h"
 
 #include <set>
 

@@ -59,7 +59,8 @@ struct Path {
 };
 
 Constant *constantComposite(Type *Ty, ArrayRef<Value *> Members) {
-  auto Constants = map_to_vector(Members, CastTo<Constant>);
+  auto Constants =
+      map_to_vector(Members, [](Value *V) { return cast<Constant>(V); });
   if (auto *Array = dyn_cast<ArrayType>(Ty))
     return ConstantArray::get(Array, Constants);
   if (auto *Struct = dyn_cast<StructType>(Ty))

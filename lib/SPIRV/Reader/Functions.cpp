@@ -38,7 +38,7 @@ AttributeSet ModuleReader::parameterAttributes(Id Name, Id Type) {
     return {};
   Attrs.addAlignmentAttr(alignmentOf(Name));
   // SPIR-V allows more, such as NoAlias on an image.
-  Attrs.remove(AttributeFuncs::typeIncompatible(type(Type), {}));
+  Attrs.remove(unfitAttributes(type(Type), {}));
   return AttributeSet::get(Context, Attrs);
 }
 

@@ -34,7 +34,8 @@ ExtInstSet parseExtInstSet(std::string_view Name) {
   auto Known =
       StringSwitch<std::optional<ExtInstSet>>(Name)
           .Case("OpenCL.std", ExtInstSet::OpenCLStd)
-          .Cases({"SPIRV.debug", "DebugInfo"}, ExtInstSet::LegacyDebug)
+          .Case("SPIRV.debug", ExtInstSet::LegacyDebug)
+          .Case("DebugInfo", ExtInstSet::LegacyDebug)
           .Case("OpenCL.DebugInfo.100", ExtInstSet::OpenCLDebug100)
           .Case("NonSemantic.Shader.DebugInfo.100", ExtInstSet::ShaderDebug100)
           .Case("NonSemantic.Shader.DebugInfo.200", ExtInstSet::ShaderDebug200)

@@ -4,6 +4,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Reader/ModuleReader.h"
+#include "Support/LLVMVersions.h"
 
 using namespace llvm;
 
@@ -13,7 +14,7 @@ namespace {
 /// Null unless F stands for an intrinsic and has its signature.
 Function *intrinsicFor(Function &F) {
   std::string Name = F.getName().drop_front(StringRef("spirv.").size()).str();
-  replace(Name, '_', '.');
+  std::ranges::replace(Name, '_', '.');
   Intrinsic::ID ID = Intrinsic::lookupIntrinsicID(Name);
   if (!is_contained({Intrinsic::fshl, Intrinsic::fshr, Intrinsic::memset,
                      Intrinsic::bswap, Intrinsic::umul_with_overflow},
@@ -63,7 +64,11 @@ Value *intrinsicResult(IRBuilderBase &B, CallInst *Call, Type *Ty) {
   if (!Given || !Wanted || !Given->isLiteral() ||
       Given->elements() != Wanted->elements())
     return Call;
-  return B.CreateAggregateCast(Call, Wanted);
+  Value *Result = PoisonValue::get(Wanted);
+  for (unsigned Index = 0; Index < Wanted->getNumElements(); ++Index)
+    Result =
+        B.CreateInsertValue(Result, B.CreateExtractValue(Call, Index), Index);
+  return Result;
 }
 
 void restoreIntrinsics(Module &M) {

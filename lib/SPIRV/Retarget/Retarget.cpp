@@ -8,6 +8,7 @@
 #include "Builtins/Mangling.h"
 #include "Support/AddressSpaces.h"
 #include "Support/Failure.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -102,7 +103,7 @@ void checkNumber(unsigned Space) {
 void retarget(Module &M, const spv::BinaryModule &Binary,
               const ReadOptions &Opts) {
   if (!Opts.TargetTriple.empty())
-    M.setTargetTriple(Triple(Opts.TargetTriple));
+    setTriple(M, Triple(Opts.TargetTriple));
   if (Opts.AddressSpaceMap.empty() && !Opts.FunctionAddressSpace)
     return;
   Renumbering How{Opts.AddressSpaceMap, Opts.FunctionAddressSpace};

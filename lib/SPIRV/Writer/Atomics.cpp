@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Support/LLVMVersions.h"
 #include "Writer/ModuleWriter.h"
 
 using namespace llvm;

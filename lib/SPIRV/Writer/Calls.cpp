@@ -99,20 +99,22 @@ bool ModuleWriter::writeIntrinsic(const CallInst &Call) {
       break;
     B.emit(Section::Body, Op::RestoreMemoryINTEL, Arg(0));
     return true;
-  case Intrinsic::masked_gather:
-    define(
-        Call, Op::MaskedGatherINTEL,
-        Words{pointerTo(Call.getArgOperand(0), typeOf(&Call)->getScalarType()),
-              Word(Call.getParamAlign(0).valueOrOne().value()), Arg(1),
-              operand(Call.getArgOperand(2), typeOf(&Call))});
+  case Intrinsic::masked_gather: {
+    MaskedOperands Of(Call);
+    define(Call, Op::MaskedGatherINTEL,
+           Words{pointerTo(Of.Pointer, typeOf(&Call)->getScalarType()),
+                 Word(Of.Alignment.value()), operand(Of.Mask),
+                 operand(Of.Data, typeOf(&Call))});
     return true;
-  case Intrinsic::masked_scatter:
+  }
+  case Intrinsic::masked_scatter: {
+    MaskedOperands Of(Call);
     B.emit(Section::Body, Op::MaskedScatterINTEL,
-           Words{Arg(0),
-                 pointerTo(Call.getArgOperand(1),
-                           typeOf(Call.getArgOperand(0))->getScalarType()),
-                 Word(Call.getParamAlign(1).valueOrOne().value()), Arg(2)});
+           Words{operand(Of.Data),
+                 pointerTo(Of.Pointer, typeOf(Of.Data)->getScalarType()),
+                 Word(Of.Alignment.value()), operand(Of.Mask)});
     return true;
+  }
   default:
     break;
   }

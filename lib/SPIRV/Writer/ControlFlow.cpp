@@ -15,10 +15,10 @@ namespace spirv_bridge {
 /// SPIR-V wants each block after its dominators. That holds if each block
 /// follows one of its predecessors, and then the author's order is kept.
 void ModuleWriter::orderBlocks(Function &F) {
-  F.renumberBlocks();
-  auto FollowsPredecessor = [](const BasicBlock &BB) {
+  BlockNumbers Numbers(F);
+  auto FollowsPredecessor = [&](const BasicBlock &BB) {
     return pred_empty(&BB) || any_of(predecessors(&BB), [&](auto *Pred) {
-             return Pred->getNumber() < BB.getNumber();
+             return Numbers[Pred] < Numbers[&BB];
            });
   };
   if (all_of(F, FollowsPredecessor))

@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Support/LLVMVersions.h"
 #include "Writer/ModuleWriter.h"
 
 #include "llvm/IR/Operator.h"
@@ -253,7 +254,7 @@ Op ModuleWriter::castOpcode(const Operator &Cast) {
   case Instruction::FPExt:
     return Op::FConvert;
   case Instruction::PtrToInt:
-  case Instruction::PtrToAddr:
+  case PtrToAddrOpcode:
     return Op::ConvertPtrToU;
   case Instruction::IntToPtr:
     return Op::ConvertUToPtr;

@@ -88,7 +88,7 @@ void ModuleWriter::writeMemoryModel() {
   B.require(Capability::Addresses);
   B.require(Capability::Kernel);
   // A version in the triple is the version wanted, not only a limit.
-  if (M.getTargetTriple().isSPIRV() && M.getTargetTriple().getSubArch())
+  if (tripleOf(M).isSPIRV() && tripleOf(M).getSubArch())
     B.require(Opts.MaxVersion, "the target triple");
   OpenCLStd = B.import("OpenCL.std");
   auto Model = spv::MemoryModel::OpenCL;

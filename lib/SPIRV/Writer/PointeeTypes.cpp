@@ -103,7 +103,8 @@ Type *PointeeTypes::fixedPointee(const Value *Pointer) {
   if (const auto *F = dyn_cast<Function>(Pointer))
     return portableSignature(F->getFunctionType(), F->getAttributes());
   if (const auto *A = dyn_cast<Argument>(Pointer))
-    return attributePointee(A->getAttributes());
+    return attributePointee(
+        A->getParent()->getAttributes().getParamAttrs(A->getArgNo()));
   return nullptr;
 }
 

@@ -93,7 +93,7 @@ ReferenceGraph::variablesOf(const Function &F) const {
     // A large variable's summary still holds the variable itself.
     append_range(Found, Reached[I]->Summary);
     if (const Node *N = Reached[I]; N->IsLarge)
-      Reached.insert_range(N->Targets);
+      Reached.insert(N->Targets.begin(), N->Targets.end());
   }
   sort(Found);
   Found.erase(llvm::unique(Found), Found.end());

@@ -163,10 +163,12 @@ Id ModuleWriter::opaqueType(TargetExtType *Ty, Id Component) {
   for (auto [Kind, Count] : Token->operands().subspan(1)) {
     spv::Category Group = categoryOf(Kind);
     if (Group == spv::Category::Id && !TypeParams.empty()) {
-      Type *Param = TypeParams.consume_front();
+      Type *Param = TypeParams.front();
+      TypeParams = TypeParams.drop_front();
       Operands.push_back(Component ? std::exchange(Component, 0) : type(Param));
     } else if (!IntParams.empty()) {
-      Word Param = IntParams.consume_front();
+      Word Param = IntParams.front();
+      IntParams = IntParams.drop_front();
       if (Group == spv::Category::ValueEnum)
         B.require(Kind, Param);
       Operands.push_back(Group == spv::Category::Id ? uint32(Param) : Param);
