@@ -211,7 +211,8 @@ void adaptKernels(Module &M, bool TakeRange) {
     if (!isKernel(Kernel))
       continue;
     if (Kernel.getAttributes().hasAttrSomewhere(Attribute::ByRef))
-      fail(Kernel, "AMD's arguments by reference are not supported on NVIDIA GPUs");
+      fail(Kernel,
+           "AMD's arguments by reference are not supported on NVIDIA GPUs");
     Kernel.setCallingConv(CallingConv::PTX_Kernel);
     boundBlockSize(Kernel, TakeRange);
     if (none_of(Kernel.getFunctionType()->params(), isLocalPointer))

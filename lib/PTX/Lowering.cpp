@@ -137,8 +137,8 @@ void lowerInstructions(Module &M, unsigned Arch) {
         F.isDeclaration() ? classifyBuiltin(F.getName()) : std::nullopt;
     if (!Builtin)
       continue;
-    Synchronizes |= is_contained({spv::Op::ControlBarrier, spv::Op::GroupWaitEvents},
-                                 Builtin->Opcode);
+    Synchronizes |= is_contained(
+        {spv::Op::ControlBarrier, spv::Op::GroupWaitEvents}, Builtin->Opcode);
     if (F.hasAddressTaken())
       fail("the module takes the address of the builtin " + F.getName());
     while (!F.use_empty())

@@ -14,6 +14,8 @@
 #include <memory>
 
 namespace llvm {
+class LLVMContext;
+class StructType;
 class TargetMachine;
 } // namespace llvm
 

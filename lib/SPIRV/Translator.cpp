@@ -7,7 +7,7 @@
 #include "Builtins/Builtins.h"
 #include "Legalize/Legalize.h"
 #include "Legalize/Symbols.h"
-#include "Metadata/MetadataWriter.h"
+#include "Prepare/Prepare.h"
 #include "Reader/Read.h"
 #include "Restore/Restore.h"
 #include "Retarget/Retarget.h"
@@ -15,7 +15,7 @@
 #include "Support/Failure.h"
 #include "Support/LLVMVersions.h"
 #include "Writer/PipeStorage.h"
-#include "Writer/Writer.h"
+#include "Writer/Write.h"
 #include "spirv-bridge/ModuleIndex.h"
 
 #include "llvm/IR/DebugInfo.h"
@@ -80,7 +80,7 @@ WriteOptions optionsFor(const Module &M, WriteOptions Opts) {
   if (!Target.isSPIRV() || Target.getSubArch() == Triple::NoSubArch)
     return Opts;
   unsigned Minor = Target.getSubArch() - Triple::SPIRVSubArch_v10;
-  auto Wanted = Version(Word(Version::V1_0) | Minor << 8);
+  auto Wanted = Version(spv::Word(Version::V1_0) | Minor << 8);
   if (!Opts.allows(Wanted))
     fail("the target triple '" + Target.str() +
          "' asks for a version above --spirv-max-version");

@@ -6,8 +6,8 @@
 #ifndef SPIRV_BRIDGE_DEBUGINFO_DECODER_H
 #define SPIRV_BRIDGE_DEBUGINFO_DECODER_H
 
+#include "Core/Reader.h"
 #include "DebugInfo/Encoding.h"
-#include "Reader/Reader.h"
 
 namespace spirv_bridge::debug {
 

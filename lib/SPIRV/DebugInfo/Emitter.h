@@ -5,8 +5,8 @@
 #ifndef SPIRV_BRIDGE_DEBUGINFO_EMITTER_H
 #define SPIRV_BRIDGE_DEBUGINFO_EMITTER_H
 
+#include "Core/Writer.h"
 #include "DebugInfo/Encoding.h"
-#include "Writer/Writer.h"
 
 namespace spirv_bridge::debug {
 

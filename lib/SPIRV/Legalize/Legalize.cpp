@@ -10,6 +10,7 @@
 
 #include "Legalize/Legalize.h"
 #include "Legalize/Passes.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -124,7 +124,8 @@ Value *lowerPredicatedIntrinsic(IntrinsicInst &Intrinsic, Rebuilder &R) {
   case Intrinsic::experimental_vp_splice:
     return splice(*Call, R);
   case Intrinsic::experimental_vp_splat:
-    return R.CreateVectorSplat(lanesOf(Call.getType()), Call.getArgOperand(0));
+    return R.CreateVectorSplat(lanesOf(Call->getType()),
+                               Call->getArgOperand(0));
   case Intrinsic::experimental_vp_reverse:
     return R.fromLanes(Ty, [&](unsigned Index) {
       return R.CreateExtractElement(X,

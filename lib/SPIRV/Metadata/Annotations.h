@@ -21,12 +21,22 @@ bool mentionsCacheControls(llvm::StringRef Text);
 
 // Annotations.cpp
 
-/// The two functions below move each text into metadata of this kind, on the
-/// call or the annotated global, so that the strings need not be written.
+/// Holds the text, on the call or the annotated global, so that the strings
+/// need not be written.
 inline constexpr llvm::StringLiteral AnnotationKind = "spirv.annotation";
-void prepareAnnotationCalls(llvm::Function &Intrinsic,
-                            const WriteOptions &Opts);
-void prepareGlobalAnnotations(llvm::Module &M);
+
+namespace annotation {
+/// This text makes an annotation an OpFPGARegINTEL.
+inline constexpr llvm::StringLiteral RegisterText = "__builtin_intel_fpga_reg";
+inline constexpr llvm::StringLiteral GlobalListName = "llvm.global.annotations";
+
+/// The operands of the intrinsics, and the fields of an entry of the list.
+enum Field : unsigned { Subject, Text, File, Line, Arguments };
+
+inline bool isRegister(const llvm::MDNode *Annotation) {
+  return Annotation && stringAt(*Annotation, 0) == RegisterText;
+}
+} // namespace annotation
 
 void writeAnnotations(Writer &W, const llvm::GlobalObject &Object, Id Target);
 void writeAnnotationCall(Writer &W, const llvm::CallInst &Call);

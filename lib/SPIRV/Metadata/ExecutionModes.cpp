@@ -303,34 +303,6 @@ bool isInitializer(const EntryPoint &Entry) {
 
 } // namespace
 
-void prepareInitializers(Module &M, const WriteOptions &Opts) {
-  LLVMContext &Context = M.getContext();
-  for (auto [Name, Number] :
-       {std::pair("llvm.global_ctors", Mode::Initializer),
-        std::pair("llvm.global_dtors", Mode::Finalizer)}) {
-    GlobalVariable *List = M.getNamedGlobal(Name);
-    if (!List || !List->hasInitializer())
-      continue;
-    bool OnlyKernels = true;
-    for (const Use &Entry : List->getInitializer()->operands()) {
-      Constant *Callee = cast<Constant>(Entry)->getAggregateElement(1);
-      auto *F =
-          Callee ? dyn_cast<Function>(Callee->stripPointerCasts()) : nullptr;
-      if (F && F->getCallingConv() == CallingConv::SPIR_KERNEL)
-        M.getOrInsertNamedMetadata(ExecutionModesName)
-            ->addOperand(
-                MDNode::get(Context, {ValueAsMetadata::get(F),
-                                      wordMetadata(Context, Word(Number))}));
-      else
-        OnlyKernels = false;
-    }
-    // The modes say it all, and the list would need function pointers.
-    if (OnlyKernels && List->use_empty() &&
-        !Opts.allows(spv::Extension::SPV_INTEL_function_pointers))
-      List->eraseFromParent();
-  }
-}
-
 void writeExecutionModes(Writer &W, const Function &Kernel, Id EntryPoint,
                          ArrayRef<const MDNode *> Listed, bool ContractionOff) {
   Settings Modes;

@@ -110,22 +110,6 @@ void Router::decorateInstruction(const Instruction &I, Id Result) {
 
 } // namespace
 
-void prepareMetadata(Module &M, const WriteOptions &Opts) {
-  for (Function &F : make_early_inc_range(M)) {
-    if (!F.isIntrinsic())
-      continue;
-    if (is_contained({Intrinsic::annotation, Intrinsic::ptr_annotation,
-                      Intrinsic::var_annotation},
-                     F.getIntrinsicID()))
-      prepareAnnotationCalls(F, Opts);
-    else if (F.getName().starts_with(FPBuiltinPrefix))
-      lowerFPBuiltin(F, Opts);
-  }
-  prepareGlobalAnnotations(M);
-  prepareCacheControls(M, Opts);
-  prepareInitializers(M, Opts);
-}
-
 std::unique_ptr<MetadataWriter> MetadataWriter::create(Writer &W) {
   return std::make_unique<Router>(W);
 }

@@ -6,7 +6,7 @@
 #ifndef SPIRV_BRIDGE_METADATA_METADATAWRITER_H
 #define SPIRV_BRIDGE_METADATA_METADATAWRITER_H
 
-#include "Writer/ModuleBuilder.h"
+#include "Core/ModuleBuilder.h"
 
 #include <memory>
 
@@ -22,13 +22,6 @@ class Module;
 namespace spirv_bridge {
 
 class Writer;
-
-/// Runs before legalize, for what must be rewritten or read while the IR is
-/// still as its producer left it.
-void prepareMetadata(llvm::Module &M, const WriteOptions &Opts);
-
-/// Runs after legalize, for what needs the final control flow: loops.
-void prepareLoops(llvm::Module &M, const WriteOptions &Opts);
 
 class MetadataWriter {
 public:

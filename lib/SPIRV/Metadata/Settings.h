@@ -7,9 +7,9 @@
 #ifndef SPIRV_BRIDGE_METADATA_SETTINGS_H
 #define SPIRV_BRIDGE_METADATA_SETTINGS_H
 
-#include "Reader/Reader.h"
+#include "Core/Reader.h"
+#include "Core/Writer.h"
 #include "Support/Failure.h"
-#include "Writer/Writer.h"
 
 #include "llvm/IR/Module.h"
 

@@ -21,14 +21,6 @@ void writeDecorationList(Writer &W, const llvm::MDNode &List,
                          const llvm::Value &Owner, Id Target);
 llvm::MDNode *readDecorationList(Reader &R, Id Target);
 
-// CacheControls.cpp
-void prepareCacheControls(llvm::Module &M, const WriteOptions &Opts);
-/// Makes an alias of Pointer right before Place, to carry the cache controls of
-/// the access that Access is an operand of.
-llvm::Instruction *isolatePointer(llvm::Value *Pointer,
-                                  llvm::Instruction &Place,
-                                  const llvm::Use &Access);
-
 // Properties.cpp
 void writeProperties(Writer &W, const llvm::GlobalVariable &GV, Id Variable);
 void writeProperties(Writer &W, const llvm::Function &F, Id Function,
@@ -45,7 +37,6 @@ void readParameters(Reader &R, llvm::Function &F, llvm::ArrayRef<Id> Params);
 
 // ExecutionModes.cpp
 inline constexpr llvm::StringLiteral ExecutionModesName = "spirv.ExecutionMode";
-void prepareInitializers(llvm::Module &M, const WriteOptions &Opts);
 /// Listed holds the nodes of !spirv.ExecutionMode that name Kernel.
 void writeExecutionModes(Writer &W, const llvm::Function &Kernel, Id EntryPoint,
                          llvm::ArrayRef<const llvm::MDNode *> Listed,
@@ -63,8 +54,7 @@ void readFloatDecorations(llvm::Function &F,
 
 // MaxError.cpp
 inline constexpr llvm::StringLiteral MaxErrorName = "fpbuiltin-max-error";
-inline constexpr llvm::StringLiteral FPBuiltinPrefix = "llvm.fpbuiltin.";
-void lowerFPBuiltin(llvm::Function &Intrinsic, const WriteOptions &Opts);
+float parseMaxError(llvm::StringRef Text, const llvm::Value &Where);
 /// Stated is I's !fpbuiltin-max-error, if it has one.
 void writeMaxError(Writer &W, const llvm::Instruction &I,
                    const llvm::MDNode *Stated, Id Result);

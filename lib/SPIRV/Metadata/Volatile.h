@@ -6,7 +6,7 @@
 #ifndef SPIRV_BRIDGE_METADATA_VOLATILE_H
 #define SPIRV_BRIDGE_METADATA_VOLATILE_H
 
-#include "Reader/Reader.h"
+#include "Core/Reader.h"
 
 #include "llvm/IR/ValueHandle.h"
 

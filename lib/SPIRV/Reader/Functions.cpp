@@ -5,6 +5,7 @@
 #include "Reader/ModuleReader.h"
 #include "Support/AddressSpaces.h"
 #include "Support/Attributes.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/IR/AttributeMask.h"
 

@@ -5,9 +5,9 @@
 #ifndef SPIRV_BRIDGE_READER_MODULEREADER_H
 #define SPIRV_BRIDGE_READER_MODULEREADER_H
 
+#include "Core/Reader.h"
 #include "DebugInfo/DebugReader.h"
 #include "Metadata/MetadataReader.h"
-#include "Reader/Reader.h"
 #include "Support/Failure.h"
 
 #include "llvm/ADT/DenseSet.h"

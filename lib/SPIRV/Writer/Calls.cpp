@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Support/Attributes.h"
+#include "Support/LLVMVersions.h"
 #include "Writer/ModuleWriter.h"
 
 #include "llvm/IR/IntrinsicInst.h"

@@ -2,7 +2,8 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Writer/Limits.h"
+#include "Core/Limits.h"
+#include "Support/LLVMVersions.h"
 #include "Writer/ModuleWriter.h"
 
 #include "llvm/ADT/PostOrderIterator.h"

@@ -4,8 +4,8 @@
 
 #include "Builtins/Table.h"
 #include "Builtins/Variables.h"
+#include "Core/Limits.h"
 #include "Support/Attributes.h"
-#include "Writer/Limits.h"
 #include "Writer/ModuleWriter.h"
 
 using namespace llvm;

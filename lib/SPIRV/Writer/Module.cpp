@@ -2,10 +2,12 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Core/Limits.h"
 #include "Support/AMD.h"
 #include "Support/AddressSpaces.h"
-#include "Writer/Limits.h"
+#include "Support/LLVMVersions.h"
 #include "Writer/ModuleWriter.h"
+#include "Writer/Write.h"
 
 #include "llvm/IR/Constants.h"
 

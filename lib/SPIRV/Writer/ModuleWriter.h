@@ -5,11 +5,11 @@
 #ifndef SPIRV_BRIDGE_WRITER_MODULEWRITER_H
 #define SPIRV_BRIDGE_WRITER_MODULEWRITER_H
 
+#include "Core/Writer.h"
 #include "DebugInfo/DebugWriter.h"
 #include "Metadata/MetadataWriter.h"
 #include "Support/Failure.h"
 #include "Writer/PointeeTypes.h"
-#include "Writer/Writer.h"
 
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"

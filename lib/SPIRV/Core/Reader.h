@@ -7,8 +7,8 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef SPIRV_BRIDGE_READER_READER_H
-#define SPIRV_BRIDGE_READER_READER_H
+#ifndef SPIRV_BRIDGE_CORE_READER_H
+#define SPIRV_BRIDGE_CORE_READER_H
 
 #include "Binary/BinaryModule.h"
 #include "spirv-bridge/Options.h"
@@ -122,4 +122,4 @@ protected:
 
 } // namespace spirv_bridge
 
-#endif // SPIRV_BRIDGE_READER_READER_H
+#endif // SPIRV_BRIDGE_CORE_READER_H

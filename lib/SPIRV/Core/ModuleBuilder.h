@@ -3,8 +3,8 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef SPIRV_BRIDGE_WRITER_MODULEBUILDER_H
-#define SPIRV_BRIDGE_WRITER_MODULEBUILDER_H
+#ifndef SPIRV_BRIDGE_CORE_MODULEBUILDER_H
+#define SPIRV_BRIDGE_CORE_MODULEBUILDER_H
 
 #include "Binary/BinaryModule.h"
 #include "spirv-bridge/Options.h"
@@ -174,4 +174,4 @@ private:
 
 } // namespace spirv_bridge
 
-#endif // SPIRV_BRIDGE_WRITER_MODULEBUILDER_H
+#endif // SPIRV_BRIDGE_CORE_MODULEBUILDER_H

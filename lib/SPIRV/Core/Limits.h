@@ -2,11 +2,11 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef SPIRV_BRIDGE_WRITER_LIMITS_H
-#define SPIRV_BRIDGE_WRITER_LIMITS_H
+#ifndef SPIRV_BRIDGE_CORE_LIMITS_H
+#define SPIRV_BRIDGE_CORE_LIMITS_H
 
 #include "Binary/Limits.h"
-#include "Writer/ModuleBuilder.h"
+#include "Core/ModuleBuilder.h"
 
 namespace spirv_bridge {
 
@@ -22,4 +22,4 @@ void checkVariableCount(llvm::ArrayRef<Word> Instructions, unsigned Limit,
 
 } // namespace spirv_bridge
 
-#endif // SPIRV_BRIDGE_WRITER_LIMITS_H
+#endif // SPIRV_BRIDGE_CORE_LIMITS_H

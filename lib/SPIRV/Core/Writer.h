@@ -3,10 +3,10 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef SPIRV_BRIDGE_WRITER_WRITER_H
-#define SPIRV_BRIDGE_WRITER_WRITER_H
+#ifndef SPIRV_BRIDGE_CORE_WRITER_H
+#define SPIRV_BRIDGE_CORE_WRITER_H
 
-#include "Writer/ModuleBuilder.h"
+#include "Core/ModuleBuilder.h"
 
 namespace llvm {
 class Instruction;
@@ -47,10 +47,6 @@ protected:
   ~Writer() = default;
 };
 
-/// M must have been through legalize. Strings become OpStrings.
-std::vector<Word> writeModule(llvm::Module &M, const WriteOptions &Opts,
-                              llvm::ArrayRef<std::string> Strings);
-
 } // namespace spirv_bridge
 
-#endif // SPIRV_BRIDGE_WRITER_WRITER_H
+#endif // SPIRV_BRIDGE_CORE_WRITER_H

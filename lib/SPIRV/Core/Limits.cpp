@@ -2,7 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Writer/Limits.h"
+#include "Core/Limits.h"
 #include "Support/Failure.h"
 
 using namespace llvm;

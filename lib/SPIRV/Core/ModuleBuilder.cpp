@@ -2,9 +2,9 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Writer/ModuleBuilder.h"
+#include "Core/ModuleBuilder.h"
+#include "Core/Limits.h"
 #include "Support/Failure.h"
-#include "Writer/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
 

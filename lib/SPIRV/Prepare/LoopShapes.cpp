@@ -6,7 +6,7 @@
 
 #include "Binary/Limits.h"
 #include "Metadata/Loops.h"
-#include "Metadata/MetadataWriter.h"
+#include "Prepare/Prepare.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Dominators.h"

@@ -2,7 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Reader/Reader.h"
+#include "Core/Reader.h"
 #include "Support/Failure.h"
 
 #include "llvm/IR/Module.h"
