@@ -5,6 +5,7 @@
 #include "QueueState.h"
 
 #include <cstdio>
+#include <utility>
 
 namespace spirv_bridge::runtime {
 using namespace detail;
@@ -28,6 +29,48 @@ static EventPtr nativeOf(const event &Event) {
   return State && !State->Line->isOver() ? State->resolve().Last : nullptr;
 }
 
+void Relay::add(EventPtr Event, std::function<void()> Release) {
+  const std::scoped_lock Guard(Lock);
+  try {
+    if (Waiting.empty())
+      Worker = std::jthread([this] { work(); });
+  } catch (const std::system_error &Cause) {
+    Release();
+    throw exception(
+        errc::runtime,
+        std::string("cannot start a thread to wait for an event: ") +
+            Cause.what());
+  }
+  Waiting.emplace_back(std::move(Event), std::move(Release));
+}
+
+void Relay::work() {
+  for (std::unique_lock Guard(Lock); !Waiting.empty(); Waiting.pop_front()) {
+    const auto &[Event, Release] = Waiting.front();
+    Guard.unlock();
+    try {
+      Event->wait();
+    } catch (const std::exception &) {
+      const std::scoped_lock Failing(Lock);
+      Failure = Failure ? Failure : std::current_exception();
+    }
+    Release();
+    Guard.lock();
+  }
+}
+
+void Relay::report() {
+  const std::scoped_lock Guard(Lock);
+  if (Failure)
+    std::rethrow_exception(std::exchange(Failure, nullptr));
+}
+
+void Relay::join() {
+  std::unique_lock Guard(Lock);
+  const std::jthread Last = std::move(Worker);
+  Guard.unlock();
+}
+
 QueueState::QueueState(const device &Device, const QueueOptions &Options)
     : Line(std::make_shared<Timeline>(Device, Options)),
       Newest(makeState<EventState>(Line)) {
@@ -37,7 +80,6 @@ QueueState::QueueState(const device &Device, const QueueOptions &Options)
 QueueState::~QueueState() {
   forgetAtExit(*this);
   finish();
-  Relays.clear();
   const std::scoped_lock Guard(Line->Lock);
   Line->Native.reset();
 }
@@ -63,49 +105,14 @@ void QueueState::beginCommand(std::span<const EventPtr> Others) {
     Line->UsedWhileExiting = true;
   for (const EventPtr &Each : Others)
     if (!Line->Native->waitFor(Each))
-      relay(Each);
-}
-
-void QueueState::relay(const EventPtr &Event) {
-  retireRelays();
-  const std::function<void()> Release = Line->Native->hold();
-  try {
-    std::packaged_task<void()> Wait([Event] { Event->wait(); });
-    std::future<void> Outcome = Wait.get_future();
-    Relays.emplace_back(
-        std::move(Outcome),
-        std::jthread([Release, Wait = std::move(Wait)]() mutable {
-          Wait();
-          Release();
-        }));
-  } catch (const std::system_error &Cause) {
-    Release();
-    throw exception(
-        errc::runtime,
-        std::string("cannot start a thread to wait for an event: ") +
-            Cause.what());
-  }
-}
-
-void QueueState::retireRelays() {
-  for (auto Each = Relays.begin(); Each != Relays.end();) {
-    if (Each->Outcome.wait_for(std::chrono::seconds(0)) !=
-        std::future_status::ready) {
-      ++Each;
-      continue;
-    }
-    std::future<void> Outcome = std::move(Each->Outcome);
-    Each = Relays.erase(Each);
-    Outcome.get();
-  }
+      Foreign.add(Each, Line->Native->hold());
 }
 
 void QueueState::wait() {
   if (Line->isOver())
     return;
   Line->Native->wait();
-  const std::scoped_lock Guard(Line->Lock);
-  retireRelays();
+  Foreign.report();
 }
 
 void QueueState::finish() noexcept {
@@ -115,6 +122,7 @@ void QueueState::finish() noexcept {
     std::fprintf(stderr, "warning: a queue ends with an error: %s\n",
                  Cause.what());
   }
+  Foreign.join();
 }
 
 void event::wait() const {

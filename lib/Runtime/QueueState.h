@@ -13,8 +13,7 @@
 #include "State.h"
 
 #include <atomic>
-#include <future>
-#include <list>
+#include <deque>
 #include <thread>
 
 namespace spirv_bridge::runtime::detail {
@@ -52,6 +51,26 @@ struct EventState {
   CommandEvents Events;
 };
 
+/// Waits for the events that a queue's driver cannot wait for. The queue is in
+/// order, so one thread takes them in turn; it ends when none is left.
+class Relay {
+public:
+  /// Calls `Release` when the event has ended, however it does.
+  void add(EventPtr Event, std::function<void()> Release);
+  /// Throws, once, the error of an event that failed.
+  void report();
+  void join();
+
+private:
+  void work();
+
+  std::mutex Lock;
+  /// The thread runs while there are some, and waits for the first.
+  std::deque<std::pair<EventPtr, std::function<void()>>> Waiting;
+  std::exception_ptr Failure;
+  std::jthread Worker;
+};
+
 class QueueState {
 public:
   QueueState(const device &Device, const QueueOptions &Options);
@@ -82,24 +101,12 @@ public:
   void finish() noexcept;
 
 private:
-  /// Holds the queue for an event that its driver cannot wait for.
-  struct Relay {
-    Relay(std::future<void> Outcome, std::jthread Waiter)
-        : Outcome(std::move(Outcome)), Waiter(std::move(Waiter)) {}
-
-    std::future<void> Outcome;
-    std::jthread Waiter;
-  };
-
   std::vector<EventPtr> unfinishedOfOtherQueues(dependencies After) const;
   void beginCommand(std::span<const EventPtr> Others);
-  void relay(const EventPtr &Event);
-  /// Throws if one of their events failed.
-  void retireRelays();
 
   const std::shared_ptr<Timeline> Line;
   std::shared_ptr<EventState> Newest;
-  std::list<Relay> Relays;
+  Relay Foreign;
 };
 
 } // namespace spirv_bridge::runtime::detail

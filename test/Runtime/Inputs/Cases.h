@@ -28,6 +28,7 @@ void testSpecConstants(const Modules &Given);
 void testThreads(const Modules &Given);
 void testHWThreads(const Modules &Given);
 void testEvents(const Modules &Given);
+void testManyDependencies(const Modules &Given);
 void testFill(const Modules &);
 void testSharedKernel(const Modules &Given);
 void testBusyQueue(const Modules &Given);

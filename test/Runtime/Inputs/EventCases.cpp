@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <filesystem>
 #include <optional>
 #include <thread>
 
@@ -159,6 +160,28 @@ void testEvents(const Modules &Given) {
       checkDependency(On, Second);
     }
   }
+}
+
+/// Two devices take turns, and the host is far ahead of both.
+void testManyDependencies(const Modules &Given) {
+  constexpr int Rounds = 200;
+  const auto CountThreads = [] {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/task"),
+                         {});
+  };
+  Bench First(device::get_devices().front(), Given),
+      Second(device::get_devices().back(), Given);
+  const auto Before = CountThreads();
+  event Last = First.block();
+  for (int I = 0; I < Rounds; ++I) {
+    Second.Queue.copy(First.Sum, Second.Sum, 1, Last);
+    First.Queue.copy(Second.Sum, First.Sum, 1, Second.add(1));
+    Last = First.add(2);
+  }
+  EXPECT(CountThreads() < Before + 10);
+  First.release();
+  Last.wait();
+  EXPECT(*First.Sum == 3 * Rounds);
 }
 
 void testFill(const Modules &) {

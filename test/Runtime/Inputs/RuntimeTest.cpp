@@ -26,6 +26,7 @@ int main(int Argc, char **Argv) try {
       {"threads", testThreads},
       {"hw-threads", testHWThreads},
       {"events", testEvents},
+      {"many-dependencies", testManyDependencies},
       {"fill", testFill},
       {"shared-kernel", testSharedKernel},
       {"busy-queue", testBusyQueue},
