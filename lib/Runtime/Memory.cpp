@@ -133,9 +133,16 @@ void free(void *Pointer, const queue &Queue) {
         errc::invalid,
         "free was given a pointer that is not a live allocation of " +
             Device.describe());
-  Queue.wait();
-  if (!isExiting())
-    Device.Native->release(Pointer);
+  try {
+    Queue.wait();
+    if (!isExiting())
+      Device.Native->release(Pointer);
+  } catch (const exception &) {
+    // After a fault every call fails, also those of the destructors that the
+    // first exception runs.
+    if (std::uncaught_exceptions() == 0)
+      throw;
+  }
 }
 
 } // namespace spirv_bridge::runtime

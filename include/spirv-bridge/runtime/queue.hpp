@@ -178,7 +178,7 @@ enum class alloc : std::uint8_t { host, device, shared };
 /// device lacks the kind.
 void *malloc(std::size_t Bytes, const queue &Queue, usm::alloc Kind);
 /// Waits for Queue. Commands of other queues that use the memory must have
-/// finished.
+/// finished. While an exception unwinds the stack, a driver's error is dropped.
 void free(void *Pointer, const queue &Queue);
 
 template <class T>

@@ -171,7 +171,7 @@ DRIVER_TABLE(Event, ze_event_dditable_t) {
     if (Wanted.Producer)
       run(Wanted.Producer, Held);
     require(Wanted.Signalled, "nothing is to signal the event");
-    return Success;
+    return Health.load();
   };
   Table.pfnQueryStatus = [](auto Handle) {
     const Guard Held(Lock);

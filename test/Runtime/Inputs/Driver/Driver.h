@@ -4,6 +4,7 @@
 // API.
 //   TEST_DRIVER_LOG=1       logs calls on stderr
 //   TEST_DRIVER_FAIL=<n>    driver number n fails in zeInit
+//   TEST_DRIVER_LOSE=1      loses the device once a kernel has run
 //   TEST_DRIVER_DUMP=file   saves the last module that it was given
 //   ZE_FLAT_DEVICE_HIERARCHY=FLAT   lists the tiles as root devices
 //
@@ -15,6 +16,7 @@
 #include <level_zero/ze_ddi.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
@@ -52,6 +54,8 @@ inline Device &deviceOf(ze_device_handle_t Handle) {
 }
 
 constexpr ze_result_t Success = ZE_RESULT_SUCCESS;
+/// What every wait returns.
+inline std::atomic<ze_result_t> Health = Success;
 /// The clock has ten nanoseconds to a tick, and an event holds 32 bits of it.
 constexpr uint64_t TickLength = 10, StampBits = 32;
 uint64_t tick();

@@ -209,6 +209,8 @@ std::function<void()> test_driver::prepareLaunch(ze_kernel_handle_t Handle,
     Call += " " + Argument.first;
   return [Call, Is] {
     record(Call);
+    if (std::getenv("TEST_DRIVER_LOSE"))
+      Health = ZE_RESULT_ERROR_DEVICE_LOST;
     const auto Argument = [&](uint32_t Index) {
       return Is.Arguments.at(Index).second;
     };
