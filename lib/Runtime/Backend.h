@@ -50,7 +50,10 @@ struct DeviceFacts {
   uint64_t GlobalMemory = 0, LocalMemory = 0, MaxAllocation = 0;
   /// The widest pattern that NativeQueue::fill takes: a power of two.
   size_t MaxFillPattern = 1;
-  bool TakesSPIRV = true, UnevenGroups = false;
+  /// The stack that the work-items of a group share, where a driver keeps their
+  /// private memory on one and does not notice an overflow.
+  uint64_t GroupStack = 0;
+  bool TakesSPIRV = true, UnevenGroups = false, Recursion = false;
   /// The newest version that the driver names, as in a module's header.
   spv::Word SPIRVVersion = 0;
 

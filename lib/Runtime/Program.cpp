@@ -3,8 +3,8 @@
 //
 // A driver may refuse a whole module, or end the process, over what one kernel
 // uses. So kernels are compiled together only if the same doubts hang over
-// them, and apart if that fails. The exception is the kernels that use
-// variables: apart, each would get copies of its own.
+// them, and apart if that fails. The exception is kernels that share a
+// variable: apart, each would get a copy of its own.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <list>
+#include <utility>
 
 namespace spirv_bridge::runtime {
 namespace detail {
@@ -41,6 +42,7 @@ struct Build {
     const KernelInfo *Kernel = Module->find(Name);
     return Runnable.contains(Kernel) ? Kernel : nullptr;
   }
+  void shareDoubts();
   KernelList groupOf(const KernelInfo &Kernel) const;
 
   std::shared_ptr<const ModuleInfo> Module;
@@ -56,7 +58,6 @@ struct Build {
 
 Build::Build(std::shared_ptr<const ModuleInfo> Source, const device &Device)
     : Module(std::move(Source)) {
-  Doubts OfStateful;
   for (const KernelInfo &Kernel : Module->kernels()) {
     const kernel_support Verdict = checkSupport(*Module, Kernel, Device);
     if (!Verdict.ok())
@@ -64,14 +65,9 @@ Build::Build(std::shared_ptr<const ModuleInfo> Source, const device &Device)
     Runnable[&Kernel].insert(Verdict.warnings.begin(), Verdict.warnings.end());
     HasNativeQueries |=
         Kernel.needs(aspect::ext_spirv_bridge_hw_thread_queries);
-    if (isStateful(&Kernel)) {
-      ++Stateful;
-      OfStateful.insert(Verdict.warnings.begin(), Verdict.warnings.end());
-    }
+    Stateful += isStateful(&Kernel) ? 1 : 0;
   }
-  for (auto &[Kernel, Own] : Runnable)
-    if (isStateful(Kernel))
-      Own = OfStateful;
+  shareDoubts();
   if (Runnable.empty() || Module->hasForeignNotes())
     return;
 
@@ -84,6 +80,30 @@ Build::Build(std::shared_ptr<const ModuleInfo> Source, const device &Device)
           Common, Doubts(Whole.warnings.begin(), Whole.warnings.end())) &&
       std::ranges::all_of(Module->declaredAspects(),
                           [&](aspect Aspect) { return Device.has(Aspect); });
+}
+
+/// Kernels that variables join get each other's doubts, and so one group.
+void Build::shareDoubts() {
+  std::map<spv::Id, KernelList> Users;
+  for (const auto &[Kernel, Own] : Runnable)
+    for (const spv::Id Variable : Kernel->SharedVariables)
+      Users[Variable].push_back(Kernel);
+  std::set<const KernelInfo *> Seen;
+  for (const auto &[Start, Unused] : Runnable) {
+    if (!Seen.insert(Start).second)
+      continue;
+    KernelList Joined{Start};
+    Doubts All;
+    for (size_t I = 0; I < Joined.size(); ++I) {
+      All.merge(Runnable.at(Joined[I]));
+      for (const spv::Id Variable : Joined[I]->SharedVariables)
+        for (const KernelInfo *Other : std::exchange(Users[Variable], {}))
+          if (Seen.insert(Other).second)
+            Joined.push_back(Other);
+    }
+    for (const KernelInfo *Kernel : Joined)
+      Runnable.at(Kernel) = All;
+  }
 }
 
 KernelList Build::groupOf(const KernelInfo &Kernel) const {

@@ -59,7 +59,7 @@ static void checkSymbols(const ModuleInfo &Module, const KernelInfo &Kernel,
     Verdict.warnings.push_back("the module does not define '" +
                                std::string(Name) + "'");
   for (const spv::Id Variable : Kernel.SharedVariables)
-    if (Module.mayNeedPointer(Variable))
+    if (Module.lacksValue(Variable))
       Verdict.warnings.push_back("if variable '" +
                                  Module.variables().at(Variable).Name +
                                  "' is a device_global, write the address of "
@@ -95,6 +95,10 @@ kernel_support detail::checkSupport(const ModuleInfo &Module,
                      " is not one of the device's");
   if (Facts.LocalMemory != 0 && Requires.local_memory_size > Facts.LocalMemory)
     Limits.push_back(exceedsLocalMemory(Requires.local_memory_size, Facts));
+  if (Facts.GroupStack != 0 && Kernel.PrivateMemory > Facts.GroupStack)
+    Limits.push_back(std::to_string(Kernel.PrivateMemory) +
+                     " bytes of private memory exceed the driver's stack of " +
+                     std::to_string(Facts.GroupStack));
   if (!Facts.TakesSPIRV) {
     Limits.emplace_back("the device does not take SPIR-V");
     return Support;
@@ -112,6 +116,9 @@ kernel_support detail::checkSupport(const ModuleInfo &Module,
   // A missing aspect says it all; its capabilities would only repeat it.
   if (Support.missing_aspects.empty())
     checkDeclarations(Kernel.Uses, *Access::state(Device)->Native, Support);
+  if (Kernel.Recurses && !Facts.Recursion)
+    Support.warnings.emplace_back(
+        "the driver does not say whether it takes recursion");
   checkSymbols(Module, Kernel, Support);
   return Support;
 }
@@ -197,9 +204,32 @@ std::map<std::string, size_t> spirv_module::get_variables() const {
   return Sizes;
 }
 
+/// What may go wrong with a launch even though the kernel builds.
+static void warnOfLaunches(const KernelInfo &Kernel, const DeviceFacts &Facts,
+                           std::vector<std::string> &Warnings) {
+  for (size_t I = 0; I < Kernel.Parameters.size(); ++I)
+    if (Kernel.Parameters[I].kind == parameter_kind::opaque)
+      Warnings.push_back("this runtime cannot pass argument " +
+                         std::to_string(I) + ", an image, sampler or pipe");
+  // Only what lives across a barrier is needed for all work-items at once.
+  if (Facts.GroupStack == 0 || !Kernel.HasBarrier || Kernel.PrivateMemory == 0)
+    return;
+  const auto &Required = Kernel.Requires.work_group_size;
+  const uint64_t Fitting = Facts.GroupStack / Kernel.PrivateMemory;
+  if (Fitting != 0 &&
+      Fitting < (Required ? multiply(*Required) : Facts.MaxWorkGroupSize))
+    Warnings.push_back("the private memory of more than " +
+                       std::to_string(Fitting) +
+                       " work-items in a group may overflow the driver's "
+                       "stack, whose size `ulimit -s` sets");
+}
+
 kernel_support spirv_module::check(const std::string &Kernel,
                                    const device &Device) const {
-  return checkSupport(*State, named(*State, Kernel), Device);
+  const KernelInfo &Checked = named(*State, Kernel);
+  kernel_support Verdict = checkSupport(*State, Checked, Device);
+  warnOfLaunches(Checked, Access::state(Device)->facts(), Verdict.warnings);
+  return Verdict;
 }
 
 } // namespace spirv_bridge::runtime

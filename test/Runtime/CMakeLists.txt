@@ -33,7 +33,7 @@ add_custom_target(runtime-tests DEPENDS selector-test runtime-test test-layer
   test-driver1 test-driver2)
 
 # The runtime, the cases and a driver once more, for thread-sanitizer.test. They
-# are built only on request.
+# are not part of `all`.
 function(add_sanitized Name From)
   foreach(Each ${From} ${ARGN})
     get_target_property(Sources ${Each} SOURCES)

@@ -11,10 +11,11 @@
 // RUN: %pocl %{run} %t.again.spv | FileCheck %s
 // CHECK: arg 0: 1 2 5 7
 //
-// Without the record, nothing says which variables hold a pointer.
+// Without the record, the types tell which variables hold a pointer.
 // RUN: %{translate} %t.bc --spirv-record-requirements=false -o %t.bare.spv
-// RUN: %pocl spirv-device check %t.bare.spv | FileCheck %s --check-prefix=BARE
-// BARE: warning: if variable 'Plain' is a device_global
+// RUN: %pocl %{run} %t.bare.spv | FileCheck %s
+// RUN: %dpcpp/bin/compiler/%{translate} %t.bc -o %t.theirs.spv
+// RUN: %intel_cpu %{run} %t.theirs.spv | FileCheck %s
 
 #include <sycl/sycl.hpp>
 

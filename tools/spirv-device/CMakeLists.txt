@@ -6,8 +6,7 @@ target_include_directories(spirv-device SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(spirv-device PRIVATE
   SPIRVBridgeRuntimeObjects SPIRVBridgeToolsCommon LLVMSupport)
 # The CUDA back end opens its compiler by name.
-set_target_properties(spirv-device PROPERTIES
-  BUILD_RPATH $ORIGIN/../lib INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR})
+set_target_properties(spirv-device PROPERTIES BUILD_RPATH $ORIGIN/../lib)
 # A driver that needs a newer libstdc++ than the system's, as conda's Intel
 # runtime does, loads only into a process that has not loaded the system's.
 target_link_options(spirv-device PRIVATE

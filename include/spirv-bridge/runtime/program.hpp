@@ -201,8 +201,8 @@ public:
           const std::string &BuildOptions = {});
 
   /// Applies to the kernels asked for afterwards, which start with variables of
-  /// their own. errc::invalid when no module
-  /// has the id, or its constant has another size.
+  /// their own. errc::invalid when no module has the id, or its constant has
+  /// another size.
   template <class T>
   void set_specialization_constant(std::uint32_t SpecId, const T &Value) {
     static_assert(std::is_arithmetic_v<T>);

@@ -151,7 +151,7 @@ Device::Device(int Ordinal) {
   Facts.MaxFillPattern = sizeof(uint32_t);
   Facts.TakesSPIRV = Version >= OldestDriver && Arch >= OldestArch;
   Facts.SPIRVVersion = 0x10600;
-  Facts.UnevenGroups = true;
+  Facts.UnevenGroups = Facts.Recursion = true;
   readAspects();
 }
 

@@ -137,6 +137,9 @@ public:
         Root(Root ? *Root : *this) {}
 
   void *handle() const override { return Handle; }
+  Support supportsCapability(spv::Capability Which) const override {
+    return Which == spv::Capability::DeviceEnqueue ? Support::No : Support::Yes;
+  }
   /// Level Zero has no list of them.
   Support supportsExtension(std::string_view /*Name*/) const override {
     return Support::Unknown;

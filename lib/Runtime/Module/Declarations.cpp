@@ -51,6 +51,13 @@ constexpr std::pair<std::string_view, Features> ByExtension[] = {
     {"SPV_KHR_bfloat16", feature::BFloatType},
 };
 
+/// The core capabilities that are needed for their tokens alone.
+constexpr std::array ByTokens{
+    Capability::Pipes,          Capability::PipeStorage,
+    Capability::DeviceEnqueue,  Capability::SubgroupDispatch,
+    Capability::NamedBarrier,   Capability::Groups,
+    Capability::GroupNonUniform};
+
 Features featuresBehind(const spv::Token &Known) {
   Features Found = 0;
   for (const spv::Extension Each : Known.extensions())
@@ -106,9 +113,15 @@ void ModuleIndex::addNamedBy(const spv::Token *Known,
 DeclarationSet ModuleIndex::namedBy(Instruction Inst) const {
   DeclarationSet Named;
   const spv::Token *Known = spv::lookup(Inst.opcode());
-  // There is no telling what an unknown instruction needs.
-  if (!Known)
-    return Named.set();
+  // There is no telling what an unknown instruction needs. But pipes and queues
+  // show in their types, and must not refuse a kernel that has none.
+  if (!Known) {
+    Named.set();
+    for (const Capability Each : {Capability::Pipes, Capability::DeviceEnqueue})
+      if (CapabilityPlaces.contains(Each))
+        Named.reset(CapabilityPlaces.at(Each));
+    return Named;
+  }
   addNamedBy(Known, Named);
   if (Inst.opcode() == spv::Op::Switch)
     return Named;
@@ -137,7 +150,8 @@ bool ModuleIndex::isNeeded(Capability Which, const Usage &Used) const {
   const Features Behind = featuresBehind(*Known);
   if ((Used.Named | NamedOutsideUnits)[Place->second] || (Used.Bits & Behind))
     return true;
-  if (NamedAnywhere[Place->second] || Behind)
+  if (NamedAnywhere[Place->second] || Behind ||
+      std::ranges::count(ByTokens, Which) != 0)
     return false;
   // One that adds operand types to another's instructions goes with that one.
   if (Which == Capability::DotProductInputAll ||
@@ -148,6 +162,20 @@ bool ModuleIndex::isNeeded(Capability Which, const Usage &Used) const {
          std::ranges::all_of(Known->capabilities(), [&](Capability Implied) {
            return isNeeded(Implied, Used);
          });
+}
+
+Declarations ModuleIndex::declared() const {
+  std::vector<Capability> Implied;
+  for (const Capability Each : Declared.Capabilities)
+    if (const spv::Token *Known = spv::lookup(Each))
+      Implied.insert(Implied.end(), Known->capabilities().begin(),
+                     Known->capabilities().end());
+  addImplied(Implied);
+  Declarations Result = Declared;
+  std::erase_if(Result.Capabilities, [&](Capability Each) {
+    return std::ranges::count(Implied, Each) != 0;
+  });
+  return Result;
 }
 
 Declarations ModuleIndex::declarationsFor(const Usage &Used) const {

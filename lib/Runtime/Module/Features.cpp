@@ -16,10 +16,6 @@ using spv::Op;
 
 namespace {
 
-uint64_t alignUp(uint64_t Offset, uint64_t Alignment) {
-  return (Offset + Alignment - 1) / Alignment * Alignment;
-}
-
 uint64_t sizeOfMany(uint64_t Each, uint64_t Count) {
   return Each != 0 && Count > MaxKnownSize / Each ? MaxKnownSize : Each * Count;
 }
@@ -184,7 +180,9 @@ Features ModuleIndex::featuresOf(Instruction Inst,
   if (TouchesBFloat && How == needs::Use::Compute)
     Found |= feature::BFloatArithmetic;
 
-  if (Inst.opcode() == Op::Variable || Inst.opcode() == Op::UntypedVariableKHR)
+  if (Inst.opcode() == Op::ControlBarrier)
+    Found |= feature::Barrier;
+  if (isVariable(Inst.opcode()))
     Found |= featuresOfVariable(Inst);
   const Decorations &Said = decorations(Inst.result());
   if (Said.Imported && !Said.BuiltIn)

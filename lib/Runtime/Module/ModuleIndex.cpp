@@ -27,6 +27,7 @@ ModuleIndex::ModuleIndex(std::string_view Bytes) : Binary(Bytes) {
   numberDeclarations();
   link();
   propagate();
+  followCalls();
 }
 
 void ModuleIndex::place(Instruction Inst, bool InFunction) {
@@ -202,6 +203,12 @@ void ModuleIndex::link() {
       if (const auto To = unitOf(Operand); To && To != From)
         Units[From].References.push_back(*To);
     Units[From].Own |= {featuresOf(Inst, Operands), namedBy(Inst)};
+    if (Inst.opcode() == Op::FunctionCall)
+      if (const auto Callee = unitOf(Inst[3]))
+        Units[From].Callees.push_back(*Callee);
+    if (isVariable(Inst.opcode()) &&
+        spv::StorageClass(Inst[3]) == spv::StorageClass::Function)
+      addSize(Units[From].PrivateMemory, type(heldType(Inst)).Size);
     if (Inst.opcode() == Op::FunctionPointerCallINTEL)
       Units[From].References.push_back(AddressTaken);
     if (Inst.opcode() == Op::ConstantFunctionPointerINTEL)
@@ -247,6 +254,33 @@ void ModuleIndex::propagate() {
       if (const Usage Before = Units[From].Reached;
           (Units[From].Reached |= Units[To].Reached) != Before)
         Changed.push_back(From);
+  }
+}
+
+/// Callees come first. What never gets its turn is in a cycle, or calls one.
+void ModuleIndex::followCalls() {
+  std::vector<std::vector<uint32_t>> Callers(Units.size());
+  std::vector<size_t> Awaited(Units.size());
+  std::vector<uint32_t> Ready;
+  for (uint32_t From = 0; From < Units.size(); ++From) {
+    for (const uint32_t To : Units[From].Callees)
+      Callers[To].push_back(From);
+    Awaited[From] = Units[From].Callees.size();
+    Units[From].Recurses = true;
+    if (Awaited[From] == 0)
+      Ready.push_back(From);
+  }
+  while (!Ready.empty()) {
+    const uint32_t Next = Ready.back();
+    Ready.pop_back();
+    uint64_t Deepest = 0;
+    for (const uint32_t Callee : Units[Next].Callees)
+      Deepest = std::max(Deepest, Units[Callee].PrivateMemory);
+    addSize(Units[Next].PrivateMemory, Deepest);
+    Units[Next].Recurses = false;
+    for (const uint32_t Caller : Callers[Next])
+      if (--Awaited[Caller] == 0)
+        Ready.push_back(Caller);
   }
 }
 

@@ -41,6 +41,7 @@ static_assert(HWThreadMax < DoubleType);
 constexpr Features SharedVariable = 1 << 18;
 constexpr Features LocalVariable = 1 << 19, Import = 1 << 20,
                    SpecConstant = 1 << 21;
+constexpr Features Barrier = 1 << 22;
 } // namespace feature
 
 /// A set of a module's capabilities and extensions, by their place among its
@@ -63,6 +64,12 @@ struct Usage {
 
 /// Beyond the memory of any device; it keeps the sums from overflowing.
 constexpr uint64_t MaxKnownSize = uint64_t(1) << 44;
+inline void addSize(uint64_t &Sum, uint64_t Size) {
+  Sum = std::min(Sum + Size, MaxKnownSize);
+}
+inline uint64_t alignUp(uint64_t Offset, uint64_t Alignment) {
+  return (Offset + Alignment - 1) / Alignment * Alignment;
+}
 
 struct TypeInfo {
   needs::Values Holds = 0;
@@ -86,6 +93,10 @@ struct Declarations {
   std::vector<spv::Capability> Capabilities;
   std::set<std::string_view> Extensions;
 };
+
+constexpr bool isVariable(spv::Op Opcode) {
+  return Opcode == spv::Op::Variable || Opcode == spv::Op::UntypedVariableKHR;
+}
 
 /// Whether the instruction only says something about its first operand.
 constexpr bool hasTarget(spv::Op Opcode) {
@@ -111,6 +122,12 @@ public:
     std::vector<uint32_t> References;
     /// `Reached` includes all that the references lead to.
     Usage Own, Reached;
+    /// Of a function: those that it calls directly, once for each call.
+    std::vector<uint32_t> Callees;
+    /// The bytes of its variables and those of its deepest chain of calls.
+    uint64_t PrivateMemory = 0;
+    /// Whether its calls lead into a cycle.
+    bool Recurses = false;
   };
 
   /// Throws Failure for a module that it cannot make sense of.
@@ -142,8 +159,8 @@ public:
   std::vector<spv::Instruction> findReached(uint32_t From,
                                             Features Wanted) const;
 
-  /// All that the module declares.
-  const Declarations &declared() const { return Declared; }
+  /// All that the module declares, less the capabilities that others imply.
+  Declarations declared() const;
   /// What a module must declare if it holds only code with this usage.
   Declarations declarationsFor(const Usage &Used) const;
 
@@ -173,6 +190,7 @@ private:
   bool isNeeded(spv::Capability Which, const Usage &Used) const;
   void link();
   void propagate();
+  void followCalls();
 
   spv::BinaryModule Binary;
   std::vector<spv::Instruction> Preamble;

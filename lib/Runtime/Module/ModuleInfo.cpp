@@ -46,6 +46,9 @@ ModuleInfo::ModuleInfo(std::string_view Bytes) try : Index(Bytes) {
   }
   if (!HasMemoryModel)
     throw Failure("invalid SPIR-V: the module has no OpMemoryModel");
+  for (auto &[Id, Variable] : Variables)
+    if (MayBeSYCL && Variable.Offset == 0 && !lacksValue(Id))
+      recognizeDeviceGlobal(Variable);
   for (KernelInfo &Kernel : Kernels) {
     std::vector<aspect> &Aspects = Kernel.Requires.aspects;
     std::ranges::sort(Aspects);
@@ -84,6 +87,12 @@ void ModuleInfo::read(Instruction Inst) {
   case Op::ExecutionMode:
   case Op::ExecutionModeId:
     return readExecutionMode(Inst);
+  case Op::Source:
+    // DPC++ names the first.
+    MayBeSYCL |=
+        spv::SourceLanguage(Inst[1]) == spv::SourceLanguage::OpenCL_CPP ||
+        spv::SourceLanguage(Inst[1]) == spv::SourceLanguage::SYCL;
+    return;
   case Op::String:
     readDeviceGlobal(Inst.string(2));
     return readRecord(Inst.string(2));
@@ -124,11 +133,14 @@ void ModuleInfo::readReached(KernelInfo &Kernel, uint32_t Unit) const {
   for (const Instruction Each :
        Index.findReached(Unit, feature::SharedVariable))
     Kernel.SharedVariables.push_back(Each.result());
-  size_t &Local = Kernel.Requires.local_memory_size;
+  uint64_t Local = 0;
   for (const Instruction Each : Index.findReached(Unit, feature::LocalVariable))
     if (Each.opcode() != Op::Function)
-      Local =
-          std::min(Local + Index.type(Index.heldType(Each)).Size, MaxKnownSize);
+      addSize(Local, Index.type(Index.heldType(Each)).Size);
+  Kernel.Requires.local_memory_size = Local;
+  Kernel.PrivateMemory = Index.units()[Unit].PrivateMemory;
+  Kernel.Recurses = Index.units()[Unit].Recurses;
+  Kernel.HasBarrier = Used.Bits & feature::Barrier;
 }
 
 kernel_parameter ModuleInfo::describeParameter(spv::Id Type) const {
@@ -221,25 +233,49 @@ void ModuleInfo::readDeviceGlobal(std::string_view Text) {
   Variables[Found->Id].Size = Said->Size;
 }
 
+/// For a module without our record. SYCL gives host access to device_globals
+/// only. With image scope, one holds just its value. Without, it holds a global
+/// pointer and then the value, with arrays of bytes for any padding.
+void ModuleInfo::recognizeDeviceGlobal(VariableInfo &Variable) {
+  const auto Members = [&](spv::Id Type) {
+    const Instruction Inst = Index.definition(Type);
+    return Inst && Inst.opcode() == Op::TypeStruct ? Inst.from(2)
+                                                   : std::span<const spv::Id>();
+  };
+  const auto IsBytes = [&](spv::Id Type) {
+    const Instruction Inst = Index.definition(Type);
+    if (!Inst || Inst.opcode() != Op::TypeArray)
+      return false;
+    const Instruction Element = Index.definition(Inst[2]);
+    return Element && Element.opcode() == Op::TypeInt && Element[2] == 8;
+  };
+  if (Index.decorations(Variable.Id).HostName.empty())
+    return;
+  spv::Id Holder = Index.heldType(Index.definition(Variable.Id));
+  if (const auto Outer = Members(Holder);
+      !Outer.empty() && Index.decorations(Outer[0]).Name.find(
+                            "device_global_base") != std::string_view::npos)
+    Holder = Outer[0];
+  const auto Parts = Members(Holder);
+  if (Parts.empty() ||
+      Index.type(Parts[0]).Storage != spv::StorageClass::CrossWorkgroup)
+    return;
+  if (Parts.size() == 1) {
+    WithoutValue.insert(Variable.Id);
+    return;
+  }
+  const bool Padded =
+      Parts.size() > 2 && IsBytes(Parts[1]) && !IsBytes(Parts[2]);
+  const TypeInfo &Value = Index.type(Parts[Padded ? 2 : 1]);
+  Variable.Offset =
+      alignUp((addressBits() / 8) + (Padded ? Index.type(Parts[1]).Size : 0),
+              Index.decorations(Holder).Packed ? 1 : Value.Alignment);
+  Variable.Size = Value.Size;
+}
+
 const VariableInfo *ModuleInfo::findVariable(std::string_view Name) const {
   const auto Found = VariableNames.find(Name);
   return Found == VariableNames.end() ? nullptr : &Variables.at(Found->second);
-}
-
-bool ModuleInfo::mayNeedPointer(spv::Id Variable) const {
-  const auto Found = Variables.find(Variable);
-  if (Found == Variables.end() || Found->second.Offset != 0)
-    return false;
-  if (WithoutValue.contains(Variable))
-    return true;
-  // Another producer's: the host may access it, and it starts with a pointer.
-  Instruction First =
-      Index.definition(Index.heldType(Index.definition(Variable)));
-  while (First && First.opcode() == Op::TypeStruct && First.size() > 2 &&
-         Index.unitOf(First[2]) < Index.unitOf(First[1]))
-    First = Index.definition(First[2]);
-  return First && Index.type(First.result()).Storage &&
-         !Index.decorations(Variable).HostName.empty();
 }
 
 const KernelInfo *ModuleInfo::find(const std::string &Name) const {

@@ -32,6 +32,9 @@ struct KernelInfo {
   std::vector<std::string_view> Imports;
   std::set<uint32_t> SpecIds;
   std::vector<spv::Id> SharedVariables;
+  /// Of one work-item, before any optimisation.
+  uint64_t PrivateMemory = 0;
+  bool Recurses = false, HasBarrier = false;
 
   bool needs(aspect Aspect) const;
 };
@@ -64,9 +67,11 @@ public:
   const std::map<spv::Id, VariableInfo> &variables() const { return Variables; }
   /// By its name, its linkage name or its name for the host; null for none.
   const VariableInfo *findVariable(std::string_view Name) const;
-  /// Whether it looks like a device_global whose pointer we cannot set.
-  bool mayNeedPointer(spv::Id Variable) const;
-  const Declarations &declared() const { return Index.declared(); }
+  /// Whether it is a device_global with no value for its pointer to point to.
+  bool lacksValue(spv::Id Variable) const {
+    return WithoutValue.contains(Variable);
+  }
+  Declarations declared() const { return Index.declared(); }
   spv::Word version() const { return Index.binary().version(); }
   /// Whether it has non-semantic instructions other than the usual ones.
   bool hasForeignNotes() const { return ForeignNotes; }
@@ -86,6 +91,7 @@ private:
   void readExecutionMode(spv::Instruction Inst);
   void readRecord(std::string_view Text);
   void readDeviceGlobal(std::string_view Text);
+  void recognizeDeviceGlobal(VariableInfo &Variable);
   void readDefinitions();
   void readReached(KernelInfo &Kernel, uint32_t Unit) const;
   kernel_parameter describeParameter(spv::Id Type) const;
@@ -99,7 +105,7 @@ private:
   std::map<spv::Id, VariableInfo> Variables;
   std::map<std::string_view, spv::Id> VariableNames;
   std::set<spv::Id> WithoutValue;
-  bool HasMemoryModel = false, ForeignNotes = false;
+  bool HasMemoryModel = false, ForeignNotes = false, MayBeSYCL = false;
 };
 
 } // namespace spirv_bridge::runtime::detail

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <dlfcn.h>
+#include <pthread.h>
 
 namespace spirv_bridge::runtime::detail::opencl {
 namespace {
@@ -81,6 +82,16 @@ info::device_type classify(cl_device_type Bits) {
     return info::device_type::gpu;
   return Bits & CL_DEVICE_TYPE_ACCELERATOR ? info::device_type::accelerator
                                            : info::device_type::custom;
+}
+
+size_t defaultStackSize() {
+  pthread_attr_t Default;
+  size_t Size = 0;
+  if (pthread_getattr_default_np(&Default) != 0)
+    return 0;
+  pthread_attr_getstacksize(&Default, &Size);
+  pthread_attr_destroy(&Default);
+  return Size;
 }
 
 NativePlatform readPlatform(const Api &CL, cl_platform_id Id) {
@@ -170,6 +181,8 @@ void Device::readLimits() {
   Facts.LocalMemory = Large(CL_DEVICE_LOCAL_MEM_SIZE);
   Facts.MaxAllocation = Large(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   Facts.MaxFillPattern = sizeof(cl_long16);
+  if (Owner->Name == PoCLName && Facts.Type == info::device_type::cpu)
+    Facts.GroupStack = defaultStackSize();
   Facts.MaxWorkGroupSize =
       query<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE).value_or(0);
   auto ItemSizes = queryArray<size_t>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
@@ -262,6 +275,7 @@ void Device::readSPIRV() {
   for (spv::Word Minor = 0; Minor <= 9; ++Minor)
     if (listsWord(Versions, "SPIR-V_1." + std::to_string(Minor)))
       Facts.SPIRVVersion = 0x10000 | Minor << 8;
+  LacksPipes = query<cl_bool>(CL_DEVICE_PIPE_SUPPORT) == cl_bool(CL_FALSE);
   if (!hasExtension("cl_khr_spirv_queries"))
     return;
   for (const char *Name : queryArray<const char *>(DeviceSPIRVExtensions))
@@ -272,6 +286,10 @@ void Device::readSPIRV() {
 }
 
 Support Device::supportsCapability(spv::Capability Which) const {
+  // The runtime makes no queues on a device. Drivers end the process over both.
+  if (Which == spv::Capability::DeviceEnqueue ||
+      (Which == spv::Capability::Pipes && LacksPipes))
+    return Support::No;
   // Those of an extension go by the extension.
   const spv::Token *Known = spv::lookup(Which);
   return SPIRVCapabilities.empty() || SPIRVCapabilities.contains(Which) ||

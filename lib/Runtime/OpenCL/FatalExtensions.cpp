@@ -49,10 +49,18 @@ struct Driver {
   /// The one that was tried. A later one may have learnt.
   DriverVersion UpTo;
   std::span<const std::string_view> Extensions;
+  /// Unless empty, all are fatal that have no name in our grammar, which is
+  /// newer than the driver's, and that do not start like the driver's own.
+  std::string_view OwnPrefix;
+
+  bool endsOn(std::string_view Name) const {
+    return std::ranges::count(Extensions, Name) != 0 ||
+           (!Name.starts_with(OwnPrefix) && !spv::parseExtension(Name));
+  }
 };
 constexpr std::array<Driver, 2> Drivers{{
-    {"Intel(R) OpenCL", {2026, 20}, OnIntelCPU},
-    {"Portable Computing Language", {7, 1}, OnPoCL},
+    {"Intel(R) OpenCL", {2026, 20}, OnIntelCPU, "SPV_INTEL_"},
+    {PoCLName, {7, 1}, OnPoCL},
 }};
 
 DriverVersion parseVersion(std::string_view Text) {
@@ -71,7 +79,7 @@ bool isFatal(std::string_view Extension, std::string_view Platform,
              const std::string &Version) {
   return std::ranges::any_of(Drivers, [&](const Driver &Each) {
     return Each.Platform == Platform && parseVersion(Version) <= Each.UpTo &&
-           std::ranges::count(Each.Extensions, Extension) != 0;
+           Each.endsOn(Extension);
   });
 }
 

@@ -54,6 +54,8 @@ std::string describe(cl_int Status);
 /// Throws unless the call succeeded.
 void check(cl_int Status, const char *Call, errc Code = errc::runtime);
 
+constexpr std::string_view PoCLName = "Portable Computing Language";
+
 /// Whether the driver is known to end the process on a SPIR-V extension.
 bool isFatal(std::string_view Extension, std::string_view Platform,
              const std::string &Version);
@@ -125,6 +127,7 @@ private:
   /// Empty without cl_khr_spirv_queries.
   std::set<std::string, std::less<>> SPIRVExtensions;
   std::set<spv::Capability> SPIRVCapabilities;
+  bool LacksPipes = false;
   /// As in Platform.
   unsigned Version = 0;
   Device &Root;
