@@ -60,12 +60,14 @@ std::string qualifiedName(const Node *N) {
 
 Type *builtinType(LLVMContext &Context, StringRef Name, bool &IsUnsigned) {
   IsUnsigned = Name.consume_front("unsigned ");
+  static constexpr std::pair<StringLiteral, unsigned> Integers[] = {
+      {"bool", 8},   {"char", 8},      {"signed char", 8}, {"char8_t", 8},
+      {"short", 16}, {"char16_t", 16}, {"int", 32},        {"char32_t", 32},
+      {"long", 64},  {"long long", 64}};
+  for (auto [Integer, Bits] : Integers)
+    if (Name == Integer)
+      return Type::getIntNTy(Context, Bits);
   return StringSwitch<Type *>(Name)
-      .Cases({"bool", "char", "signed char", "char8_t"},
-             Type::getInt8Ty(Context))
-      .Cases({"short", "char16_t"}, Type::getInt16Ty(Context))
-      .Cases({"int", "char32_t"}, Type::getInt32Ty(Context))
-      .Cases({"long", "long long"}, Type::getInt64Ty(Context))
       .Case("half", Type::getHalfTy(Context))
       .Case("std::bfloat16_t", Type::getBFloatTy(Context))
       .Case("__bf16", Type::getBFloatTy(Context))

@@ -210,7 +210,8 @@ void BodyWriter::writeValue(Id Variable, const DbgVariableRecord &Record,
 
   // A DebugValue has one value, which drivers use for each DW_OP_LLVM_arg.
   bool HasOneValue =
-      NumValues == 1 || (Nodes.Extended && all_equal(Record.location_ops()));
+      NumValues == 1 ||
+      (Nodes.Extended && all_equal(to_vector(Record.location_ops())));
   Id Operand = HasOneValue ? valueAt(V, Next) : 0;
   Id Expression = Operand ? Nodes.expression(*Expr) : 0;
   if (!Expression) {

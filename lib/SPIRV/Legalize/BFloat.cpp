@@ -8,6 +8,7 @@
 
 #include "Legalize/Intrinsics.h"
 #include "Legalize/Splitter.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/VectorUtils.h"

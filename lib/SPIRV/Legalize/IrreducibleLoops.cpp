@@ -10,11 +10,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Passes.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -35,11 +35,12 @@ struct Tangle {
 
 class TangleFinder {
 public:
-  explicit TangleFinder(Function &F)
-      : Dominators(F), Rank(F.getMaxBlockNumber()), Group(Rank.size()) {
+  TangleFinder(Function &F, const BlockNumbers &Numbers)
+      : Numbers(Numbers), Dominators(F), Rank(Numbers.size()),
+        Group(Numbers.size()) {
     append_range(Order, ReversePostOrderTraversal<Function *>(&F));
     for (auto [Index, BB] : enumerate(Order))
-      Rank[BB->getNumber()] = Index;
+      Rank[Numbers[BB]] = Index;
     for (BasicBlock *From : Order)
       for (BasicBlock *To : successors(From))
         if (leadsBack(From, To) && !Dominators.dominates(To, From))
@@ -72,8 +73,8 @@ public:
   }
 
 private:
-  unsigned rank(BasicBlock *BB) const { return Rank[BB->getNumber()]; }
-  unsigned &group(BasicBlock *BB) { return Group[BB->getNumber()]; }
+  unsigned rank(BasicBlock *BB) const { return Rank[Numbers[BB]]; }
+  unsigned &group(BasicBlock *BB) { return Group[Numbers[BB]]; }
   bool leadsBack(BasicBlock *From, BasicBlock *To) const {
     return rank(To) <= rank(From);
   }
@@ -117,6 +118,7 @@ private:
     return Result;
   }
 
+  const BlockNumbers &Numbers;
   DominatorTree Dominators;
   Blocks Order;
   /// By the block's number.
@@ -207,12 +209,10 @@ private:
 void restoreDominance(Instruction &Definition, const DominatorTree &Dominators,
                       Rebuilder &R) {
   BasicBlock *Home = Definition.getParent();
-  SmallVector<DbgVariableRecord *> Records;
   if (Definition.isUsedByMetadata())
-    findDbgValues(&Definition, Records);
-  for (DbgVariableRecord *Record : Records)
-    if (!Dominators.dominates(Home, Record->getParent()))
-      Record->setKillLocation();
+    for (DbgVariableRecord *Record : debugValuesOf(Definition))
+      if (!Dominators.dominates(Home, Record->getParent()))
+        Record->setKillLocation();
 
   SmallVector<std::pair<Use *, BasicBlock *>> Broken;
   for (Use &U : Definition.uses()) {
@@ -251,15 +251,15 @@ void dropLifetimeMarkers(Instruction &I) {
 } // namespace
 
 void makeReducible(Function &F, Rebuilder &R) {
-  F.renumberBlocks();
-  auto LeadsBack = [](BasicBlock &BB) {
+  BlockNumbers Numbers(F);
+  auto LeadsBack = [&](BasicBlock &BB) {
     return any_of(successors(&BB), [&](BasicBlock *Next) {
-      return Next->getNumber() < BB.getNumber();
+      return Numbers[Next] < Numbers[&BB];
     });
   };
   if (none_of(F, LeadsBack))
     return;
-  SmallVector<Tangle, 0> Tangles = TangleFinder(F).find();
+  SmallVector<Tangle, 0> Tangles = TangleFinder(F, Numbers).find();
   // A function with exceptions or jumps from assembly is refused later.
   if (Tangles.empty() || any_of(F, [](BasicBlock &BB) {
         return BB.getTerminator()->isSpecialTerminator();

@@ -4,6 +4,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Passes.h"
+#include "Support/LLVMVersions.h"
 
 using namespace llvm;
 
@@ -92,7 +93,7 @@ void shortenInitializers(Rebuilder &R) {
                R.DL.getTypeAllocSize(GV.getValueType()) &&
            "the bytes stay the same");
     GV.setAlignment(R.DL.getPreferredAlign(&GV));
-    GV.replaceInitializer(New);
+    replaceInitializer(GV, New);
   }
 }
 

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/ModuleEdits.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/IR/AttributeMask.h"
 
@@ -50,12 +51,12 @@ Function *moveToSignature(Function &F, FunctionType *Ty) {
   New->setComdat(F.getComdat());
   New->copyMetadata(&F, 0);
   New->splice(New->begin(), &F);
-  New->removeRetAttrs(AttributeFuncs::typeIncompatible(
-      Ty->getReturnType(), F.getAttributes().getRetAttrs()));
+  New->removeRetAttrs(
+      unfitAttributes(Ty->getReturnType(), F.getAttributes().getRetAttrs()));
   for (auto [Old, Arg] : zip(F.args(), New->args())) {
     Arg.takeName(&Old);
-    AttributeMask Stale =
-        AttributeFuncs::typeIncompatible(Arg.getType(), Old.getAttributes());
+    AttributeMask Stale = unfitAttributes(
+        Arg.getType(), F.getAttributes().getParamAttrs(Old.getArgNo()));
     Arg.removeAttrs(Stale.addAttribute(Attribute::Returned));
   }
   F.replaceAllUsesWith(New);

@@ -14,6 +14,7 @@
 #include "Support/AddressSpaces.h"
 #include "Support/Attributes.h"
 #include "Support/Failure.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
@@ -41,7 +42,7 @@ void checkAttributes(const Function &F, AttributeKinds &Admitted) {
 }
 
 bool isForROCm(const Module &M) {
-  return M.getTargetTriple().getVendor() == Triple::AMD;
+  return tripleOf(M).getVendor() == Triple::AMD;
 }
 
 bool isOutsidePrivateMemory(const Argument &Param) {
@@ -122,11 +123,11 @@ void resizeForROCm(GlobalVariable &GV) {
     return;
   Type *Element = Empty->getElementType();
   if (GV.getName() == "llvm.embedded.module") {
-    GV.replaceInitializer(Constant::getNullValue(ArrayType::get(Element, 1)));
+    replaceInitializer(GV, Constant::getNullValue(ArrayType::get(Element, 1)));
   } else if (GV.isDeclaration() && GV.getAddressSpace() == addrspace::Local &&
              isForROCm(*GV.getParent())) {
-    GV.replaceInitializer(
-        PoisonValue::get(ArrayType::get(Element, amd::UnsizedLength)));
+    replaceInitializer(
+        GV, PoisonValue::get(ArrayType::get(Element, amd::UnsizedLength)));
     GV.setInitializer(nullptr);
   }
 }

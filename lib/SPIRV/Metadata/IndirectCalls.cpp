@@ -13,7 +13,8 @@ namespace spirv_bridge {
 
 void writeArgumentAttributes(Writer &W, const CallInst &Call, Id Result) {
   for (unsigned Index = 0; Index != Call.arg_size(); ++Index)
-    for (auto Number : parameterAttributesOf(Call.getParamAttributes(Index)))
+    for (auto Number :
+         parameterAttributesOf(Call.getAttributes().getParamAttrs(Index)))
       W.B.decorate(Result, spv::Decoration::ArgumentAttributeINTEL, Index,
                    Word(Number));
 }
@@ -31,7 +32,7 @@ void readArgumentAttribute(Reader &R, spv::Instruction Inst, CallInst &Call,
   if (Index >= Call.arg_size())
     fail("ArgumentAttributeINTEL names an argument that the call lacks");
   checkTreatment(spv::OperandKind::FunctionParameterAttribute, Stated[1]);
-  AttrBuilder Attrs(Context, Call.getParamAttributes(Index));
+  AttrBuilder Attrs(Context, Call.getAttributes().getParamAttrs(Index));
   addParameterAttribute(Attrs, spv::FunctionParameterAttribute(Stated[1]), [&] {
     return pointeeOfArgument(R, Inst[FirstArgument + Index]);
   });

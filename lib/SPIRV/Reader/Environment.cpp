@@ -4,6 +4,7 @@
 
 #include "Reader/ModuleReader.h"
 #include "Support/AMD.h"
+#include "Support/LLVMVersions.h"
 #include "Support/Treatments.h"
 
 #include "llvm/TargetParser/Triple.h"
@@ -213,9 +214,8 @@ void ModuleReader::checkEnvironment() {
                                  spv::nameOf(Addressing));
   bool Is32Bit = Addressing == spv::AddressingModel::Physical32;
   bool IsForAMD = amd::isMarked(Binary.generator());
-  M.setTargetTriple(Triple(Is32Bit ? "spir" : "spir64",
-                           IsForAMD ? "amd" : "unknown",
-                           IsForAMD ? "amdhsa" : "unknown"));
+  setTriple(M, Triple(Is32Bit ? "spir" : "spir64", IsForAMD ? "amd" : "unknown",
+                      IsForAMD ? "amdhsa" : "unknown"));
   M.setDataLayout(
       (Twine(Is32Bit ? "e-p:32:32:32" : "e-p:64:64:64") + CommonLayout).str());
 }

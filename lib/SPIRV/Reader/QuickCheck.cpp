@@ -4,6 +4,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Reader/QuickCheck.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
@@ -29,7 +30,7 @@ bool isOrdinaryCall(const CallInst &Call) {
   case Intrinsic::lifetime_start:
   case Intrinsic::lifetime_end:
     // Before LLVM 22 a size comes first.
-    return isa<AllocaInst>(Call.getArgOperand(Call.arg_size() - 1)) &&
+    return isa<AllocaInst>(markedPointer(Call)) &&
            (Call.arg_size() == 1 || isa<ConstantInt>(Call.getArgOperand(0)));
   case Intrinsic::memcpy:
     return isa<ConstantInt>(Call.getArgOperand(3));

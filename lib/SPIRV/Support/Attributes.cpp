@@ -6,9 +6,9 @@
 
 #include "Support/Attributes.h"
 #include "Support/Failure.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/ModRef.h"
 
 using namespace llvm;
 
@@ -20,7 +20,7 @@ using Parameter = spv::FunctionParameterAttribute;
 constexpr std::pair<Attribute::AttrKind, Parameter> ParameterAttributes[] = {
     {Attribute::ByVal, Parameter::ByVal},
     {Attribute::NoAlias, Parameter::NoAlias},
-    {Attribute::Captures, Parameter::NoCapture},
+    {NotCaptured, Parameter::NoCapture},
     {Attribute::StructRet, Parameter::Sret},
     {Attribute::ReadOnly, Parameter::NoWrite},
     {Attribute::ReadNone, Parameter::NoReadWrite},
@@ -141,8 +141,7 @@ bool isAdmitted(Attribute::AttrKind Kind) {
 SmallVector<Parameter, 4> parameterAttributesOf(AttributeSet Attrs) {
   SmallVector<Parameter, 4> Found;
   for (auto [Kind, Number] : ParameterAttributes)
-    if (Attrs.hasAttribute(Kind) && (Kind != Attribute::Captures ||
-                                     capturesNothing(Attrs.getCaptureInfo())))
+    if (hasAttribute(Attrs, Kind))
       // Older drivers abort on NoReadWrite.
       Found.push_back(Number == Parameter::NoReadWrite ? Parameter::NoWrite
                                                        : Number);
@@ -154,10 +153,8 @@ void addParameterAttribute(AttrBuilder &Attrs, Parameter Wanted,
   for (auto [Kind, Number] : ParameterAttributes) {
     if (Number != Wanted)
       continue;
-    if (Kind == Attribute::Captures)
-      Attrs.addCapturesAttr(CaptureInfo::none());
-    else if (!Attribute::isTypeAttrKind(Kind))
-      Attrs.addAttribute(Kind);
+    if (!Attribute::isTypeAttrKind(Kind))
+      addPlainAttribute(Attrs, Kind);
     else if (Type *Known = Pointee(); Known && Known->isSized())
       Attrs.addTypeAttr(Kind, Known);
     // A result can be written through a plain pointer, but a copy needs a size.

@@ -9,6 +9,7 @@
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -93,6 +94,14 @@ inline ID lookupIntrinsicID(StringRef Name) {
 #endif
 } // namespace llvm::Intrinsic
 // NOLINTEND(readability-identifier-naming)
+
+#if LLVM_VERSION_MAJOR < 20
+namespace llvm {
+// LLVM 19 has this class carry its own plain messages too.
+class DiagnosticInfoInlineAsm;
+using DiagnosticInfoGeneric = DiagnosticInfoInlineAsm;
+} // namespace llvm
+#endif
 
 namespace spirv_bridge {
 
@@ -201,8 +210,8 @@ private:
 
 // Attributes.
 
-/// Stands for "is not captured" in tables; hasAttribute and plainAttribute give
-/// it that meaning.
+/// Stands for "is not captured" in tables; hasAttribute and addPlainAttribute
+/// give it that meaning.
 #if LLVM_VERSION_MAJOR >= 21
 inline constexpr auto NotCaptured = llvm::Attribute::Captures;
 #else
@@ -219,14 +228,13 @@ inline bool hasAttribute(llvm::AttributeSet Set,
 }
 
 /// Kind has no argument, or is NotCaptured.
-inline llvm::Attribute plainAttribute(llvm::LLVMContext &Context,
-                                      llvm::Attribute::AttrKind Kind) {
+inline llvm::AttrBuilder &addPlainAttribute(llvm::AttrBuilder &Attrs,
+                                            llvm::Attribute::AttrKind Kind) {
 #if LLVM_VERSION_MAJOR >= 21
   if (Kind == NotCaptured)
-    return llvm::Attribute::getWithCaptureInfo(Context,
-                                               llvm::CaptureInfo::none());
+    return Attrs.addCapturesAttr(llvm::CaptureInfo::none());
 #endif
-  return llvm::Attribute::get(Context, Kind);
+  return Attrs.addAttribute(Kind);
 }
 
 /// What must go from Present for it to suit a value of type Ty.
@@ -236,8 +244,12 @@ unfitAttributes(llvm::Type *Ty, [[maybe_unused]] llvm::AttributeSet Present) {
   return llvm::AttributeFuncs::typeIncompatible(Ty, Present);
 #else
   // LLVM 19 overlooks a range of another width.
-  return llvm::AttributeFuncs::typeIncompatible(Ty).addAttribute(
-      llvm::Attribute::Range);
+  llvm::AttributeMask Unfit = llvm::AttributeFuncs::typeIncompatible(Ty);
+  if (llvm::Attribute Range = Present.getAttribute(llvm::Attribute::Range);
+      Range.isValid() &&
+      Range.getRange().getBitWidth() != Ty->getScalarSizeInBits())
+    Unfit.addAttribute(llvm::Attribute::Range);
+  return Unfit;
 #endif
 }
 
@@ -249,17 +261,6 @@ inline constexpr auto PtrToAddrOpcode = llvm::Instruction::PtrToAddr;
 #else
 inline constexpr auto PtrToAddrOpcode = llvm::Instruction::CastOps(0);
 #endif
-
-inline llvm::StringRef syncScopeName(const llvm::LLVMContext &Context,
-                                     llvm::SyncScope::ID Scope) {
-#if LLVM_VERSION_MAJOR >= 20
-  return Context.getSyncScopeName(Scope).value_or("");
-#else
-  llvm::SmallVector<llvm::StringRef> Names;
-  Context.getSyncScopeNames(Names);
-  return Names[Scope];
-#endif
-}
 
 /// The variable of a lifetime marker, which before LLVM 22 follows a size.
 inline llvm::Value *markedPointer(const llvm::CallBase &Marker) {

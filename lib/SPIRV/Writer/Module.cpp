@@ -81,7 +81,7 @@ std::vector<Word> ModuleWriter::write(ArrayRef<std::string> Strings) {
     B.string(Text);
   std::vector<Word> Binary = B.finish();
   constexpr unsigned GeneratorWord = 2;
-  if (M.getTargetTriple().getVendor() == Triple::AMD)
+  if (tripleOf(M).getVendor() == Triple::AMD)
     Binary[GeneratorWord] |= amd::GeneratorVersion;
   return Binary;
 }
