@@ -24,7 +24,9 @@ llvm_test_tools = os.path.join(os.path.dirname(config.llvm_bin), "libexec/llvm")
 path = os.pathsep.join([bin_dir, config.spirv_tools_bin, config.llvm_bin, llvm_test_tools,
                         os.environ["PATH"]])
 config.environment["PATH"] = path
-for name in ["HOME", "SPIRV_BRIDGE_CACHE"]:
+# With ccache, a test that builds the project again is slow only the first time.
+config.environment["CMAKE_CXX_COMPILER_LAUNCHER"] = config.launcher
+for name in ["HOME", "SPIRV_BRIDGE_CACHE", "CCACHE_DIR", "CCACHE_SLOPPINESS"]:
     if name in os.environ:
         config.environment[name] = os.environ[name]
 

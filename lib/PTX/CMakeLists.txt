@@ -13,9 +13,9 @@ if(LIBCLC_PATH)
     RESULT_VARIABLE LibclcIsUnreadable OUTPUT_QUIET ERROR_QUIET)
 endif()
 if(NOT LIBCLC_PATH OR LibclcIsUnreadable OR NOT LIBDEVICE_PATH
-   OR NOT NVPTX IN_LIST LLVM_TARGETS_TO_BUILD)
-  message(NOTICE "The PTX compiler is left out: it needs LLVM's NVPTX target, "
-    "a libclc that this LLVM reads (LIBCLC_PATH) and libdevice (LIBDEVICE_PATH)")
+   OR LLVM_VERSION_MAJOR LESS 22 OR NOT NVPTX IN_LIST LLVM_TARGETS_TO_BUILD)
+  message(NOTICE "The PTX compiler is left out: it needs LLVM 22 with its NVPTX "
+    "target, a libclc that it reads (LIBCLC_PATH) and libdevice (LIBDEVICE_PATH)")
   return()
 endif()
 
