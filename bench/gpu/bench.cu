@@ -258,8 +258,10 @@ void benchThreads() {
   for (const std::string Form : {"native", "portable"}) {
     const sycl::kernel Kernel =
         kernelOf(Queue, (Form + ".spv").c_str(), "_ZTS10Accumulate");
-    Report(Form.c_str(), Kernel.get_hw_thread_slots(Range),
-           [&] { Queue.parallel_for(Range, Kernel, Accumulate{Input, Scratch}); });
+    const Accumulate Arguments{Input, Scratch,
+                               unsigned(Kernel.get_hw_thread_slots(Range))};
+    Report(Form.c_str(), Arguments.Slots,
+           [&] { Queue.parallel_for(Range, Kernel, Arguments); });
   }
   const sycl::kernel Atomic = kernelOf(Queue, "bench-threads.spv", "add_atomically");
   Report("atomics", 1, [&] { Queue.parallel_for(Range, Atomic, Input, Scratch); });

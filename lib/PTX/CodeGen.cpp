@@ -76,6 +76,11 @@ void Target::optimize(Module &M) const {
   PipelineTuningOptions Tuning;
   Tuning.LoopVectorization = false;
   PassBuilder Builder(Machine.get(), Tuning);
+  // By then, the loops that can be unrolled whole are gone.
+  Builder.registerVectorizerStartEPCallback(
+      [](FunctionPassManager &Passes, OptimizationLevel) {
+        Passes.addPass(AskForUnrolling());
+      });
   Builder.registerModuleAnalyses(Modules);
   Builder.registerCGSCCAnalyses(Calls);
   Builder.registerFunctionAnalyses(Functions);
@@ -93,7 +98,7 @@ std::string Target::emit(Module &M) const {
   Machine->addPassesToEmitFile(Passes, OS, nullptr,
                                CodeGenFileType::AssemblyFile);
   Passes.run(M);
-  return std::string(Text);
+  return castNarrowStores(Text);
 }
 
 } // namespace spirv_bridge::ptx

@@ -158,6 +158,7 @@ Output compile(std::string_view Bytes, const spirv_bridge_ptx_options &Opts) {
   // These come late, as they would hide from the optimiser what it needs.
   Out.Variables = tabulateImports(*M, Ids);
   preserveNullPointers(*M);
+  flattenInitializers(*M);
   checkResolved(*M);
   escapeNames(*M);
   if (hasOpenStack(*M))

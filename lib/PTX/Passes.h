@@ -83,6 +83,18 @@ void widenActiveMasks(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
 // NullPointers.cpp
 void preserveNullPointers(llvm::Module &M);
 
+// Initializers.cpp
+void flattenInitializers(llvm::Module &M);
+
+// NarrowStores.cpp
+std::string castNarrowStores(llvm::StringRef PTX);
+
+// Unrolling.cpp
+struct AskForUnrolling : llvm::PassInfoMixin<AskForUnrolling> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 // CodeGen.cpp
 struct Target {
   Target(llvm::StringRef Name, bool TakeNearest);

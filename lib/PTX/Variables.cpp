@@ -127,6 +127,10 @@ void prepareVariables(Module &M) {
     switch (Variable.getAddressSpace()) {
     case addrspace::Local:
       Variable.setLinkage(GlobalValue::InternalLinkage);
+      // The widest load. The driver joins narrower ones only if it knows that
+      // they are aligned for it.
+      Variable.setAlignment(
+          std::max(Align(16), M.getDataLayout().getPreferredAlign(&Variable)));
       if (!isa<UndefValue>(Variable.getInitializer()))
         zeroAtStart(Variable);
       break;

@@ -53,3 +53,29 @@ kernel void reread(global int *restrict P) {
   barrier(CLK_GLOBAL_MEM_FENCE);
   P[1] = *P - Before;
 }
+
+// NVIDIA's assembler would store the low bits of the float's value.
+// RUN: %{ptx} packed | FileCheck %s --check-prefix=PACKED
+// PACKED: add.rn.f32 [[SUM:%r[0-9]+]],
+// PACKED: cvt.u16.u32 [[LOW:%low0]], [[SUM]]; st.global.b8 {{.*}}], [[LOW]];
+struct __attribute__((packed)) Packed { float F; };
+kernel void packed(global struct Packed *P, float X) { P->F = X + X; }
+
+// RUN: %{ptx} triples | FileCheck %s --check-prefix=TRIPLES
+// TRIPLES: Triples[8] = {1, 2, 3, 0, 4, 5, 6
+global char3 Triples[2] = {(char3)(1, 2, 3), (char3)(4, 5, 6)};
+kernel void triples(global char3 *P, int I) { *P = Triples[I]; }
+
+// Four loads are under way at once, and the tile can be read 16 bytes at a time.
+// RUN: %{ptx} strided | FileCheck %s --check-prefix=STRIDED
+// STRIDED:         .shared .align 16
+// STRIDED-COUNT-5: ld.global
+kernel void strided(global float *P, int N) {
+  local float Tile[64];
+  float Sum = 0;
+  for (int I = get_global_id(0), Step = get_global_size(0); I < N; I += Step)
+    Sum += P[I];
+  Tile[get_local_id(0)] = Sum;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  *P = Tile[N];
+}

@@ -88,6 +88,19 @@ TEST(copies) {
   DONE;
 }
 
+TEST(packed_floats) {
+  volatile struct __attribute__((packed)) {
+    char Odd;
+    half H;
+    float F;
+    double D;
+  } Packed;
+  float Value = HIDDEN_ZERO + 1.5f;
+  Packed.H = Value, Packed.F = Value, Packed.D = Value;
+  EXPECT(Packed.H == 1.5f && Packed.F == 1.5f && Packed.D == 1.5f);
+  DONE;
+}
+
 static uint fibonacci(uint N, uint *Calls) {
   uint Own = 0;
   uint Sum = N < 2 ? N : fibonacci(N - 1, &Own) + fibonacci(N - 2, &Own);

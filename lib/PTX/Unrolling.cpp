@@ -1,0 +1,47 @@
+// A warp waits for one load after another unless a loop is unrolled. LLVM's
+// costs are a CPU's: it will not spend a division on the trip count of a
+// grid-stride loop, nor repeat a body of a few dozen instructions.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Passes.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+
+namespace spirv_bridge::ptx {
+namespace {
+
+constexpr unsigned Copies = 4, LargestBody = 48;
+
+bool isWorthUnrolling(const Loop &L) {
+  if (L.getNumBlocks() != 1 || L.hasNoExitBlocks() ||
+      hasUnrollTransformation(&L) != TM_Unspecified)
+    return false;
+  const BasicBlock &Body = *L.getHeader();
+  return Body.size() <= LargestBody && any_of(Body, IsaPred<LoadInst>) &&
+         none_of(Body, [](const Instruction &I) {
+           const auto *Call = dyn_cast<CallInst>(&I);
+           return I.isVolatile() || (isa<LoadInst>(I) && I.isAtomic()) ||
+                  (Call && (Call->isConvergent() || !isa<IntrinsicInst>(Call)));
+         });
+}
+
+} // namespace
+
+PreservedAnalyses AskForUnrolling::run(Function &F,
+                                       FunctionAnalysisManager &Analyses) {
+  for (Loop *L : Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    if (isWorthUnrolling(*L)) {
+      addStringMetadataToLoop(L, "llvm.loop.unroll.count", Copies);
+      // A step of unknown sign gives no trip count otherwise. As in C, a loop
+      // that has a condition and no effect is taken to end.
+      addStringMetadataToLoop(L, "llvm.loop.mustprogress", 1);
+    }
+  return PreservedAnalyses::none();
+}
+
+} // namespace spirv_bridge::ptx
