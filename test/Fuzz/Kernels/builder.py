@@ -106,9 +106,9 @@ class Builder:
     def store(self, value, pointer, align=1):
         self.do(f"store {value}, {pointer}, align {align}")
 
-    def alloca(self, ty):
+    def alloca(self, ty, align=None):
         name = self.fresh("%a")
-        self.allocas.append(f"{name} = alloca {ty}")
+        self.allocas.append(f"{name} = alloca {ty}" + (f", align {align}" if align else ""))
         return Value("ptr", name)
 
     def input(self, size, align=1):

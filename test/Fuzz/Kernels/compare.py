@@ -3,12 +3,14 @@
 Generated kernels go through the optimiser, the translator and spirv-val to the first
 OpenCL device. Modules take turns at the optimisation levels, the SPIR-V versions and the
 round trip. The tools are taken from PATH. A kernel that fails is left in the work folder.
+One that is right once the vectoriser of Intel's CPU runtime is off counts as the driver's fault.
 """
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 import argparse
 import bisect
 import itertools
+import os
 import re
 import shutil
 import subprocess
@@ -17,6 +19,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import generate
 from builder import OUT_BYTES
@@ -119,8 +122,16 @@ def differences(source, names, route):
     return found
 
 
+def agrees_unvectorised(source, names, route):
+    with mock.patch.dict(os.environ, CL_CONFIG_USE_VECTORIZER="false"):
+        try:
+            return not differences(source, names, route)
+        except Failed:
+            return False
+
+
 def check(kernels, route, work):
-    """Counts those that "fail" and are "skipped". A module that cannot be run is halved to find the cause."""
+    """Counts those that "fail", are "skipped" and are the "driver"'s. A module that cannot be run is halved to find the cause."""
     source, verdict = work / "module.ll", "fail"
     source.write_text(generate.module(kernels))
     try:
@@ -132,6 +143,10 @@ def check(kernels, route, work):
             if counts or verdict == "skipped":
                 return counts
         found = {kernels[0].name: (None, f"with {len(kernels) - 1} others, {failure}" if half else str(failure))}
+    if found and verdict == "fail":
+        source.write_text(generate.module(kernels))
+        if agrees_unvectorised(source, [kernel.name for kernel in kernels], route):
+            verdict = "driver"
     for kernel in kernels:
         if kernel.name in found:
             offset, message = found[kernel.name]
@@ -157,7 +172,8 @@ def check_generated(args):
                         args.work)
         done += len(kernels)
     print(f"seed {args.seed}: {done - sum(counts.values())} kernels agree with the host, {counts['fail']} fail, "
-          f"{counts['skipped']} are skipped because LLVM gives no reference")
+          f"{counts['skipped']} are skipped because LLVM gives no reference, "
+          f"{counts['driver']} fail only with the driver's vectoriser")
     return counts["fail"]
 
 

@@ -96,7 +96,8 @@ def by_value(b):
     read = define(b, ty, "ptr %p", f"%v = load {ty}, ptr %p", f"ret {ty} %v")
     callee = define(b, ty, f"ptr byval({ty}) %p, {ty} %new", f"%old = call spir_func {ty} {read}(ptr %p)",
                     f"store {ty} %new, ptr %p", f"ret {ty} %old")
-    slot = b.alloca(ty)
+    # The host copies a wide integer as if it had the host's alignment.
+    slot = b.alloca(ty, align=16 if not ty.length and ty.bits > 64 else None)
     b.store(b.value(ty), slot)
     if "mixed-private" in b.features:
         name = b.symbol()
