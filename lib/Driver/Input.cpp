@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Driver/Input.h"
+#include "Support/DeepStack.h"
 #include "Support/Failure.h"
 #include "spirv-bridge/Binary.h"
 
@@ -97,7 +98,12 @@ std::unique_ptr<Module> Input::parseBitcode(LLVMContext &Context) {
 
 std::unique_ptr<Module> Input::parseTextualIR(LLVMContext &Context) {
   SMDiagnostic Problem;
-  std::unique_ptr<Module> M = parseAssembly({Bytes, Name}, Problem, Context);
+  std::unique_ptr<Module> M;
+  auto Parse = [&] { M = parseAssembly({Bytes, Name}, Problem, Context); };
+  if (Bytes.contains("!DICompileUnit("))
+    runOnDeepStack(Parse);
+  else
+    Parse();
   if (!M)
     spirv_bridge::fail((Name.empty() ? "" : Name + ":") +
                        Twine(Problem.getLineNo()) + ":" +

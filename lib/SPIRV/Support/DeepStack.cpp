@@ -1,4 +1,4 @@
-// Runs LLVM's verifier on a thread with a large stack, and waits for it.
+// Runs work on a thread with a large stack, and waits for it.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -20,10 +20,21 @@ namespace {
 constexpr size_t StackBytes = size_t(256) << 20;
 
 bool runVerifier(const Module &M, function_ref<bool()> Verify) {
-  if (!M.getNamedMetadata("llvm.dbg.cu"))
+  // Debug info that lacks its list of units is invalid, but as deep as any.
+  if (!M.getNamedMetadata("llvm.dbg.cu") && none_of(M, [](const Function &F) {
+        return F.hasMetadata(LLVMContext::MD_dbg);
+      }))
     return Verify();
+  bool Broken = false;
+  runOnDeepStack([&] { Broken = Verify(); });
+  return Broken;
+}
+
+} // namespace
+
+void runOnDeepStack(function_ref<void()> Work) {
   // llvm::thread would end the process if it could not start.
-  std::packaged_task<bool()> Task(Verify);
+  std::packaged_task<void()> Task(Work);
   auto Run = [](void *Given) -> void * {
     (*static_cast<decltype(Task) *>(Given))();
     return nullptr;
@@ -35,13 +46,11 @@ bool runVerifier(const Module &M, function_ref<bool()> Verify) {
   int Status = pthread_create(&Thread, &Attributes, Run, &Task);
   pthread_attr_destroy(&Attributes);
   if (Status)
-    fail("cannot start a thread to check the debug info: " +
+    fail("cannot start a thread for the debug info: " +
          std::generic_category().message(Status));
   pthread_join(Thread, nullptr);
-  return Task.get_future().get();
+  Task.get_future().get();
 }
-
-} // namespace
 
 bool verifyOnDeepStack(const Module &M, raw_ostream *OS,
                        bool *BrokenDebugInfo) {

@@ -1,11 +1,12 @@
-// LLVM's verifier recurses through debug info, one call for each node of a
-// chain, so a long chain would overflow the caller's stack.
+// LLVM's verifier and its parser recurse through debug info, one call for each
+// node of a chain, so a long chain would overflow the caller's stack.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef SPIRV_BRIDGE_SUPPORT_DEEPSTACK_H
 #define SPIRV_BRIDGE_SUPPORT_DEEPSTACK_H
 
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace llvm {
@@ -14,6 +15,9 @@ class Module;
 } // namespace llvm
 
 namespace spirv_bridge {
+
+/// Waits for Work, and passes on what it throws.
+void runOnDeepStack(llvm::function_ref<void()> Work);
 
 /// As llvm::verifyModule and llvm::verifyFunction, but on a stack of their own
 /// if the module has debug info.
