@@ -5,6 +5,7 @@
 #include "spirv-bridge/Translator.h"
 #include "Aspects/Aspects.h"
 #include "Builtins/Builtins.h"
+#include "Builtins/Namesakes.h"
 #include "Legalize/Legalize.h"
 #include "Legalize/Symbols.h"
 #include "Prepare/Prepare.h"
@@ -103,6 +104,7 @@ std::vector<std::string> prepare(Module &M, const WriteOptions &Opts) {
   // Builtins first, because their expansions may need legalizing.
   lowerBuiltins(M, Opts);
   legalize(M, Opts);
+  hideNamesakes(M, Opts);
   prepareLoops(M, Opts);
   return Record;
 }

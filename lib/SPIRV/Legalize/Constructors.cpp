@@ -11,6 +11,7 @@
 #include "Legalize/Passes.h"
 #include "Support/AddressSpaces.h"
 
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Evaluator.h"
 
 #include <map>
@@ -44,16 +45,105 @@ Functions takeList(StringRef Name, Module &M) {
   return Functions(make_second_range(Entries));
 }
 
-bool evaluate(Function &F) {
-  Evaluator Machine(F.getDataLayout(), /*TLI=*/nullptr);
-  Constant *Result = nullptr;
-  if (F.isDeclaration() ||
-      !Machine.EvaluateFunction(&F, Result, SmallVector<Constant *>()))
-    return false;
-  for (auto [GV, Initializer] : Machine.getMutatedInitializers())
-    GV->setInitializer(Initializer);
-  return true;
+/// Nothing on a device calls exit, so what C++ registers for it never runs.
+void dropExitHandlers(Rebuilder &R) {
+  Function *Register = R.M.getFunction("__cxa_atexit");
+  if (!Register || !Register->isDeclaration() || Register->use_empty() ||
+      !Register->getReturnType()->isIntegerTy() || none_of(R.M, isKernel))
+    return;
+  R.Opts.warn(locate(*Register->user_back(),
+                     "the destructors of static objects are left out: a "
+                     "program on a device does not exit"));
+  for (Use &U : make_early_inc_range(Register->uses()))
+    if (auto *Call = dyn_cast<CallInst>(U.getUser());
+        Call && Call->isCallee(&U))
+      R.replace(*Call, Call->getType()->isVoidTy()
+                           ? R.nothing()
+                           : Constant::getNullValue(Call->getType()));
+  for (StringRef Name : {"__cxa_atexit", "__dso_handle"})
+    if (GlobalValue *Import = R.M.getNamedValue(Name)) {
+      Import->removeDeadConstantUsers();
+      if (Import->isDeclaration() && Import->use_empty())
+        Import->eraseFromParent();
+    }
 }
+
+/// Runs constructors with LLVM's evaluator, where that is safe. It does not
+/// copy an argument that is passed by value, recurses for each call, has no
+/// limit on its time, and spells out each array that is written to.
+class Evaluation {
+public:
+  bool run(Function &F) {
+    Charged.clear();
+    if (F.isDeclaration() || !admits(F, /*Depth=*/0))
+      return false;
+    Evaluator Machine(F.getDataLayout(), /*TLI=*/nullptr);
+    Constant *Result = nullptr;
+    if (!Machine.EvaluateFunction(&F, Result, SmallVector<Constant *>()))
+      return false;
+    for (auto [GV, Initializer] : Machine.getMutatedInitializers())
+      GV->setInitializer(Initializer);
+    return true;
+  }
+
+private:
+  bool spend(uint64_t Amount) {
+    if (Amount > Budget)
+      return false;
+    Budget -= Amount;
+    return true;
+  }
+
+  bool spendOnObject(Type *Ty, const DataLayout &Layout) {
+    return Ty->isSized() &&
+           spend(Layout.getTypeAllocSize(Ty).getKnownMinValue());
+  }
+
+  /// Pays for each variable that Root leads to.
+  bool admits(Constant &Root) {
+    SmallVector<Constant *> Stack = {&Root};
+    while (!Stack.empty()) {
+      Constant *C = Stack.pop_back_val();
+      if (isa<ConstantData, Function, BlockAddress>(C) ||
+          !Charged.insert(C).second)
+        continue;
+      auto *GV = dyn_cast<GlobalVariable>(C);
+      if (!spend(C->getNumOperands()) ||
+          (GV && !GV->isConstant() &&
+           !spendOnObject(GV->getValueType(), GV->getDataLayout())))
+        return false;
+      for (Value *Operand : C->operands())
+        Stack.push_back(cast<Constant>(Operand));
+    }
+    return true;
+  }
+
+  bool admits(Function &F, unsigned Depth) {
+    constexpr unsigned MaxDepth = 128;
+    if (Depth > MaxDepth ||
+        any_of(F.args(), std::mem_fn(&Argument::hasByValAttr)))
+      return false;
+    for (Instruction &I : instructions(F)) {
+      if (!spend(1))
+        return false;
+      for (Value *Operand : I.operands())
+        if (auto *C = dyn_cast<Constant>(Operand); C && !admits(*C))
+          return false;
+      if (auto *Local = dyn_cast<AllocaInst>(&I);
+          Local && !spendOnObject(Local->getAllocatedType(), F.getDataLayout()))
+        return false;
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        if (Function *Callee = Call->getCalledFunction();
+            !Callee || !admits(*Callee, Depth + 1))
+          return false;
+    }
+    return true;
+  }
+
+  /// Instructions and bytes, for all constructors together.
+  uint64_t Budget = 1 << 21;
+  DenseSet<Constant *> Charged;
+};
 
 /// Leaves the builder before the return.
 Function *define(const Twine &Name, Function::LinkageTypes Linkage,
@@ -129,9 +219,11 @@ void runOnFirstEntry(ArrayRef<Function *> Callees, ArrayRef<Function *> Kernels,
 void lowerConstructors(Rebuilder &R) {
   if (R.Opts.allows(spv::Extension::SPV_INTEL_function_pointers))
     return;
+  dropExitHandlers(R);
   Functions Constructors = takeList("llvm.global_ctors", R.M);
   ArrayRef<Function *> Left = Constructors;
-  while (!Left.empty() && evaluate(*Left.front()))
+  Evaluation Early;
+  while (!Left.empty() && Early.run(*Left.front()))
     Left = Left.drop_front();
   if (!Left.empty()) {
     Functions Kernels;

@@ -51,11 +51,16 @@ void replaceAddress(Constant &Address, uint64_t Number, Rebuilder &R) {
       takesAddress);
 }
 
+/// A program that looks at the address of a weak import is ready to find none.
+bool isOptional(const Function &F) {
+  return F.hasExternalWeakLinkage() && any_of(F.uses(), takesAddress);
+}
+
 bool isWholeProgram(const Module &M) {
   bool HasKernel = false;
   for (const Function &F : M) {
     if (F.isDeclaration() && !F.use_empty() && !isBuiltinOrIntrinsic(F) &&
-        !isPlaceholder(F))
+        !isPlaceholder(F) && !isOptional(F))
       return false;
     HasKernel |= isKernel(F);
   }
@@ -133,10 +138,16 @@ void lowerFunctionPointers(Rebuilder &R) {
   if (!R.KnowsAllCallees)
     return;
   SmallVector<Function *> Taken;
-  for (Function &F : R.M)
-    if ((!F.isDeclaration() || isPlaceholder(F)) &&
-        any_of(F.uses(), takesAddress))
+  for (Function &F : make_early_inc_range(R.M))
+    if (isOptional(F)) {
+      R.Opts.warn(locate(F, "it is taken to be absent: SPIR-V has no imports "
+                            "that may be missing"));
+      F.replaceAllUsesWith(Constant::getNullValue(F.getType()));
+      F.eraseFromParent();
+    } else if ((!F.isDeclaration() || isPlaceholder(F)) &&
+               any_of(F.uses(), takesAddress)) {
       Taken.push_back(&F);
+    }
   if (Taken.empty())
     return;
 

@@ -17,6 +17,10 @@ namespace {
 
 using enum spv::Extension;
 
+User::op_range arms(Instruction &Choice) {
+  return drop_begin(Choice.operands(), isa<SelectInst>(Choice));
+}
+
 /// Builds the choice that leads to a format again, among constant strings.
 class FormatCopier {
 public:
@@ -24,6 +28,7 @@ public:
 
   /// False unless each string that Format may be is known.
   bool collect(Value *Format) {
+    Sources.clear();
     Sources.insert(Format->stripPointerCasts());
     for (size_t Next = 0; Next < Sources.size(); ++Next) {
       Value *Source = Sources[Next];
@@ -51,10 +56,6 @@ public:
   }
 
 private:
-  static User::op_range arms(Instruction &Choice) {
-    return drop_begin(Choice.operands(), isa<SelectInst>(Choice));
-  }
-
   Value *copyChoice(Instruction &Choice) {
     IRBuilderBase::InsertPointGuard Guard(R);
     R.SetInsertPoint(&Choice);
@@ -76,6 +77,103 @@ private:
   SmallSetVector<Value *, 4> Sources;
 };
 
+/// Finds the strings that reach a format through variables and parameters, as
+/// in unoptimised code, and tells them apart by their addresses.
+class FormatTracer {
+public:
+  explicit FormatTracer(Rebuilder &R) : R(R) {}
+
+  /// A choice among known strings that equals Format; null if there is none.
+  Value *trace(Value *Format) {
+    add(Format);
+    for (size_t Next = 0; Next < Sources.size(); ++Next)
+      if (!follow(*Sources[Next]))
+        return nullptr;
+    // Another module could otherwise call this copy, with any format.
+    for (Value *Source : Sources)
+      if (auto *Param = dyn_cast<Argument>(Source))
+        Param->getParent()->setLinkage(Function::InternalLinkage);
+
+    Value *Choice = nullptr;
+    for (Constant *String : Strings) {
+      Value *Address = ConstantExpr::getPointerCast(String, Format->getType());
+      Choice = Choice
+                   ? R.choose(R.CreateICmpEQ(Format, Address), Address, Choice)
+                   : Address;
+    }
+    return Choice;
+  }
+
+private:
+  void add(Value *Source) { Sources.insert(Source->stripPointerCasts()); }
+
+  bool follow(Value &Source) {
+    R.spend(1);
+    if (auto *C = dyn_cast<Constant>(&Source)) {
+      StringRef Text;
+      if (!getConstantStringInfo(C, Text))
+        return isa<ConstantData>(C);
+      Strings.push_back(C);
+      return true;
+    }
+    if (auto *Param = dyn_cast<Argument>(&Source))
+      return followCalls(*Param);
+    if (auto *Load = dyn_cast<LoadInst>(&Source))
+      return followStores(*Load);
+    if (!isa<PHINode, SelectInst>(Source))
+      return false;
+    for (Use &Arm : arms(cast<Instruction>(Source)))
+      add(Arm);
+    return true;
+  }
+
+  bool followCalls(Argument &Param) {
+    Function &F = *Param.getParent();
+    if (!F.isDiscardableIfUnused() || isKernel(F) || Param.hasByValAttr())
+      return false;
+    for (Use &U : F.uses()) {
+      auto *Call = dyn_cast<CallInst>(U.getUser());
+      if (!Call || !Call->isCallee(&U) || !Call->getCalledFunction())
+        return false;
+      add(Call->getArgOperand(Param.getArgNo()));
+    }
+    return true;
+  }
+
+  bool followStores(LoadInst &Load) {
+    SmallVector<Value *> Addresses = {
+        Load.getPointerOperand()->stripPointerCasts()};
+    if (!isa<AllocaInst>(Addresses[0]))
+      return false;
+    while (!Addresses.empty())
+      for (Use &U : Addresses.pop_back_val()->uses()) {
+        auto *I = cast<Instruction>(U.getUser());
+        if (isa<AddrSpaceCastInst>(I))
+          Addresses.push_back(I);
+        else if (isa<StoreInst>(I) && U.getOperandNo() == 1 &&
+                 getLoadStoreType(I) == Load.getType())
+          add(I->getOperand(0));
+        else if (!isa<LoadInst>(I) && !I->isLifetimeStartOrEnd())
+          return false;
+      }
+    return true;
+  }
+
+  Rebuilder &R;
+  SmallSetVector<Value *, 4> Sources;
+  SmallVector<Constant *> Strings;
+};
+
+/// What is read as a Wanted from the register that holds Input.
+Value *inRegister(Value *Input, Type *Wanted, Rebuilder &R) {
+  if (Input->getType()->isIntegerTy() && Wanted->isIntegerTy())
+    return R.CreateZExtOrTrunc(Input, Wanted);
+  if (!CastInst::isBitOrNoopPointerCastable(Input->getType(), Wanted, R.DL))
+    fail("assembly cannot take " + toString(*Input->getType()) + " and give " +
+         toString(*Wanted) + " in one register");
+  return R.CreateBitOrPointerCast(Input, Wanted);
+}
+
 } // namespace
 
 bool isEmptyAssembly(const CallInst &Call, const WriteOptions &Opts) {
@@ -89,14 +187,24 @@ Value *lowerEmptyAssembly(Instruction &I, Rebuilder &R) {
   auto &Call = cast<CallInst>(I);
   InlineAsm::ConstraintInfoVector Constraints =
       cast<InlineAsm>(Call.getCalledOperand())->ParseConstraints();
-  Values Operands;
+  SmallVector<Use *> Operands;
   unsigned NextArg = 0;
   bool ClobbersMemory = false;
-  for (const InlineAsm::ConstraintInfo &Each : Constraints) {
-    Operands.push_back(Each.hasArg() ? Call.getArgOperand(NextArg++) : nullptr);
+  for (InlineAsm::ConstraintInfo &Each : Constraints) {
+    // Any of the alternatives will do, if it is the same for all operands.
+    Each.selectAlternative(0);
+    Operands.push_back(Each.hasArg() ? &Call.getArgOperandUse(NextArg++)
+                                     : nullptr);
     ClobbersMemory |= Each.Type == InlineAsm::isClobber &&
                       is_contained(Each.Codes, "{memory}");
   }
+  for (auto [Each, Output] : zip(Constraints, Operands))
+    if (Each.Type == InlineAsm::isOutput && Each.isIndirect &&
+        Each.hasMatchingInput()) {
+      Type *Held = Call.getParamElementType(Output->getOperandNo());
+      R.CreateAlignedStore(inRegister(*Operands[Each.MatchingInput], Held, R),
+                           *Output, Align(1));
+    }
   // The weakest fence that every driver has also stops its optimiser.
   if (ClobbersMemory)
     R.CreateFence(AtomicOrdering::AcquireRelease,
@@ -113,16 +221,8 @@ Value *lowerEmptyAssembly(Instruction &I, Rebuilder &R) {
     unsigned Own = Position++;
     if (!Each.hasMatchingInput())
       continue;
-    Value *Input = Operands[Each.MatchingInput];
-    Type *Wanted = Ty->isStructTy() ? memberType(Ty, Own) : Ty;
-    if (Input->getType()->isIntegerTy() && Wanted->isIntegerTy())
-      Input = R.CreateZExtOrTrunc(Input, Wanted);
-    else if (CastInst::isBitOrNoopPointerCastable(Input->getType(), Wanted,
-                                                  R.DL))
-      Input = R.CreateBitOrPointerCast(Input, Wanted);
-    else
-      fail("assembly cannot take " + toString(*Input->getType()) +
-           " and give " + toString(*Wanted) + " in one register");
+    Value *Input = inRegister(*Operands[Each.MatchingInput],
+                              Ty->isStructTy() ? memberType(Ty, Own) : Ty, R);
     Results =
         Ty->isStructTy() ? R.CreateInsertValue(Results, Input, Own) : Input;
   }
@@ -145,10 +245,13 @@ bool hasMisplacedFormat(const CallInst &Call, const WriteOptions &Opts) {
 
 Value *lowerFormat(Instruction &I, Rebuilder &R) {
   FormatCopier Copier(R);
-  if (!Copier.collect(I.getOperand(0)))
-    fail(needsExtension("a printf format that is neither a known string nor "
-                        "in the constant address space",
-                        SPV_EXT_relaxed_printf_string_address_space));
+  if (!Copier.collect(I.getOperand(0))) {
+    Value *Traced = FormatTracer(R).trace(I.getOperand(0));
+    if (!Traced || !Copier.collect(Traced))
+      fail(needsExtension("a printf format that is neither a known string nor "
+                          "in the constant address space",
+                          SPV_EXT_relaxed_printf_string_address_space));
+  }
   I.setOperand(0, Copier.copy());
   R.revisit(I);
   redeclare(cast<CallInst>(I), R);

@@ -97,10 +97,23 @@ void prepareKernel(Function &Kernel) {
     receiveInPrivateMemory(Kernel);
 }
 
+/// dso_local_equivalent and no_cfi say how a linker is to reach a function.
+void unwrapAddresses(GlobalValue &Symbol) {
+  SmallVector<Constant *, 2> Wrappers;
+  for (User *U : Symbol.users())
+    if (isa<DSOLocalEquivalent, NoCFIValue>(U))
+      Wrappers.push_back(cast<Constant>(U));
+  for (Constant *Wrapper : Wrappers) {
+    Wrapper->replaceAllUsesWith(&Symbol);
+    Wrapper->destroyConstant();
+  }
+}
+
 /// May replace F.
 void prepareFunction(Function &F, AttributeKinds &Admitted) {
   if (F.isDeclaration() && F.use_empty())
     return;
+  unwrapAddresses(F);
   checkAttributes(F, Admitted);
   if (F.hasPrefixData() || F.hasPrologueData())
     fail(F, "SPIR-V cannot place data before or in a function");
@@ -132,6 +145,21 @@ void resizeForROCm(GlobalVariable &GV) {
   }
 }
 
+bool hasHostAccess(const GlobalVariable &GV) {
+  const MDNode *List = GV.getMetadata("spirv.Decorations");
+  return List && any_of(List->operands(), [](const MDOperand &Operand) {
+           const auto *Each = dyn_cast_or_null<MDNode>(Operand);
+           const auto *Kind = Each && Each->getNumOperands()
+                                  ? mdconst::dyn_extract_or_null<ConstantInt>(
+                                        Each->getOperand(0))
+                                  : nullptr;
+           return Kind &&
+                  is_contained({spv::Decoration::HostAccessINTEL,
+                                spv::Decoration::LegacyHostAccessINTEL},
+                               spv::Decoration(Kind->getLimitedValue()));
+         });
+}
+
 void prepareVariable(GlobalVariable &GV, const WriteOptions &Opts) {
   constexpr auto VectorCompute = spv::Extension::SPV_INTEL_vector_compute;
   if (GV.getAddressSpace() == addrspace::Private && !GV.isConstant() &&
@@ -143,8 +171,7 @@ void prepareVariable(GlobalVariable &GV, const WriteOptions &Opts) {
   // every use it sees, unless a decoration tells it of the host.
   if (GV.isExternallyInitialized()) {
     GV.setConstant(false);
-    if (GV.hasLocalLinkage() && GV.hasName() &&
-        !GV.hasMetadata("spirv.Decorations"))
+    if (GV.hasLocalLinkage() && GV.hasName() && !hasHostAccess(GV))
       GV.setLinkage(GlobalValue::ExternalLinkage);
   }
   // Only what never changes can be stood in for by a copy.
@@ -163,6 +190,8 @@ void prepareSymbols(Module &M, const WriteOptions &Opts) {
     Opts.warn("dropping the assembly outside functions");
   for (const GlobalIFunc &Resolved : M.ifuncs())
     fail(Resolved, "SPIR-V has no functions that are chosen at load time");
+  for (GlobalAlias &Alias : M.aliases())
+    unwrapAddresses(Alias);
   AttributeKinds Admitted;
   for (Function &F : make_early_inc_range(M))
     prepareFunction(F, Admitted);

@@ -2,8 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Builtins/Table.h"
-#include "Builtins/Variables.h"
+#include "Builtins/Namesakes.h"
 #include "Core/Limits.h"
 #include "Support/Attributes.h"
 #include "Writer/ModuleWriter.h"
@@ -22,17 +21,6 @@ constexpr std::pair<Attribute::AttrKind, FunctionControl> FunctionControls[] = {
     {Attribute::NoInline, FunctionControl::DontInline},
     {Attribute::OptimizeNone, FunctionControl::OptNoneEXT},
 };
-
-/// Whether a driver may call a builtin by this name.
-bool isNameOfBuiltin(StringRef Symbol) {
-  StringRef Name = unmangledName(Symbol);
-  if (Symbol == "printf" || Name.starts_with("__spirv_"))
-    return true;
-  return !Name.empty() && Name != Symbol &&
-         (findBuiltin(Name) || findVariable(Name) ||
-          findMath(Name, /*IsFloat=*/true, /*IsUnsigned=*/false) ||
-          findMath(Name, /*IsFloat=*/false, /*IsUnsigned=*/false));
-}
 
 } // namespace
 

@@ -20,3 +20,17 @@ define spir_func i32 @untied(ptr %p) {
   %r = call i32 asm "", "=*m,=r"(ptr elementtype(i32) %p)
   ret i32 %r
 }
+
+; CHECK-LABEL: @alternatives(
+; CHECK-NEXT: ret i32 %x
+define spir_func i32 @alternatives(i32 %x) {
+  %r = call i32 asm "", "=r|r,0|0"(i32 %x)
+  ret i32 %r
+}
+
+; CHECK-LABEL: @in_memory(
+; CHECK-NEXT: store i32 %x, ptr %p
+define spir_func void @in_memory(ptr %p, i32 %x) {
+  call void asm "", "=*rm,0"(ptr elementtype(i32) %p, i32 %x)
+  ret void
+}
