@@ -3,6 +3,8 @@
 ; RUN: llvm-spirv %s -o %t.spv 2>&1 | FileCheck %s --implicit-check-not=warning
 ; RUN: %plugin -passes=spirv-aspects %s -o %t.ll 2>&1 | FileCheck %s --implicit-check-not=warning
 
+; Without a layout, an opt that lacks the target gives a warning of its own.
+target datalayout = "e-i64:64"
 target triple = "spir64"
 
 define spir_func void @_Z4leafi(i32 %x) {

@@ -44,7 +44,7 @@ float4 scalars(float4 V, float Low, float High) { return clamp(V, Low, High); }
 // CHECK: OpSLessThan %v2bool
 // CHECK-NEXT: OpAny %bool
 // CL20: call spir_func i32 @_Z5isnand(
-// CL20: select <2 x i1> %{{.*}}, <2 x i64> splat (i64 -1), <2 x i64> zeroinitializer
+// CL20: select <2 x i1> %{{.*}}, <2 x i64> {{splat \(i64 -1\)|<i64 -1, i64 -1>}}, <2 x i64> zeroinitializer
 // CL20: call spir_func i32 @_Z3anyDv2_c(
 int relations(double D, double2 V) { return isnan(D) + any(isless(V, V.yx)); }
 

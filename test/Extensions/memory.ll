@@ -60,11 +60,12 @@ define spir_func void @access(ptr addrspace(5) %device, i1 %c, i64 %n, ptr addrs
 }
 
 ; SPIRV: MaskedGatherINTEL
-; BACK: @llvm.masked.gather.v2i32.v2p1(<2 x ptr addrspace(1)> align 4 %places, <2 x i1> %mask,
+; BACK: @llvm.masked.gather.v2i32.v2p1(<2 x ptr addrspace(1)> {{align 4 %places|%places, i32 4}}, <2 x i1> %mask,
 define spir_func <2 x i32> @gather(<2 x ptr addrspace(1)> %places, <2 x i1> %mask) {
-  %values = call <2 x i32> @llvm.masked.gather(<2 x ptr addrspace(1)> align 4 %places, <2 x i1> %mask, <2 x i32> zeroinitializer)
+  %values = call <2 x i32> @llvm.masked.gather.v2i32.v2p1(<2 x ptr addrspace(1)> %places, i32 4, <2 x i1> %mask, <2 x i32> zeroinitializer)
   ret <2 x i32> %values
 }
+declare <2 x i32> @llvm.masked.gather.v2i32.v2p1(<2 x ptr addrspace(1)>, i32, <2 x i1>, <2 x i32>)
 
 define spir_func i32 @later() {
 ; SPIRV: TaskSequenceCreateINTEL

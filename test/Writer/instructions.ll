@@ -38,7 +38,7 @@ define spir_func i32 @numbers(i32 %a, i32 %b, float %x, i1 %flag, <2 x i32> %v) 
 ; CHECK: OpPtrCastToGeneric
 define spir_func i32 @memory(ptr addrspace(1) readonly dereferenceable(12) %source) {
   %copy = alloca %packed, align 8
-  call void @llvm.lifetime.start.p0(ptr %copy)
+  call void @llvm.lifetime.start.p0(i64 5, ptr %copy)
   call void @llvm.memcpy.p0.p1.i64(ptr align 8 %copy, ptr addrspace(1) align 4 %source, i64 5, i1 false)
   %field = getelementptr inbounds %packed, ptr %copy, i32 0, i32 1
   %value = load volatile i32, ptr %field, align 1
@@ -72,3 +72,5 @@ last:
 first:
   switch i64 %key, label %last [ i64 4294967296, label %last ]
 }
+
+declare void @llvm.lifetime.start.p0(i64, ptr)

@@ -1,7 +1,7 @@
 """Statements that compute. Each guards its operands, so that no result is poison or unspecified."""
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-from builder import splat
+from builder import LLVM, since, splat
 from irtypes import (BOOL, INT, LENGTHS, MAX_BITS, WIDTHS, Number, pair, random_float, random_integer, random_number)
 
 ORDERINGS = ["eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"]
@@ -102,7 +102,7 @@ def quiet(b, ty):
 def float_operation(b):
     ty = random_float(b.rng)
     name = b.rng.choice(["fadd", "fsub", "fmul", "fneg", "fcmp", "fma", "fabs", "copysign", "floor", "ceil", "trunc",
-                         "rint", "round", "roundeven", "ldexp", "frexp", "modf", "is.fpclass", "is.fpclass"])
+                         "rint", "round", "roundeven", "ldexp", "frexp", *since(21, "modf"), "is.fpclass", "is.fpclass"])
     x = b.value(ty)
     if name in ("fadd", "fsub", "fmul"):
         return b.binary(name, x, b.value(ty))
@@ -130,7 +130,7 @@ def without_sign_of_zero(b, value):
 
 def float_extremum(b):
     ty = random_float(b.rng)
-    name = b.rng.choice(["min", "max"]) + b.rng.choice(["num", "imum", "imum", "imumnum"])
+    name = b.rng.choice(["min", "max"]) + b.rng.choice(["num", "imum", "imum", *since(20, "imumnum")])
     result = b.call(ty, name, quiet(b, ty), quiet(b, ty))
     return result if "imum" in name else without_sign_of_zero(b, result)
 
@@ -212,18 +212,24 @@ def reduction(b):
     return without_sign_of_zero(b, result) if name in ("fmin", "fmax") else result
 
 
+def splice(b, x):
+    side, y, offset = b.rng.choice(["left", "right"]), b.value(x.type), b.rng.randrange(1, x.type.length)
+    if LLVM >= 22:
+        return b.call(x.type, f"vector.splice.{side}", x, y, f"i32 {offset}")
+    return b.call(x.type, "vector.splice", x, y, f"i32 {offset if side == 'left' else -offset}")
+
+
 def rearrangement(b):
     ty = Number(b.rng.choice([8, 16, 32, 64]), b.rng.choice([2, 4, 8]))
     x, mask, double = b.value(ty), ty.integer(1), ty.vector(2 * ty.length)
     return b.rng.choice([
         lambda: b.call(ty, "vector.reverse", x),
-        lambda: b.call(ty, f"vector.splice.{b.rng.choice(['left', 'right'])}", x, b.value(ty),
-                       f"i32 {b.rng.randrange(1, ty.length)}"),
+        lambda: splice(b, x),
         lambda: b.call(double, "vector.interleave2", x, b.value(ty)),
         lambda: b.call(pair(ty, ty), "vector.deinterleave2", b.value(double)),
         lambda: b.call(ty, "vector.extract", b.value(double), f"i64 {ty.length}"),
         lambda: b.call(double, "vector.insert", b.value(double), x, f"i64 {ty.length}"),
-        lambda: b.binary("add", x, b.call(ty, "stepvector")),
+        lambda: b.binary("add", x, b.call(ty, "stepvector" if LLVM >= 20 else "experimental.stepvector")),
         lambda: b.call(mask, "get.active.lane.mask", b.below(8), b.binary("add", b.below(12), 1)),
         lambda: b.call(INT, "experimental.cttz.elts", b.value(mask), FALSE),
         lambda: b.call(ty, "experimental.vector.compress", x, b.value(mask), b.from_input(ty)),
@@ -237,6 +243,8 @@ def predicated(b):
     if name.startswith("reduce"):
         return b.call(ty.scalar, f"vp.{name}", b.value(ty.scalar), x, mask, length)
     result = b.call(ty, f"vp.{name}", x, divisor(b, ty, False), mask, length)
+    if LLVM < 22:  # whose code generator for the host crashes on vp.merge
+        return b.select(b.binary("and", mask, b.call(mask.type, "get.active.lane.mask", "i32 0", length)), result, x)
     return b.call(ty, "vp.merge", mask, result, x, length)
 
 

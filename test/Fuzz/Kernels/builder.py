@@ -1,6 +1,8 @@
 """Builds the text of one kernel `(ptr out, ptr in)` that stores every value it computes."""
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+import re
+import subprocess
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -8,6 +10,13 @@ from irtypes import BOOL, INT, Aggregate, Number, random_integer
 
 IN_BYTES, OUT_BYTES = 2048, 8192
 GLOBAL = "ptr addrspace(1)"
+#: The version that the kernels are written for: that of the tools on PATH.
+LLVM = int(re.search(r"LLVM version (\d+)", subprocess.check_output(["opt", "--version"], text=True))[1])
+
+
+def since(version, *choices):
+    """The choices, if this LLVM has them."""
+    return list(choices) if LLVM >= version else []
 
 
 class Value(NamedTuple):

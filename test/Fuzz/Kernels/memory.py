@@ -1,10 +1,15 @@
 """Statements that use memory: layouts, variables, pointers, masks and atomics."""
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-from builder import GLOBAL, IN_BYTES, Value, splat
+from builder import GLOBAL, IN_BYTES, LLVM, Value, since, splat
 from irtypes import BYTE, INT, LONG, Number, pair, random_aggregate, random_number
 
 ORDERINGS = ["monotonic", "acquire", "release", "acq_rel", "seq_cst"]
+
+
+def unaligned(pointer, packs=False):
+    """The pointer of a masked access. Before LLVM 22, only the packing forms had no operand for the alignment."""
+    return f"{pointer.type} align 1 {pointer.name}" if packs or LLVM >= 22 else f"{pointer}, i32 1"
 
 
 def small_aggregate(b):
@@ -112,8 +117,8 @@ def pointer_vector(b):
         source = b.cast("inttoptr", b.cast("ptrtoint", source, ty.integer(b.rng.choice([64, 72]))), pointers)
     b.observe(b.emit(ty.integer(1), f"icmp {b.rng.choice(['eq', 'ult'])} {source}, {spread(b.input(64, 8)).name}"))
     b.observe(b.load(element, b.emit(GLOBAL, f"extractelement {source}, {b.below(length)}")))
-    b.call("void", "masked.scatter", b.value(ty), f"{pointers} align 1 {spread(b.output(64, 8, 'scatter')).name}", mask)
-    return b.call(ty, "masked.gather", f"{pointers} align 1 {source.name}", mask, b.value(ty))
+    b.call("void", "masked.scatter", b.value(ty), unaligned(spread(b.output(64, 8, "scatter"))), mask)
+    return b.call(ty, "masked.gather", unaligned(source), mask, b.value(ty))
 
 
 def masked(b):
@@ -123,9 +128,9 @@ def masked(b):
     # The packing forms exist for address space 0 alone.
     place = b.output(size, what=store) if store == "store" else b.alloca(ty)
     b.store(b.from_input(ty), place)
-    b.call("void", f"masked.{store}", b.value(ty), f"{place.type} align 1 {place.name}", b.value(mask))
+    b.call("void", f"masked.{store}", b.value(ty), unaligned(place, store != "store"), b.value(mask))
     b.observe(b.load(ty, place))
-    return b.call(ty, f"masked.{load}", f"{place.type} align 1 {place.name}", b.value(mask), b.value(ty))
+    return b.call(ty, f"masked.{load}", unaligned(place, load != "load"), b.value(mask), b.value(ty))
 
 
 def block(b):
@@ -165,7 +170,7 @@ def atomic(b):
     b.store(b.value(LONG), word, 8)
     pointer = b.offset(word, b.binary("mul", b.below(8 // size), size))
     if floating:
-        name = b.rng.choice(["xchg", "fadd", "fsub", "fmin", "fmax", "fminimum", "fmaximum"])
+        name = b.rng.choice(["xchg", "fadd", "fsub", "fmin", "fmax", *since(21, "fminimum", "fmaximum")])
 
         def operand():
             # No sum is a NaN, whose bits would stay in memory, and no zero has a sign to choose.
@@ -176,7 +181,7 @@ def atomic(b):
         b.store(operand(), pointer, size)
         return b.emit(ty, f"atomicrmw {name} {pointer}, {operand()} {ordering}")
     name = b.rng.choice(["xchg", "add", "sub", "and", "nand", "or", "xor", "min", "max", "umin", "umax", "uinc_wrap",
-                         "udec_wrap", "usub_cond", "usub_sat", "cmpxchg", "cmpxchg", "cmpxchg", "load"])
+                         "udec_wrap", *since(20, "usub_cond", "usub_sat"), "cmpxchg", "cmpxchg", "cmpxchg", "load"])
     if name == "load":
         b.do(f"store atomic {b.value(ty)}, {pointer} release, align {size}")
         return b.emit(ty, f"load atomic {ty}, {word} acquire, align {size}")

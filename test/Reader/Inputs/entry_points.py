@@ -54,7 +54,10 @@ kernel void k{i}(global int *__restrict out, int x) {{
   local int shared[4];
   shared[x] = {value()};
   barrier(CLK_LOCAL_MEM_FENCE);
+// An older clang calls the kernel itself, which only a whole read then splits in two.
+#if __clang_major__ >= 21
   {calls}
+#endif
   *out = shared[0] + f{pick.randint(0, i)}(x);
 }}""")
 

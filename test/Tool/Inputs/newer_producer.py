@@ -1,4 +1,4 @@
-"""Copies bitcode from standard input, changing its producer from LLVM22 to LLVM99."""
+"""Copies bitcode from standard input, changing its producer to LLVM99 from the version given."""
 import string
 import sys
 
@@ -10,7 +10,8 @@ def packed(text):
 
 
 data = sys.stdin.buffer.read()
+ours = packed("LLVM" + sys.argv[1])
 bits = int.from_bytes(data, "little")
-shift = next(at for at in range(512) if bits >> at & (1 << 36) - 1 == packed("LLVM22"))
-bits ^= (packed("LLVM22") ^ packed("LLVM99")) << shift
+shift = next(at for at in range(512) if bits >> at & (1 << 36) - 1 == ours)
+bits ^= (ours ^ packed("LLVM99")) << shift
 sys.stdout.buffer.write(bits.to_bytes(len(data), "little"))
