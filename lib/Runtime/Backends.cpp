@@ -10,6 +10,11 @@
 namespace spirv_bridge::runtime {
 using namespace detail;
 
+#ifdef SPIRV_BRIDGE_WITHOUT_LEVEL_ZERO
+// Selectors may still name it.
+std::vector<NativePlatform> detail::findLevelZeroPlatforms() { return {}; }
+#endif
+
 static constexpr std::array<BackendInfo, 3> Table{{
     {.Id = backend::ext_oneapi_level_zero,
      .Name = "level_zero",

@@ -119,8 +119,9 @@ def compare(module, *options):
         assert not extra, f"{wanted}: nothing reaches {extra}"
         for one, other in zip(expected + [""], got + [""]):
             assert one == other, f"{wanted}:\nwhole: {one}\npart:  {other}"
-        described = sum("distinct !DISubprogram" in text for text in part.values())
-        assert described <= sum("distinct !DISubprogram" in line for line in expected), wanted
+        # The first kernel's description may stay: the unit takes its producer from it.
+        described = re.compile(r'distinct !DISubprogram\((?!name: "k0")').findall
+        assert len(described("\n".join(part.values()))) <= len(described("\n".join(expected))), wanted
     print(len(choices), "choices of", len(kernels), "kernels agree")
 
 
