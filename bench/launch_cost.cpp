@@ -1,6 +1,7 @@
 // What a launch and a wait cost through the runtime, beside plain OpenCL on the
 // same device. The two take turns in short rounds, so a machine's load falls on
-// both alike. docs/runtime.md says how to run it.
+// both alike, and each launch is timed, so one that loses the processor does
+// not spoil its round. docs/runtime.md says how to run it.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -17,21 +18,23 @@
 
 namespace rt = spirv_bridge::runtime;
 
-constexpr int Rounds = 301, Launches = 100;
+constexpr int Launches = 20;
 
 static void check(cl_int Status) {
   if (Status != CL_SUCCESS)
     throw std::runtime_error("OpenCL error " + std::to_string(Status));
 }
 
-template <class Action> static double microsecondsEach(const Action &Launch) {
-  const auto Start = std::chrono::steady_clock::now();
-  for (int I = 0; I < Launches; ++I)
+template <class Action>
+static void timeRound(const Action &Launch, std::vector<double> &Microseconds) {
+  using Clock = std::chrono::steady_clock;
+  for (int I = 0; I < Launches; ++I) {
+    const auto Start = Clock::now();
     Launch();
-  return std::chrono::duration<double, std::micro>(
-             std::chrono::steady_clock::now() - Start)
-             .count() /
-         Launches;
+    Microseconds.push_back(
+        std::chrono::duration<double, std::micro>(Clock::now() - Start)
+            .count());
+  }
 }
 
 static double quantile(std::vector<double> Values, double Share) {
@@ -40,9 +43,10 @@ static double quantile(std::vector<double> Values, double Share) {
 }
 
 int main(int Argc, char **Argv) try {
-  if (Argc != 2)
-    throw std::runtime_error(
-        "usage: launch-cost MODULE.spv, with a kernel add(global int *, int)");
+  const int Rounds = Argc == 3 ? std::stoi(Argv[2]) : 1500;
+  if (Argc < 2 || Argc > 3 || Rounds < 1)
+    throw std::runtime_error("usage: launch-cost MODULE.spv [ROUNDS], with a "
+                             "kernel add(global int *, int)");
   std::ifstream File(Argv[1], std::ios::binary);
   const std::string Module(std::istreambuf_iterator<char>(File), {});
   rt::queue Queue([](const rt::device &Each) {
@@ -76,7 +80,7 @@ int main(int Argc, char **Argv) try {
   cl_int Status = CL_SUCCESS;
   cl_program Program =
       clCreateProgramWithIL(Context, Module.data(), Module.size(), &Status);
-  check(clBuildProgram(Program, 1, &Device, "", nullptr, nullptr));
+  check(clBuildProgram(Program, 1, &Device, "-cl-std=CL3.0", nullptr, nullptr));
   cl_kernel Kernel = clCreateKernel(Program, "add", &Status);
   check(Status);
 
@@ -90,20 +94,19 @@ int main(int Argc, char **Argv) try {
     check(clFinish(Native));
   };
   const auto Compare = [&](const char *Name, const auto &Ours) {
-    std::vector<double> Theirs, Own, Ratios;
+    std::vector<double> Theirs, Own;
     for (int Round = 0; Round < Rounds; ++Round) {
       if (Round % 2 == 0)
-        Theirs.push_back(microsecondsEach(Plain));
-      Own.push_back(microsecondsEach(Ours));
+        timeRound(Plain, Theirs);
+      timeRound(Ours, Own);
       if (Round % 2 != 0)
-        Theirs.push_back(microsecondsEach(Plain));
-      Ratios.push_back(Own.back() / Theirs.back());
+        timeRound(Plain, Theirs);
     }
-    std::printf("%s: %.2f us, plain OpenCL %.2f us; median ratio %.3f "
-                "(quartiles %.3f, %.3f)\n",
-                Name, quantile(Own, 0.5), quantile(Theirs, 0.5),
-                quantile(Ratios, 0.5), quantile(Ratios, 0.25),
-                quantile(Ratios, 0.75));
+    for (const auto &[Which, Share] :
+         {std::pair{"median", 0.5}, {"fastest tenth", 0.1}})
+      std::printf("%s, %s: %.2f us, plain OpenCL %.2f us, ratio %.3f\n", Name,
+                  Which, quantile(Own, Share), quantile(Theirs, Share),
+                  quantile(Own, Share) / quantile(Theirs, Share));
   };
   const auto Launch = [&] {
     return Queue.parallel_for(rt::nd_range<1>(1, 1), Add, Sums + 1, One);

@@ -17,7 +17,8 @@ target_link_libraries(launch-cost PRIVATE SPIRVBridgeRuntime ${OPENCL_LIBRARY})
 
 add_library(test-layer MODULE Inputs/OpenCLLayer.cpp)
 
-add_custom_target(runtime-tests DEPENDS selector-test runtime-test test-layer)
+add_custom_target(runtime-tests DEPENDS selector-test runtime-test launch-cost
+  test-layer)
 
 # The rest is, or needs, the test driver for Level Zero.
 if(NOT TARGET LevelZeroHeaders)
