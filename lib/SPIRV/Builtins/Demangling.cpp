@@ -208,6 +208,22 @@ ParamType reconcile(ParamType Mangled, Type *Actual) {
   return Mangled;
 }
 
+/// The demangler of an older LLVM lacks bfloat, and forgets that a later
+/// parameter can refer to a _BitInt.
+struct SymbolParser : itanium::AbstractManglingParser<SymbolParser, NodeArena> {
+  using AbstractManglingParser::AbstractManglingParser;
+
+  Node *parseType() {
+    if (consumeIf("DF16b"))
+      return make<itanium::NameType>("std::bfloat16_t");
+    bool IsBitInt = look() == 'D' && (look(1) == 'B' || look(1) == 'U');
+    Node *Parsed = AbstractManglingParser::parseType();
+    if (IsBitInt && Parsed && (Subs.empty() || Subs.back() != Parsed))
+      Subs.push_back(Parsed);
+    return Parsed;
+  }
+};
+
 /// The parsed name of a function, if it is mangled.
 class Signature {
 public:
@@ -223,7 +239,7 @@ public:
   const itanium::FunctionEncoding *Encoding = nullptr;
 
 private:
-  itanium::ManglingParser<NodeArena> Parser;
+  SymbolParser Parser;
 };
 
 } // namespace
