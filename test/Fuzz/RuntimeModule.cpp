@@ -5,6 +5,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Module/ModuleInfo.h"
+#include "Mutator.h"
 
 #include <cstdlib>
 
