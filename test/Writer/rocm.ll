@@ -8,6 +8,7 @@
 ; RUN: spirv-dis %t.again.spv | FileCheck %s
 ; RUN: llvm-spirv -r -S %t.again.spv -o - | FileCheck %s --check-prefix=BACK
 ; RUN: %{write} %s --spirv-ext=+all -o - | llvm-spirv -r -S -o - | FileCheck %s --check-prefix=BACK
+; RUN: llvm-spirv -r %t.spv --spirv-emit-function-ptr-addr-space -o - | %{write} -o %t.again.spv
 
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n32:64-S32-G1-P4-A0"
 ; CHECK: Generator: Khronos; 65535

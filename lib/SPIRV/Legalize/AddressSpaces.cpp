@@ -405,13 +405,14 @@ Value *lowerAddressSpaceCast(Instruction &I, Rebuilder &R) {
     return &I;
 
   // The optimiser merges two casts through the generic space, in code that the
-  // program guards with a test of where the pointer points.
+  // program guards with a test of where the pointer points. A table of virtual
+  // functions holds them as global pointers.
   auto IsInGeneric = [](unsigned Space) {
     return isGlobal(Space) || Space == addrspace::Private ||
            Space == addrspace::Local;
   };
   if (IsInGeneric(From) && IsInGeneric(To) &&
-      (!I.getParent()->isEntryBlock() ||
+      (isa<Function>(Pointer) || !I.getParent()->isEntryBlock() ||
        any_of(I.users(), IsaPred<SelectInst, PHINode>))) {
     I.setOperand(0, R.convert(Instruction::AddrSpaceCast, Pointer,
                               I.getType()->getWithNewType(

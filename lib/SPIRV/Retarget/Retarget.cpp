@@ -93,6 +93,30 @@ void renumberDataLayout(Module &M, const Renumbering &How) {
   M.setDataLayout(join(Items, "-"));
 }
 
+/// LLVM wants the functions of such a list in the program's address space.
+void renumberFunctionList(Module &M, StringRef Name) {
+  GlobalVariable *List = M.getNamedGlobal(Name);
+  if (!List || !List->hasInitializer() || !List->getValueType()->isArrayTy())
+    return;
+  Type *Old = List->getValueType()->getArrayElementType();
+  Type *Callee = PointerType::get(M.getContext(),
+                                  M.getDataLayout().getProgramAddressSpace());
+  auto *New = StructType::get(Old->getStructElementType(0), Callee,
+                              Old->getStructElementType(2));
+  SmallVector<Constant *> Entries;
+  for (Value *Operand : List->getInitializer()->operands()) {
+    auto *Entry = cast<Constant>(Operand);
+    Constant *F = Entry->getAggregateElement(1)->stripPointerCasts();
+    Entries.push_back(ConstantStruct::get(
+        New, Entry->getAggregateElement(0U),
+        F->isNullValue() ? Constant::getNullValue(Callee)
+                         : ConstantExpr::getPointerCast(F, Callee),
+        Entry->getAggregateElement(2)));
+  }
+  replaceInitializer(
+      *List, ConstantArray::get(ArrayType::get(New, Entries.size()), Entries));
+}
+
 void checkNumber(unsigned Space) {
   if (!isUInt<24>(Space))
     fail("the address space " + Twine(Space) + " does not fit in 24 bits");
@@ -120,6 +144,8 @@ void retarget(Module &M, const spv::BinaryModule &Binary,
   renumberAddressSpaces(M, How);
   rename(M, Names);
   renumberDataLayout(M, How);
+  renumberFunctionList(M, "llvm.global_ctors");
+  renumberFunctionList(M, "llvm.global_dtors");
 }
 
 } // namespace spirv_bridge

@@ -130,7 +130,7 @@ Id ModuleWriter::constantExpression(const ConstantExpr *E) {
   // and casts are only to and from the generic space.
   if (const auto *F = dyn_cast<Function>(E->getOperand(0));
       F && isa<AddrSpaceCastOperator>(E) &&
-      F->getAddressSpace() == addrspace::Private &&
+      storageClass(F->getType()) == spv::StorageClass::Function &&
       E->getType()->getPointerAddressSpace() == addrspace::Global) {
     Type *Generic = PointerType::get(M.getContext(), addrspace::Generic);
     Type *From = F->getType();
