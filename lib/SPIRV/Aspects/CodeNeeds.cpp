@@ -6,6 +6,8 @@
 #include "Aspects/CodeNeeds.h"
 #include "Aspects/HWThreadQueries.h"
 #include "Binary/Needs.h"
+#include "Binary/Opcodes.h"
+#include "Builtins/Builtins.h"
 #include "Builtins/Mangling.h"
 
 #include "llvm/IR/Instructions.h"
@@ -94,8 +96,11 @@ Type *atomicValueType(const Instruction &I) {
   return I.getAccessType();
 }
 
-bool isAtomicBuiltin(StringRef Name) {
-  return Name.starts_with("__spirv_Atomic") || Name.starts_with("atom_") ||
+bool isAtomicBuiltin(StringRef Symbol) {
+  if (std::optional<SPIRVBuiltin> Builtin = classifyBuiltin(Symbol))
+    return spv::isAtomic(Builtin->Opcode);
+  StringRef Name = unmangledName(Symbol);
+  return Name.starts_with("atom_") ||
          (Name.starts_with("atomic_") && Name != "atomic_init");
 }
 
@@ -172,7 +177,7 @@ const AspectList &CodeNeeds::needsOfCalling(const Function &Declaration) {
   auto IsWideValue = [&](Type *Ty) {
     return !Ty->isPointerTy() && is64Bits(Layout, Ty);
   };
-  if (isAtomicBuiltin(unmangledName(Declaration.getName())) &&
+  if (isAtomicBuiltin(Declaration.getName()) &&
       (is64Bits(Layout, Signature->getReturnType()) ||
        any_of(Signature->params(), IsWideValue)))
     Kinds |= needs::WideAtomic;

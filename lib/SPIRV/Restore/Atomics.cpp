@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Binary/Opcodes.h"
 #include "Builtins/MemoryModel.h"
 #include "Restore/Families.h"
 #include "Support/AddressSpaces.h"
@@ -38,7 +39,7 @@ bool comparesFirst(Op Opcode) {
 Type *objectType(Restoration &R) {
   R.require(R.Opcode != Op::AtomicFlagTestAndSet ||
             R.resultType()->isIntegerTy(1));
-  if (R.Opcode == Op::AtomicFlagTestAndSet || R.Opcode == Op::AtomicFlagClear)
+  if (spv::isAtomicFlag(R.Opcode))
     return R.B.getInt32Ty();
   Type *Ty = R.Opcode == Op::AtomicStore ? R.arg(3)->getType() : R.resultType();
   R.require(Ty->isSingleValueType() && !Ty->isTargetExtTy());
