@@ -6,6 +6,7 @@
 
 #include "Builtins/Builtins.h"
 #include "Builtins/Mangling.h"
+#include "Builtins/Pointees.h"
 #include "Reader/ModuleReader.h"
 #include "Support/AddressSpaces.h"
 
@@ -36,6 +37,20 @@ bool hasMemoryOperandsById(const Reader &R, spv::Instruction Inst) {
     return false;
   spv::Instruction Mask = R.find(Inst[MaskIndex]);
   return Mask && Mask.opcode() == Op::Constant;
+}
+
+/// A matrix's stride through an untyped pointer counts bytes. The Khronos
+/// translator and our first release, whose generator is 0, pass on the source's
+/// count of components instead. We no longer write such a pointer.
+void typeMatrixPointer(const spv::BinaryModule &Binary, Type *Result,
+                       MutableArrayRef<Type *> Params) {
+  if (Params.size() < 2 || !Params[0]->isPointerTy() ||
+      (!Binary.isFromKhronos() && Binary.generator() != 0))
+    return;
+  TargetExtType *Matrix = asMatrix(Result ? Result : Params[1]);
+  if (Matrix && Matrix->getTypeParameter(0)->getScalarSizeInBits() >= 8)
+    Params[0] = TypedPointerType::get(Matrix->getTypeParameter(0),
+                                      Params[0]->getPointerAddressSpace());
 }
 
 } // namespace
@@ -205,6 +220,8 @@ Value *ModuleReader::readAsBuiltin(spv::Instruction Inst) {
   if (Inst.opcode() == Op::GroupAsyncCopy &&
       any_of(Params, [](Type *Ty) { return Ty->isPointerTy(); }))
     fail("the pointers must be typed, to give the size of an element");
+  if (pointeeRule(Builtin, 0).Kind == PointsTo::MatrixUnit)
+    typeMatrixPointer(Binary, Info.HasResult ? type(Inst[1]) : nullptr, Params);
   return callBuiltin(Builtin, Inst.resultType(), Args, Params);
 }
 
