@@ -196,6 +196,16 @@ KnownPointee KnownPointee::attributed(const CallInst &Call, unsigned Index) {
   return KnownPointee(ByValue ? ByValue : Call.getParamStructRetType(Index));
 }
 
+KnownPointee KnownPointee::numberAt(const Value *Pointer) {
+  const Value *Base = Pointer->stripPointerCasts();
+  Type *Ty = nullptr;
+  if (const auto *Local = dyn_cast<AllocaInst>(Base))
+    Ty = Local->getAllocatedType();
+  else if (const auto *Global = dyn_cast<GlobalVariable>(Base))
+    Ty = Global->getValueType();
+  return KnownPointee(Ty && isNumeric(Ty) && !Ty->isVectorTy() ? Ty : nullptr);
+}
+
 KnownPointee KnownPointee::matrixAt(const Value *Pointer, const Module &M) {
   const DataLayout &Layout = M.getDataLayout();
   APInt Start(Layout.getIndexTypeSizeInBits(Pointer->getType()), 0);

@@ -72,6 +72,9 @@ public:
   static KnownPointee stated(const ParamType &Param, ModuleClasses &Classes);
   /// From the attribute sret or byval.
   static KnownPointee attributed(const llvm::CallInst &Call, unsigned Index);
+  /// The type of a variable that holds one number, which is all that a pointer
+  /// to it can count in.
+  static KnownPointee numberAt(const llvm::Value *Pointer);
   /// The cooperative matrix that the IR declares or accesses at an address.
   static KnownPointee matrixAt(const llvm::Value *Pointer,
                                const llvm::Module &M);

@@ -76,7 +76,14 @@ KnownPointee BuiltinCallee::pointeeOf(const CallInst &Call,
     if (KnownPointee Matrix =
             KnownPointee::matrixAt(Call.getArgOperand(0), *Call.getModule()))
       return Matrix;
-  return Pointees[Index];
+  if (Pointees[Index] || Params[Index].IsMangled)
+    return Pointees[Index];
+  // The name has no types. Both pointers have the same unit.
+  if (is_contained({Op::CopyMemory, Op::PtrDiff, Op::SizeOf}, Opcode))
+    for (const Value *Arg : Call.args())
+      if (KnownPointee Number = KnownPointee::numberAt(Arg))
+        return Number;
+  return {};
 }
 
 Type *BuiltinCallee::resultPointee(const CallInst &Call) const {
