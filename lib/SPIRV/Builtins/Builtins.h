@@ -48,6 +48,10 @@ llvm::Function *declareBuiltin(llvm::Module &M, const SPIRVBuiltin &Builtin,
 /// The BuiltIn of a variable named `__spirv_BuiltIn<Name>`.
 std::optional<spv::BuiltIn> builtinVariable(llvm::StringRef Symbol);
 
+/// Whether M was compiled from SYCL, where the names of OpenCL C's builtins are
+/// the program's own.
+bool isSYCL(const llvm::Module &M);
+
 /// Rewrites OpenCL C builtins as `__spirv_` calls, and each use of a builtin
 /// variable, in any form, as a load from a variable in the Input address space.
 void lowerBuiltins(llvm::Module &M, const WriteOptions &Opts);

@@ -115,8 +115,16 @@ bool takesOnlyNumbers(Family Kind) {
                       Kind);
 }
 
-void lowerFunction(Function &F) {
-  StringRef Name = builtinName(F);
+/// Whether names such as `rotate` and `queue_t` mean in M what they mean in
+/// OpenCL C. A reader names its generator, and writes OpenCL C's builtins
+/// whatever the source was.
+bool hasOpenCLNames(const Module &M) {
+  return M.getNamedMetadata("opencl.ocl.version") ||
+         M.getNamedMetadata("spirv.Generator") || !isSYCL(M);
+}
+
+void lowerFunction(Function &F, bool HasOpenCLNames) {
+  StringRef Name = builtinName(F, HasOpenCLNames);
   if (Name.empty() || Name.starts_with("__spirv_"))
     return;
   const BuiltinRow *Row = findBuiltin(Name);
@@ -134,41 +142,40 @@ void lowerFunction(Function &F) {
 
 } // namespace
 
-bool hasOpenCLNames(const Module &M) {
-  // A reader names its generator, and writes OpenCL C's builtins whatever the
-  // source was.
-  const NamedMDNode *Sources = M.getNamedMetadata("spirv.Source");
-  if (!Sources || M.getNamedMetadata("opencl.ocl.version") ||
-      M.getNamedMetadata("spirv.Generator"))
-    return true;
-  // DPC++ calls its language OpenCL C++, which has only `__spirv_` builtins.
-  return Sources->getNumOperands() == 0 ||
-         any_of(Sources->operands(), [](const MDNode *Source) {
-           auto *Language = Source->getNumOperands()
-                                ? mdconst::dyn_extract_or_null<ConstantInt>(
-                                      Source->getOperand(0))
-                                : nullptr;
-           return !Language || !is_contained({spv::SourceLanguage::OpenCL_CPP,
-                                              spv::SourceLanguage::SYCL},
-                                             spv::SourceLanguage(
-                                                 Language->getLimitedValue()));
+bool isSYCL(const Module &M) {
+  using enum spv::SourceLanguage;
+  auto Language = Unknown;
+  if (const NamedMDNode *Sources = M.getNamedMetadata("spirv.Source"))
+    for (const MDNode *Source : Sources->operands()) {
+      auto *Number =
+          Source->getNumOperands()
+              ? mdconst::dyn_extract_or_null<ConstantInt>(Source->getOperand(0))
+              : nullptr;
+      Language =
+          Number ? spv::SourceLanguage(Number->getLimitedValue()) : Unknown;
+      // DPC++ calls its language OpenCL C++, which has only `__spirv_`
+      // builtins.
+      if (!is_contained({Unknown, OpenCL_CPP, SYCL}, Language))
+        return false;
+    }
+  // Upstream clang names no language, but names each kernel after a type.
+  return Language != Unknown || any_of(M, [](const Function &F) {
+           return F.getCallingConv() == CallingConv::SPIR_KERNEL &&
+                  F.getName().starts_with("_ZTS");
          });
 }
 
 bool takesClass(ArrayRef<ParamType> Params) {
   return any_of(Params, [](const ParamType &Param) {
-    return !Param.Spelling.empty() && !Param.Ty->isTargetExtTy();
+    return !Param.Spelling.empty() && !isa<TargetExtType, VectorType>(Param.Ty);
   });
 }
 
-StringRef builtinName(const Function &F) {
+StringRef builtinName(const Function &F, bool HasOpenCLNames) {
   StringRef Name = openCLName(F.getName());
   if (Name.empty() || Name.starts_with("__") || F.getName() == "printf")
     return Name;
-  return !F.hasFnAttribute(Attribute::NoBuiltin) &&
-                 hasOpenCLNames(*F.getParent())
-             ? Name
-             : "";
+  return HasOpenCLNames && !F.hasFnAttribute(Attribute::NoBuiltin) ? Name : "";
 }
 
 Value *Lowering::fromBool(Value *Condition) {
@@ -183,11 +190,13 @@ Value *Lowering::fromBool(Value *Condition) {
 }
 
 void lowerBuiltins(Module &M, const WriteOptions &Opts) {
-  upgradeOpaqueTypes(M);
-  clearBlockAddresses(M);
-  lowerVariables(M, Opts);
+  bool HasOpenCLNames = hasOpenCLNames(M);
+  upgradeOpaqueTypes(M, HasOpenCLNames);
+  if (HasOpenCLNames)
+    clearBlockAddresses(M);
+  lowerVariables(M, Opts, HasOpenCLNames);
   for (Function *F : usedDeclarations(M))
-    lowerFunction(*F);
+    lowerFunction(*F, HasOpenCLNames);
   ModuleClasses Classes(M);
   for (Function *F : usedDeclarations(M))
     normalizeBuiltin(*F, Opts, Classes);

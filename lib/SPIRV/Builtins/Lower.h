@@ -11,12 +11,9 @@
 
 namespace spirv_bridge {
 
-/// Whether names such as `rotate` and `queue_t` mean in M what they mean in
-/// OpenCL C. In SYCL they are the program's own.
-bool hasOpenCLNames(const llvm::Module &M);
-
-/// The name of the builtin that F may be; empty if it is none.
-llvm::StringRef builtinName(const llvm::Function &F);
+/// The name of the builtin that F may be; empty if it is none. Without
+/// HasOpenCLNames, names such as `rotate` and `queue_t` are the program's own.
+llvm::StringRef builtinName(const llvm::Function &F, bool HasOpenCLNames);
 
 /// Whether a parameter is, or points to, a class or an enum. No builtin that
 /// computes with numbers has such an overload.
@@ -69,12 +66,13 @@ void clearBlockAddresses(llvm::Module &M);
 
 /// Gives target extension types to the images, samplers, events and the like
 /// that older IR holds as pointers or integers.
-void upgradeOpaqueTypes(llvm::Module &M);
+void upgradeOpaqueTypes(llvm::Module &M, bool HasOpenCLNames);
 
 void normalizeBuiltin(llvm::Function &F, const WriteOptions &Opts,
                       ModuleClasses &Classes);
 
-void lowerVariables(llvm::Module &M, const WriteOptions &Opts);
+void lowerVariables(llvm::Module &M, const WriteOptions &Opts,
+                    bool HasOpenCLNames);
 
 } // namespace spirv_bridge
 

@@ -109,7 +109,7 @@ void clearBlockAddresses(Module &M) {
   for (Function &F : M)
     if (isBlock(F))
       Blocks.push_back(&F);
-  if (Blocks.empty() || !hasOpenCLNames(M) || any_of(M, callsIndirectly))
+  if (Blocks.empty() || any_of(M, callsIndirectly))
     return;
   for (Function *F : Blocks)
     F->replaceUsesWithIf(Constant::getNullValue(F->getType()), [](Use &U) {

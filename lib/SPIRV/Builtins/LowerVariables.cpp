@@ -54,8 +54,7 @@ private:
   StringMap<GlobalVariable *> Variables;
 };
 
-void lowerCalls(Function &F, Inputs &Variables) {
-  StringRef Name = builtinName(F);
+void lowerCalls(Function &F, StringRef Name, Inputs &Variables) {
   const VariableRow *Row =
       Name.starts_with("get_") ? findVariable(Name) : nullptr;
   std::optional<spv::BuiltIn> Variable =
@@ -100,7 +99,7 @@ void lowerCalls(Function &F, Inputs &Variables) {
 
 } // namespace
 
-void lowerVariables(Module &M, const WriteOptions &Opts) {
+void lowerVariables(Module &M, const WriteOptions &Opts, bool HasOpenCLNames) {
   checkHWThreadQueries(
       M, Opts, Opts.allows(spv::Extension::SPV_INTEL_hw_thread_queries));
   SmallVector<GlobalVariable *, 8> Globals;
@@ -120,7 +119,7 @@ void lowerVariables(Module &M, const WriteOptions &Opts) {
     if (!F.isDeclaration())
       continue;
     if (!F.use_empty())
-      lowerCalls(F, Variables);
+      lowerCalls(F, builtinName(F, HasOpenCLNames), Variables);
     else if (builtinVariable(unmangledName(F.getName())))
       F.eraseFromParent();
   }

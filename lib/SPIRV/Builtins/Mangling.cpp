@@ -173,7 +173,8 @@ Function *declareFunction(Module &M, StringRef Symbol, FunctionType *Ty) {
   for (unsigned Suffix = 1; GlobalValue *Taken = M.getNamedValue(Name);
        ++Suffix) {
     auto *F = dyn_cast<Function>(Taken);
-    if (F && F->isDeclaration() && F->getFunctionType() == Ty)
+    if (F && F->isDeclaration() && F->getFunctionType() == Ty &&
+        !F->hasFnAttribute(Attribute::NoBuiltin))
       return F;
     Name = (Symbol + "." + Twine(Suffix)).str();
   }

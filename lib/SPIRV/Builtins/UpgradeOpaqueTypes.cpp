@@ -49,19 +49,20 @@ Type *typeInMetadata(const Argument &Param) {
   bool Fits = Ty && (Param.getType()->isPointerTy()
                          ? !Param.hasPointeeInMemoryValueAttr()
                          : isOpaque(Ty, "Sampler"));
-  return Fits && hasOpenCLNames(*Param.getParent()->getParent()) ? Ty : nullptr;
+  return Fits ? Ty : nullptr;
 }
 
 class Upgrader {
 public:
-  explicit Upgrader(Module &M) : M(M) {}
+  Upgrader(Module &M, bool HasOpenCLNames)
+      : M(M), HasOpenCLNames(HasOpenCLNames) {}
 
   void run() {
     // Only metadata knows an image's access in SPIR 1.2, so it goes first.
     for (Function &F : M)
       if (F.getCallingConv() == CallingConv::SPIR_KERNEL && !F.isDeclaration())
         for (Argument &Param : F.args())
-          if (mayBeLegacy(Param.getType()))
+          if (HasOpenCLNames && mayBeLegacy(Param.getType()))
             retype(&Param, typeInMetadata(Param));
     spread();
     for (Function &F : M)
@@ -88,6 +89,7 @@ private:
   void redeclare();
 
   Module &M;
+  bool HasOpenCLNames;
   SmallVector<Value *, 16> Pending;
   MapVector<Use *, Type *> Constants;
   SetVector<CallInst *> Calls;
@@ -97,7 +99,7 @@ private:
 };
 
 void Upgrader::seedFromBuiltin(Function &F) {
-  StringRef Name = builtinName(F);
+  StringRef Name = builtinName(F, HasOpenCLNames);
   bool MentionsType =
       F.getName().contains("ocl_") && !Name.starts_with("__spirv_ocl_");
   bool HasPointer = any_of(F.getFunctionType()->subtypes(),
@@ -333,6 +335,8 @@ void Upgrader::redeclare() {
 
 } // namespace
 
-void upgradeOpaqueTypes(Module &M) { Upgrader(M).run(); }
+void upgradeOpaqueTypes(Module &M, bool HasOpenCLNames) {
+  Upgrader(M, HasOpenCLNames).run();
+}
 
 } // namespace spirv_bridge

@@ -29,17 +29,7 @@ bool isSPIRVName(StringRef Symbol) {
 } // namespace
 
 void markOwnImports(Module &M) {
-  const NamedMDNode *Source = M.getNamedMetadata("spirv.Source");
-  if (!Source || Source->getNumOperands() == 0 ||
-      Source->getOperand(0)->getNumOperands() == 0)
-    return;
-  auto *Language = mdconst::dyn_extract_or_null<ConstantInt>(
-      Source->getOperand(0)->getOperand(0));
-  // DPC++ calls its language OpenCL C++.
-  if (!Language ||
-      !is_contained(
-          {spv::SourceLanguage::OpenCL_CPP, spv::SourceLanguage::SYCL},
-          spv::SourceLanguage(Language->getLimitedValue())))
+  if (!isSYCL(M))
     return;
   for (Function &F : M)
     if (StringRef Name = unmangledName(F.getName());
@@ -84,9 +74,17 @@ void claimBuiltinNames(Module &M, const StringSet<> &Imports,
                        const ReadOptions &Opts) {
   for (Function &F : M)
     if (std::string Name = wantedName(F).str();
-        !Name.empty() && !Imports.contains(F.getName()) &&
-        vacateName(M, Name, Opts))
-      F.setName(Name);
+        !Name.empty() && !Imports.contains(F.getName())) {
+      const Function *Holder = M.getFunction(Name);
+      if (vacateName(M, Name, Opts))
+        F.setName(Name);
+      else if (Holder && Holder->hasFnAttribute(Attribute::NoBuiltin))
+        Opts.warn(locate(*Holder,
+                         "the module imports this function and uses "
+                         "the OpenCL C builtin of its name, which becomes '" +
+                             F.getName() +
+                             "'; --spirv-target-env=SPV-IR keeps them apart"));
+    }
 }
 
 void warnOfSPIRVCalls(const Module &M, const ReadOptions &Opts) {
