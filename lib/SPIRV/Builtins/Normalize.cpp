@@ -103,15 +103,6 @@ void normalizeBuiltin(Function &F, const WriteOptions &Opts,
     Rewriter R(F);
     return R.run([&] { return unwrapNumbers(R, *Builtin, Class); });
   }
-  // SYCL declares it as giving a size_t; the instruction gives 32 bits.
-  if (Builtin->Opcode == Op::CooperativeMatrixLengthKHR &&
-      F.getReturnType()->isIntegerTy(64)) {
-    Rewriter R(F);
-    return R.run([&] {
-      return R.B.CreateZExt(R.spirv(*Builtin, R.B.getInt32Ty(), R.operands()),
-                            R.resultType());
-    });
-  }
 
   bool IsUntyped = Opts.allows(spv::Extension::SPV_KHR_untyped_pointers);
   bool IsCopy = Builtin->Opcode == Op::GroupAsyncCopy;

@@ -91,6 +91,10 @@ private:
     case Op::TypeVoid:
       Void = Inst[1];
       return;
+    case Op::TypeInt:
+      if (Inst[2] == 64)
+        Long = Inst[1];
+      return;
     case Op::ExtInstImport:
       if (Inst.string(2) == "OpenCL.std")
         MathSet = Inst[1];
@@ -157,6 +161,10 @@ private:
     switch (Inst.opcode()) {
     case Op::ExtInst:
       return Inst[3] == MathSet && AnyVectors.contains(Inst[1]);
+    // The one exception: the specification wants 32 bits here, but SYCL asks
+    // for a size_t and Intel's CPU runtime builds nothing else.
+    case Op::CooperativeMatrixLengthKHR:
+      return Inst[1] == Long;
     // It may name a function.
     case Op::TaskSequenceCreateALTERA:
     // These stand outside functions.
@@ -281,7 +289,7 @@ private:
   /// Values whose decorations spirv-val would find misplaced.
   DenseSet<uint64_t> Undecorated;
   std::map<std::pair<Id, Word>, std::set<Word>> Repeats;
-  Id MathSet = 0, Void = 0;
+  Id MathSet = 0, Void = 0, Long = 0;
   bool InFunctions = false;
   bool ReplacesAType = false;
   bool HasPermissions = false;

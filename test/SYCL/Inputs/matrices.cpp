@@ -1,4 +1,4 @@
-// Multiplies tiles of each type that joint_matrix has on Intel's devices.
+// Multiplies tiles of the types that Sapphire Rapids has instructions for.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -32,5 +32,4 @@ template <typename T, typename Sum> void multiply(handler &H, T *In, Sum *Out) {
 }
 
 template void multiply(handler &, ext::oneapi::bfloat16 *, float *);
-template void multiply(handler &, half *, float *);
 template void multiply(handler &, int8_t *, int *);
