@@ -98,7 +98,7 @@ std::string Target::emit(Module &M) const {
   Machine->addPassesToEmitFile(Passes, OS, nullptr,
                                CodeGenFileType::AssemblyFile);
   Passes.run(M);
-  return castNarrowStores(Text);
+  return avoidAssemblerFaults(Text);
 }
 
 } // namespace spirv_bridge::ptx

@@ -86,8 +86,8 @@ void preserveNullPointers(llvm::Module &M);
 // Initializers.cpp
 void flattenInitializers(llvm::Module &M);
 
-// NarrowStores.cpp
-std::string castNarrowStores(llvm::StringRef PTX);
+// AssemblerFaults.cpp
+std::string avoidAssemblerFaults(llvm::StringRef PTX);
 
 // Unrolling.cpp
 struct AskForUnrolling : llvm::PassInfoMixin<AskForUnrolling> {

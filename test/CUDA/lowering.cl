@@ -61,6 +61,12 @@ kernel void reread(global int *restrict P) {
 struct __attribute__((packed)) Packed { float F; };
 kernel void packed(global struct Packed *P, float X) { P->F = X + X; }
 
+// It would also lose a half whose neighbour is undefined.
+// RUN: %{ptx} halves | FileCheck %s --check-prefix=HALVES
+// HALVES: mov.b16 [[LOW:%rs[0-9]+]], 0;
+// HALVES: mov.b32 {{.*}}, {[[LOW]], %rs
+kernel void halves(global char *P) { vstore2(vload2(1, P) + (char2)(0, 1), 0, P); }
+
 // RUN: %{ptx} triples | FileCheck %s --check-prefix=TRIPLES
 // TRIPLES: Triples[8] = {1, 2, 3, 0, 4, 5, 6
 global char3 Triples[2] = {(char3)(1, 2, 3), (char3)(4, 5, 6)};

@@ -1,7 +1,5 @@
-// PTX lets a store take the low bits of a wider register, and LLVM uses that.
-// But if the register was computed as a float, NVIDIA's assembler (CUDA 13.0)
-// converts its value instead: the low byte of 1.5 becomes 1. LLVM makes such
-// stores as late as instruction selection, so they are mended in the text.
+// Works around valid PTX that NVIDIA's assembler (CUDA 13.0) gets wrong. LLVM
+// makes it as late as instruction selection, so it is mended in the text.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -21,6 +19,8 @@ unsigned bitsOfRegister(StringRef Operand) {
   return Class == "%rs" ? 16 : Class == "%r" ? 32 : Class == "%rd" ? 64 : 0;
 }
 
+/// A store may take the low bits of a wider register. But if that was computed
+/// as a float, its value is converted instead: the low byte of 1.5 becomes 1.
 /// Line looks like `st.global.v2.b8 [%rd1], {%rs1, %rs2};`.
 void printStore(StringRef Line, raw_ostream &OS) {
   auto [Head, Tail] = Line.split("], ");
@@ -53,16 +53,30 @@ void printStore(StringRef Line, raw_ostream &OS) {
        << (Tail.starts_with("{") ? "{" + Operands + "}" : Operands) << "; }";
 }
 
+/// If one half of `mov.b32 %r1, {%rs1, %rs2};` was never written, the other may
+/// lose its place. The zeros that are overwritten cost nothing.
+void zeroPackedHalves(ArrayRef<StringRef> Rest, raw_ostream &OS) {
+  for (StringRef Line : Rest.take_until([](StringRef L) { return L == "}"; }))
+    if (Line.starts_with("\tmov.b32") && Line.ends_with("};"))
+      for (StringRef Half : split(Line.split('{').second.drop_back(2), ", "))
+        if (bitsOfRegister(Half) == 16)
+          OS << "\n\tmov.b16 \t" << Half << ", 0;";
+}
+
 } // namespace
 
-std::string castNarrowStores(StringRef PTX) {
+std::string avoidAssemblerFaults(StringRef PTX) {
   std::string Result;
   raw_string_ostream OS(Result);
-  for (StringRef Line : split(PTX.rtrim(), '\n')) {
+  SmallVector<StringRef, 0> Lines;
+  PTX.rtrim().split(Lines, '\n');
+  for (auto [Index, Line] : enumerate(Lines)) {
     if (Line.starts_with("\tst."))
       printStore(Line, OS);
     else
       OS << Line;
+    if (Line.starts_with("\t.reg .b16 \t%rs<"))
+      zeroPackedHalves(ArrayRef(Lines).drop_front(Index), OS);
     OS << '\n';
   }
   return Result;
