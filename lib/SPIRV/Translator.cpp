@@ -15,6 +15,7 @@
 #include "Support/DeepStack.h"
 #include "Support/Failure.h"
 #include "Support/LLVMVersions.h"
+#include "Support/Repeats.h"
 #include "Writer/PipeStorage.h"
 #include "Writer/Write.h"
 #include "spirv-bridge/ModuleIndex.h"
@@ -54,6 +55,8 @@ void checkInput(Module &M, const WriteOptions &Opts) {
     M.setDataLayout(spirvDataLayout(IsNarrow));
 
   shortenAliasChains(M);
+  if (isValidWithoutRepeats(M))
+    return;
   std::string Report;
   raw_string_ostream OS(Report);
   bool BrokenDebugInfo = false;
@@ -115,6 +118,7 @@ Expected<std::vector<uint32_t>> writeSPIRV(Module &M,
                                            const WriteOptions &Opts) {
   return catchFailure([&]() -> Expected<std::vector<uint32_t>> {
     WriteOptions Final = optionsFor(M, Opts);
+    dropRepeatedTBAA(M);
     std::vector<std::string> Record = prepare(M, Final);
     return writeModule(M, Final, Record);
   });

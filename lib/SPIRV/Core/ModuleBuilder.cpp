@@ -24,7 +24,9 @@ void appendInstruction(std::vector<Word> &To, Op Opcode,
                        ArrayRef<Word> Operands) {
   assert(Operands.size() < spv::MaxInstructionWords);
   To.push_back((Operands.size() + 1) << 16 | Word(Opcode));
-  To.insert(To.end(), Operands.begin(), Operands.end());
+  // Most have too few operands to be worth a call of memmove.
+  for (Word Operand : Operands)
+    To.push_back(Operand);
 }
 
 std::optional<Op> continuationOf(Op Opcode) {

@@ -7,6 +7,7 @@
 #include "Reader/ModuleReader.h"
 #include "Reader/QuickCheck.h"
 #include "Support/DeepStack.h"
+#include "Support/Repeats.h"
 
 #include "llvm/IR/DebugInfo.h"
 
@@ -126,6 +127,8 @@ void ModuleReader::verify() {
     assert(!verifyOnDeepStack(M, nullptr) && "the quick check missed a rule");
     return;
   }
+  if (isValidWithoutRepeats(M))
+    return;
   bool BrokenDebugInfo = false;
   bool Broken = verifyOnDeepStack(M, nullptr, &BrokenDebugInfo);
   if (!Broken && !BrokenDebugInfo)

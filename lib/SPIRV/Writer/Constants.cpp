@@ -38,10 +38,13 @@ Words ModuleWriter::literal(const APInt &Bits) {
 }
 
 Id ModuleWriter::uint32(uint32_t Value) {
-  return id(ConstantInt::get(Type::getInt32Ty(M.getContext()), Value));
+  return number(Type::getInt32Ty(M.getContext()), APInt(32, Value));
 }
 
 Id ModuleWriter::constant(const Constant *C, Type *Ty) {
+  if (isa<ConstantInt>(C) && Ty->isIntegerTy() &&
+      Ty->getIntegerBitWidth() <= 64)
+    return number(Ty, cast<ConstantInt>(C)->getValue());
   if (Id Declared = Constants.lookup({C, Ty}))
     return Declared;
   Id Result = declareConstant(C, Ty);
@@ -49,6 +52,16 @@ Id ModuleWriter::constant(const Constant *C, Type *Ty) {
 }
 
 Id ModuleWriter::number(Type *Ty, const APInt &Bits) {
+  if (Bits.getBitWidth() > 64)
+    return declareNumber(Ty, Bits);
+  std::pair Key(Ty, Bits.getZExtValue());
+  if (Id Declared = Numbers.lookup(Key))
+    return Declared;
+  Id Result = declareNumber(Ty, Bits);
+  return Numbers[Key] = Result;
+}
+
+Id ModuleWriter::declareNumber(Type *Ty, const APInt &Bits) {
   Id TypeId = type(Ty);
   if (Ty->isIntegerTy(1))
     return B.define(Section::Values,
@@ -92,6 +105,16 @@ Id ModuleWriter::declareConstant(const Constant *C, Type *Ty) {
 
   Id TypeId = type(Ty);
   Words Elements;
+  // Asking a table for its elements would have LLVM make a constant of each.
+  if (const auto *Table = dyn_cast<ConstantDataSequential>(C)) {
+    Type *ElementTy = Table->getElementType();
+    for (unsigned I = 0, End = Table->getNumElements(); I != End; ++I)
+      Elements.push_back(number(
+          ElementTy, ElementTy->isIntegerTy()
+                         ? Table->getElementAsAPInt(I)
+                         : Table->getElementAsAPFloat(I).bitcastToAPInt()));
+    return B.define(Section::Values, Op::ConstantComposite, TypeId, Elements);
+  }
   bool HoldsAddress = false;
   for (unsigned I = 0; const Constant *Element = C->getAggregateElement(I);
        ++I) {

@@ -81,6 +81,7 @@ private:
   Id declareConstant(const llvm::Constant *C, llvm::Type *Ty);
   static Words literal(const llvm::APInt &Bits);
   Id number(llvm::Type *Ty, const llvm::APInt &Bits);
+  Id declareNumber(llvm::Type *Ty, const llvm::APInt &Bits);
   Id constantExpression(const llvm::ConstantExpr *E);
   Id specConstant(const llvm::CallInst &Call, Op Opcode, llvm::Type *Ty);
 
@@ -181,6 +182,8 @@ private:
 
   llvm::DenseMap<llvm::Type *, Id> Types;
   llvm::DenseMap<std::pair<const llvm::Constant *, llvm::Type *>, Id> Constants;
+  /// Those of up to 64 bits, by their bits.
+  llvm::DenseMap<std::pair<llvm::Type *, uint64_t>, Id> Numbers;
   /// Composite constants with an address somewhere inside.
   llvm::DenseSet<const llvm::Constant *> AddressHolders;
   llvm::DenseMap<const llvm::GlobalValue *, Id> Globals;

@@ -76,6 +76,7 @@ PointeeTypes::PointeeTypes(Module &M, const Callees &Known,
   for (Instruction *I : Deferred)
     if (auto *Phi = dyn_cast<PHINode>(I))
       castIncoming(*Phi);
+  IsSettled = true;
 }
 
 PointeeTypes::NodeRef PointeeTypes::makeNode(Type *Ty, NodeRef Inner) {
@@ -362,8 +363,14 @@ Type *PointeeTypes::typeOf(const Value *V) {
   Type *Ty = V->getType();
   if (!isPointer(V) || isa<ConstantData>(V))
     return canonical(Ty);
-  if (!Untyped)
-    return resolve(Ty, nodeOf(V));
+  if (!Untyped) {
+    NodeRef Own = nodeOf(V);
+    // A constant cast shares the node of its operand.
+    if (!IsSettled || isa<ConstantExpr>(V))
+      return resolve(Ty, Own);
+    Type *&Resolved = Nodes[Own].Resolved;
+    return Resolved ? Resolved : Resolved = resolve(Ty, Own);
+  }
   Type *Pointee = isa<GEPOperator>(V) ? nullptr : fixedPointee(V);
   return Pointee && staysTyped(V, Pointee) ? pointingTo(Ty, Pointee)
                                            : canonical(Ty);

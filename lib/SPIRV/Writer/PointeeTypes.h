@@ -64,6 +64,8 @@ private:
     NodeRef Inner = 0;
     /// Null while unknown.
     llvm::Type *Ty = nullptr;
+    /// The type of the value that has this node, once all wishes are in.
+    llvm::Type *Resolved = nullptr;
   };
 
   NodeRef makeNode(llvm::Type *Ty = nullptr, NodeRef Inner = 0);
@@ -84,7 +86,7 @@ private:
   void castIncoming(llvm::PHINode &Phi);
 
   const Callees &Known;
-  bool Untyped, HasDebugInfo;
+  bool Untyped, HasDebugInfo, IsSettled = false;
   /// Filled only if Untyped.
   llvm::DenseSet<const llvm::Value *> WithLifetime;
   const MemberTypes PipeMembers;
