@@ -20,10 +20,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
           spirv_bridge::spv::HeaderWords)
         std::abort();
     std::vector<const detail::VariableInfo *> Variables;
-    for (const auto &[Id, Variable] : Module.variables()) {
-      Module.mayNeedPointer(Id);
+    for (const auto &[Id, Variable] : Module.variables())
       Variables.push_back(&Variable);
-    }
     if (detail::Image Code = Module.whole(); !Variables.empty())
       addAccessors(Code, Variables, Module.addressBits());
   } catch (const exception &Error) {

@@ -63,7 +63,12 @@ class Route:
 
     def translate(self, optimised):
         module, back = optimised.with_suffix(".spv"), optimised.with_suffix(".back.bc")
-        run("llvm-spirv", VERIFY, *self.flags, optimised, "-o", module)
+        try:
+            run("llvm-spirv", VERIFY, *self.flags, optimised, "-o", module)
+        except Failed:
+            # The optimiser has been seen to write what is no IR.
+            run("llvm-as", "--disable-output", optimised, failure=NoReference)
+            raise
         run("spirv-val", module)
         if self.round_trip:
             run("llvm-spirv", "-r", module, "-o", back)
