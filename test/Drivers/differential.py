@@ -81,7 +81,8 @@ class Bench:
             (self.folder / name).mkdir(parents=True, exist_ok=True)
         # An upgrade of a consumer or compiler outdates the cache.
         self.versions = must(["dpkg-query", "-W", "libigc1", "intel-opencl-icd", "llvm-spirv-15"])
-        self.versions += str(sorted(p.name for p in self.packages.glob("*/conda-meta/*.json")))
+        for name in ["dpcpp", "pocl"]:
+            self.versions += str(sorted(p.name for p in self.packages.glob(f"{name}/conda-meta/*.json")))
 
     def cached(self, key, make):
         """The folder that make(folder) filled, once for each key. Paths count by their bytes."""
