@@ -26,20 +26,18 @@ inline constexpr Opcode TypeArrayDynamic = Opcode(202);
 inline constexpr Opcode TypeString = Opcode(203);
 
 namespace flag {
-enum : Word {
-  Protected = 0x1,
-  Private = 0x2,
-  Public = 0x3,
-  Access = 0x3,
-  Local = 0x4,
-  Definition = 0x8,
-  ForwardDeclaration = 0x10,
-  LValueReference = 0x800,
-  RValueReference = 0x1000,
-  Optimized = 0x2000,
-  /// Only in NonSemantic.Shader.DebugInfo.200.
-  BitField = 0x40000,
-};
+inline constexpr Word Protected = 0x1;
+inline constexpr Word Private = 0x2;
+inline constexpr Word Public = 0x3;
+inline constexpr Word Access = 0x3;
+inline constexpr Word Local = 0x4;
+inline constexpr Word Definition = 0x8;
+inline constexpr Word ForwardDeclaration = 0x10;
+inline constexpr Word LValueReference = 0x800;
+inline constexpr Word RValueReference = 0x1000;
+inline constexpr Word Optimized = 0x2000;
+/// Only in NonSemantic.Shader.DebugInfo.200.
+inline constexpr Word BitField = 0x40000;
 } // namespace flag
 
 /// The storage class of a pointer that has no address space.

@@ -79,7 +79,7 @@ Value *lowerConversion(Instruction &I, Rebuilder &R) {
     New->copyMetadata(Cast);
     return New;
   };
-  switch (Cast.getOpcode()) {
+  switch (unsigned(Cast.getOpcode())) {
   case Instruction::PtrToInt:
   case PtrToAddrOpcode:
     // For a global, the builder would fold the two casts back into one.

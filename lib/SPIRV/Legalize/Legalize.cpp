@@ -182,7 +182,7 @@ Pass FunctionLegalizer::classifyCast(CastInst &Cast) {
     if (A == From && B == To && (A->isIntegerTy() || B->isIntegerTy()))
       return Pass::BFloats;
   }
-  switch (Cast.getOpcode()) {
+  switch (unsigned(Cast.getOpcode())) {
   case Instruction::Trunc:
   case Instruction::ZExt:
   case Instruction::SExt:

@@ -236,7 +236,7 @@ Op ModuleWriter::castOpcode(const Operator &Cast) {
   const Value *Source = Cast.getOperand(0);
   if (isBoolean(&Cast) || isBoolean(Source))
     fail("SPIR-V has no conversion of booleans");
-  switch (Cast.getOpcode()) {
+  switch (unsigned(Cast.getOpcode())) {
   case Instruction::Trunc:
   case Instruction::ZExt:
     return Op::UConvert;
