@@ -53,14 +53,14 @@ void printStore(StringRef Line, raw_ostream &OS) {
        << (Tail.starts_with("{") ? "{" + Operands + "}" : Operands) << "; }";
 }
 
-/// If one half of `mov.b32 %r1, {%rs1, %rs2};` was never written, the other may
-/// lose its place. The zeros that are overwritten cost nothing.
-void zeroPackedHalves(ArrayRef<StringRef> Rest, raw_ostream &OS) {
-  for (StringRef Line : Rest.take_until([](StringRef L) { return L == "}"; }))
-    if (Line.starts_with("\tmov.b32") && Line.ends_with("};"))
-      for (StringRef Half : split(Line.split('{').second.drop_back(2), ", "))
-        if (bitsOfRegister(Half) == 16)
-          OS << "\n\tmov.b16 \t" << Half << ", 0;";
+/// If only one half of a packed sum is used, a constant in it is taken for 0.
+/// Operands look like `%r3, %r1, %r2;`.
+void printPackedSum(StringRef Operands, raw_ostream &OS) {
+  SmallVector<StringRef, 3> Each(split(Operands.trim(" \t;"), ", "));
+  OS << "\t{ .reg .b16 %half<4>; mov.b32 {%half0, %half1}, " << Each[1]
+     << "; mov.b32 {%half2, %half3}, " << Each[2]
+     << "; add.s16 %half0, %half0, %half2; add.s16 %half1, %half1, %half3; "
+     << "mov.b32 " << Each[0] << ", {%half0, %half1}; }";
 }
 
 } // namespace
@@ -68,15 +68,13 @@ void zeroPackedHalves(ArrayRef<StringRef> Rest, raw_ostream &OS) {
 std::string avoidAssemblerFaults(StringRef PTX) {
   std::string Result;
   raw_string_ostream OS(Result);
-  SmallVector<StringRef, 0> Lines;
-  PTX.rtrim().split(Lines, '\n');
-  for (auto [Index, Line] : enumerate(Lines)) {
+  for (StringRef Line : split(PTX.rtrim(), '\n')) {
     if (Line.starts_with("\tst."))
       printStore(Line, OS);
+    else if (Line.consume_front("\tadd.s16x2"))
+      printPackedSum(Line, OS);
     else
       OS << Line;
-    if (Line.starts_with("\t.reg .b16 \t%rs<"))
-      zeroPackedHalves(ArrayRef(Lines).drop_front(Index), OS);
     OS << '\n';
   }
   return Result;

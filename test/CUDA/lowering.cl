@@ -61,10 +61,9 @@ kernel void reread(global int *restrict P) {
 struct __attribute__((packed)) Packed { float F; };
 kernel void packed(global struct Packed *P, float X) { P->F = X + X; }
 
-// It would also lose a half whose neighbour is undefined.
-// RUN: %{ptx} halves | FileCheck %s --check-prefix=HALVES
-// HALVES: mov.b16 [[LOW:%rs[0-9]+]], 0;
-// HALVES: mov.b32 {{.*}}, {[[LOW]], %rs
+// It would also lose a constant in a packed sum of which one half is used.
+// RUN: %{ptx} halves | FileCheck %s --check-prefix=HALVES --implicit-check-not=add.s16x2
+// HALVES: add.s16 %half0, %half0, %half2; add.s16 %half1, %half1, %half3;
 kernel void halves(global char *P) { vstore2(vload2(1, P) + (char2)(0, 1), 0, P); }
 
 // RUN: %{ptx} triples | FileCheck %s --check-prefix=TRIPLES
