@@ -30,6 +30,11 @@ SYCL_PROGRAMS = {
     "sycl-600-kernels": ["-O2", "-DKERNELS=600"],
     "sycl-200-debug": ["-O0", "-g", "-DKERNELS=200"],
 }
+HASHCAT = Path("/usr/share/hashcat/OpenCL")
+HASHCAT_MACROS = ("KERNEL_STATIC INCLUDE_PATH=. XM2S(x)=#x M2S(x)=XM2S(x) KERN_TYPE=0 VENDOR_ID=8 DEVICE_TYPE=2 "
+                  "LOCAL_MEM_TYPE=1 VECT_SIZE=1 DGST_ELEM=4 DGST_R0=0 DGST_R1=1 DGST_R2=2 DGST_R3=3")
+# The other translator cannot do without this extension.
+OWN_FLAGS = {"hashcat-sha512": "--spirv-ext=+SPV_INTEL_arbitrary_precision_integers"}
 GROWTH_LIMIT = 12
 
 
@@ -89,6 +94,25 @@ def sycl_bitcode(name, options, work):
     return kept
 
 
+def hashcat_bitcode(options):
+    kept = options.build / "bench/hashcat-sha512.bc"
+    if not kept.exists():
+        print("bench: compiling hashcat-sha512", file=sys.stderr)
+        kept.parent.mkdir(exist_ok=True)
+        # The other translator misreads the bitcode of a newer clang.
+        run(["clang-19", "-x", "cl", "-cl-std=CL1.2", "--target=spir64", "-O2", "-w", "-c", "-emit-llvm", f"-I{HASHCAT}",
+             *(f"-D{macro}" for macro in HASHCAT_MACROS.split()), HASHCAT / "m01700_a0-pure.cl", "-o", kept])
+    return kept
+
+
+def bare_parser(work):
+    flags = subprocess.check_output(["llvm-config", "--link-static", "--cxxflags", "--ldflags", "--libs", "bitreader"],
+                                    text=True).split()
+    run(["clang++", "-O2", SOURCE.with_name("floor.cpp"), *flags, "-lz", "-lzstd", "-Wl,--gc-sections",
+         "-o", work / "floor"])
+    return work / "floor"
+
+
 def inputs(options, work):
     if options.files:
         return {file.name: file for file in options.files}
@@ -96,6 +120,8 @@ def inputs(options, work):
              for name in SYCL_PROGRAMS if re.search(options.filter, name)}
     if re.search(options.filter, "sycl-math-library"):
         found["sycl-math-library"] = options.dpcpp / "lib/libsycl-fallback-imf-fp64.bc"
+    if re.search(options.filter, "hashcat-sha512"):
+        found["hashcat-sha512"] = hashcat_bitcode(options)
     return found
 
 
@@ -104,22 +130,37 @@ def compare(options, work):
     if not files:
         return
     tools = {options.ours: work / "ours.spv", options.other: work / "other.spv"}
-    back = work / "back.bc"
-    gains = {"forward": [], "reverse": []}
-    heading("Input", "Direction", "ms", "Other's ms", "Faster by", "MiB", "Other's MiB")
+    back, floor = work / "back.bc", bare_parser(work)
+    gains, over_floor = ({"forward": [], "reverse": []} for _ in range(2))
+    heading("Input", "Direction", "ms", "Other's ms", "Faster by", "Over the floor", "MiB", "Other's MiB")
     for name, file in files.items():
-        forward = [[tool, *shlex.split(options.flags), file, "-o", out] for tool, out in tools.items()]
+        flags = shlex.split(OWN_FLAGS.get(name, options.flags))
+        forward = [[tool, *flags, file, "-o", out] for tool, out in tools.items()]
         # Both read the same module.
         reverse = [[tool, "-r", tools[options.other], "-o", back] for tool in tools]
         for direction, commands in zip(gains, [forward, reverse]):
-            ours, other = measure(commands, options.runs)
+            ours, other, parse = measure([*commands, [floor, file]], options.runs)
             gains[direction].append(other.ms / ours.ms)
+            over_floor[direction].append(ours.ms / parse.ms)
             row(name, direction, f"{ours.ms:.1f}", f"{other.ms:.1f}", f"{other.ms / ours.ms:.1f}x",
-                f"{ours.mib:.0f}", f"{other.mib:.0f}")
+                f"{ours.ms / parse.ms:.2f}x", f"{ours.mib:.0f}", f"{other.mib:.0f}")
         # A fast result counts only if the other translator can read it.
         run([options.other, "-r", tools[options.ours], "-o", back])
-    print("\nGeometric mean: " + ", ".join(
-        f"{direction} {geometric_mean(values):.2f}x" for direction, values in gains.items()))
+    for title, ratios in {"faster by": gains, "over the floor": over_floor}.items():
+        print(f"\nGeometric mean, {title}: " + ", ".join(
+            f"{direction} {geometric_mean(values):.2f}x" for direction, values in ratios.items()))
+
+
+def one_kernel(options, work):
+    module = work / "many.spv"
+    run([options.ours, *shlex.split(options.flags), sycl_bitcode("sycl-600-kernels", options, work), "-o", module])
+    text = subprocess.check_output([options.ours, "--to-text", module, "-o", "-"], text=True)
+    kernels = re.findall(r'EntryPoint .*?"(.*?)"', text)
+    whole = [options.ours, "-r", module, "-o", work / "back.bc"]
+    picks = [[*whole, f"--spirv-entry-points={name}"] for name in (kernels[0], kernels[1], kernels[-1])]
+    everything, *each = measure([whole, *picks], options.runs)
+    slowest = max(cost.ms for cost in each)
+    print(f"\nOne kernel of {len(kernels)}: {slowest:.1f} ms, all: {everything.ms:.1f} ms ({slowest / everything.ms:.0%})")
 
 
 def growth(options, work):
@@ -158,7 +199,7 @@ def main():
     add = parser.add_argument
     add("files", nargs="*", type=Path, help="bitcode to compare on, instead of the usual inputs")
     add("--other", help="the llvm-spirv to compare with (default: DPC++'s)")
-    add("--only", choices=["compare", "growth"], help="make one table")
+    add("--only", choices=["compare", "one-kernel", "growth"], help="make one table")
     add("-k", dest="filter", default="", metavar="REGEX", help="only rows whose name matches")
     add("--flags", default=SYCL_FLAGS, help="both tools' options, forward (default: as for SYCL)")
     add("--runs", type=int, default=7, help="runs of each command (default: 7)")
@@ -172,10 +213,9 @@ def main():
     if options.runs < 1:
         parser.error("--runs must be at least 1")
     with tempfile.TemporaryDirectory() as work:
-        if options.only != "growth":
-            compare(options, Path(work))
-        if options.only == "growth" or not (options.only or options.files):
-            growth(options, Path(work))
+        parts = {"compare": compare, "one-kernel": one_kernel, "growth": growth}
+        for name in [options.only] if options.only else ["compare"] if options.files else parts:
+            parts[name](options, Path(work))
 
 
 if __name__ == "__main__":
