@@ -1,4 +1,5 @@
-// SYCL's device_global runs, with and without image scope, from its initial value.
+// SYCL's device_global runs, with and without image scope, from its initial
+// value.
 //
 // REQUIRES: dpcpp, intel-cpu, pocl
 // DEFINE: %{translate} = llvm-spirv --spirv-ext=+SPV_INTEL_global_variable_decorations
@@ -27,7 +28,8 @@ struct alignas(32) Padded {
 
 ex::device_global<int> Plain;
 ex::device_global<long[3]> Table{1, 2, 3};
-ex::device_global<int, decltype(ex::properties{ex::device_image_scope})> Scoped{5};
+ex::device_global<int, decltype(ex::properties{ex::device_image_scope})> Scoped{
+    5};
 static ex::device_global<Padded> Hidden{Padded{7}};
 
 void submit(sycl::queue &Queue, int *Out) {

@@ -13,13 +13,15 @@ int main(int Argc, char **Argv) {
   using namespace sycl::ext::oneapi::property::queue;
   EXPECT(Argc >= 2);
   if (Argc == 3) {
-    sycl::program Program(sycl::device(), sycl::spirv_module::from_file(Argv[1]));
+    sycl::program Program(sycl::device(),
+                          sycl::spirv_module::from_file(Argv[1]));
     Program.set_specialization_constant(7, std::stoi(Argv[2]));
     Program.get_kernel("k");
     return 0;
   }
   sycl::queue Normal, Low{priority_low()};
-  sycl::queue High({priority_high(), sycl::property::queue::enable_profiling()});
+  sycl::queue High(
+      {priority_high(), sycl::property::queue::enable_profiling()});
   EXPECT(Low.get_applied_priority() == sycl::queue_priority::low &&
          High.get_applied_priority() == sycl::queue_priority::high);
   const sycl::program Program(Normal.get_device(),
@@ -46,7 +48,8 @@ int main(int Argc, char **Argv) {
   // A new thread has no context.
   std::thread([&] {
     Normal.parallel_for(sycl::range(1009), Count, nullptr);
-    Normal.parallel_for(sycl::nd_range<2>({140001, 4}, {2, 4}, {0, 9}), Count, nullptr);
+    Normal.parallel_for(sycl::nd_range<2>({140001, 4}, {2, 4}, {0, 9}), Count,
+                        nullptr);
   }).join();
 
   Normal.single_task(Program.get_kernel("arguments"), nullptr, char(),

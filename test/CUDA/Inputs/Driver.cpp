@@ -27,9 +27,8 @@ namespace ours = spirv_bridge::runtime::detail::cuda;
 SPIRV_BRIDGE_CUDA_CONSTANTS(X)
 #undef X
 template <class Ours, class Theirs>
-constexpr bool IsAlike =
-    std::is_same_v<Ours, Theirs> ||
-    (std::is_same_v<Ours, int> && std::is_enum_v<Theirs>);
+constexpr bool IsAlike = std::is_same_v<Ours, Theirs> ||
+                         (std::is_same_v<Ours, int> && std::is_enum_v<Theirs>);
 template <class Ours, class Theirs>
 constexpr bool IsAlike<Ours *, Theirs *> =
     IsAlike<Ours, Theirs> || std::is_void_v<Ours>;
@@ -73,7 +72,9 @@ static std::atomic<int> Ticks;
 static std::mutex Lock;
 static std::map<CUdeviceptr, CUmemorytype> Memory;
 
-static void *at(CUdeviceptr Address) { return reinterpret_cast<void *>(Address); }
+static void *at(CUdeviceptr Address) {
+  return reinterpret_cast<void *>(Address);
+}
 static CUdeviceptr allocate(size_t Size, CUmemorytype Type) {
   const std::scoped_lock Guard(Lock);
   return Memory.emplace(CUdeviceptr(std::calloc(Size, 1)), Type).first->first;
@@ -104,16 +105,20 @@ static int attribute(CUdevice_attribute Which, CUdevice Device) {
 
 static void printLaunch(const CUfunc_st &Function, void **Values) {
   size_t Index = 0;
-  for (size_t At = 0; (At = Function.Parameters.find(".param ", At)) != std::string::npos;
+  for (size_t At = 0;
+       (At = Function.Parameters.find(".param ", At)) != std::string::npos;
        ++At, ++Index) {
-    const std::string Line = Function.Parameters.substr(At, Function.Parameters.find('\n', At) - At);
+    const std::string Line =
+        Function.Parameters.substr(At, Function.Parameters.find('\n', At) - At);
     if (Line.starts_with(".param .u32"))
       std::printf(" %u", *static_cast<uint32_t *>(Values[Index]));
-    if (Line.ends_with("[" + std::to_string(sizeof(spirv_bridge_ptx_range)) + "]")) {
+    if (Line.ends_with("[" + std::to_string(sizeof(spirv_bridge_ptx_range)) +
+                       "]")) {
       const auto &Range = *static_cast<spirv_bridge_ptx_range *>(Values[Index]);
       std::printf(" from group %lu,%lu,%lu of %lu,%lu,%lu offset %lu",
-                  Range.first_group[0], Range.first_group[1], Range.first_group[2],
-                  Range.num_groups[0], Range.num_groups[1], Range.num_groups[2],
+                  Range.first_group[0], Range.first_group[1],
+                  Range.first_group[2], Range.num_groups[0],
+                  Range.num_groups[1], Range.num_groups[2],
                   Range.global_offset[0]);
     }
   }

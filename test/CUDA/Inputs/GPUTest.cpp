@@ -70,7 +70,8 @@ void testSelfChecks(Setup &S) {
     for (const sycl::launch_shape &Shape :
          {shape({1, 1, 1}, {1, 1, 1}), shape({96, 1, 1}, {32, 1, 1}),
           shape({66, 1, 1}, {33, 1, 1}), shape({2048, 1, 1}, {256, 1, 1}),
-          shape({10, 6, 7}, {5, 3, 7}), shape({150, 3, 1}, {64, 2, 1}, {9, 4})}) {
+          shape({10, 6, 7}, {5, 3, 7}),
+          shape({150, 3, 1}, {64, 2, 1}, {9, 4})}) {
       const auto Report = S.run(Name, Shape, std::vector<unsigned>(3));
       if (Report[0] == itemsIn(Shape) && Report[1] == 0)
         continue;
@@ -87,15 +88,19 @@ void testShapes(Setup &S) {
     return std::array<uint64_t, 4>{V[0], V[1], V[2], 0};
   };
   for (const sycl::launch_shape &Shape :
-       {shape({64, 6, 4}, {16, 3, 2}), shape({8, 4, 2}, {4, 4, 1}, {5, 1UL << 40, 7}),
+       {shape({64, 6, 4}, {16, 3, 2}),
+        shape({8, 4, 2}, {4, 4, 1}, {5, 1UL << 40, 7}),
         shape({70, 11, 5}, {32, 4, 2}), shape({5, 1, 1}, {8, 2, 1}),
-        shape({2, 140001, 1}, {2, 2, 1}), shape({1, 3, 70000}, {1, 2, 1}, {1, 2, 3})})
+        shape({2, 140001, 1}, {2, 2, 1}),
+        shape({1, 3, 70000}, {1, 2, 1}, {1, 2, 3})})
     EXPECT(allOne(S.run("place", Shape, std::vector<unsigned>(itemsIn(Shape)),
                         Vector(Shape.global), Vector(Shape.offset),
                         Vector(*Shape.local))));
   for (const size_t Count : {1, 100, 4096, 100003})
-    EXPECT(allOne(S.run("count", sycl::range(Count), std::vector<unsigned>(Count))));
-  EXPECT(S.run("dimensions", sycl::range(1, 1), std::vector<unsigned>(1))[0] == 2);
+    EXPECT(allOne(
+        S.run("count", sycl::range(Count), std::vector<unsigned>(Count))));
+  EXPECT(S.run("dimensions", sycl::range(1, 1), std::vector<unsigned>(1))[0] ==
+         2);
 }
 
 void testArguments(Setup &S) {
@@ -106,11 +111,10 @@ void testArguments(Setup &S) {
     int Table[5] = {10, 20, 30, 40, 50};
   };
   constexpr size_t Count = 100;
-  const auto Out =
-      S.run("arguments", sycl::nd_range<1>(Count, Count),
-            std::vector<float>(Count), char(5), Record(),
-            sycl::local_memory{Count}, S.upload(std::vector{0.5F}),
-            sycl::local_memory{Count * 128}, std::array<char, 4>{0, 0, 6});
+  const auto Out = S.run(
+      "arguments", sycl::nd_range<1>(Count, Count), std::vector<float>(Count),
+      char(5), Record(), sycl::local_memory{Count}, S.upload(std::vector{0.5F}),
+      sycl::local_memory{Count * 128}, std::array<char, 4>{0, 0, 6});
   for (size_t I = 0; I < Count; ++I)
     EXPECT(2 * Out[I] == 31 + (I % 5 * 10) + ((Count - 1 - I) * 1001));
 }
@@ -173,8 +177,8 @@ void testSYCL(Setup &S) {
   const auto Reduced = Run("_ZTS6Reduce"), Scanned = Run("_ZTS4Scan");
   const auto Bins = Run("_ZTS9Histogram"), Computed = Run("_ZTS11Mathematics");
   // An accessor is a pointer, two ranges and an offset.
-  const auto Reversed = Run("_ZTS7Reverse", sycl::local_memory{Group * 4}, Group,
-                            Group, size_t(0));
+  const auto Reversed = Run("_ZTS7Reverse", sycl::local_memory{Group * 4},
+                            Group, Group, size_t(0));
   EXPECT(Reduced[0] == std::reduce(In.begin(), In.end()) && Reduced[1] == 15);
   for (int Bin = 0; Bin < 16; ++Bin)
     EXPECT(Bins[Bin] == std::ranges::count(In, Bin));

@@ -49,12 +49,13 @@ int main() {
 
   Queue.submit([&](sycl::handler &Handler) {
     const sycl::local_accessor<float> Tile(256, Handler);
-    Handler.parallel_for<Reverse>(Range, [In, Out, Tile](sycl::nd_item<1> Item) {
-      const size_t Id = Item.get_local_id(0);
-      Tile[Id] = In[Item.get_global_id(0)];
-      sycl::group_barrier(Item.get_group());
-      Out[Item.get_global_id(0)] = Tile[Tile.size() - 1 - Id];
-    });
+    Handler.parallel_for<Reverse>(
+        Range, [In, Out, Tile](sycl::nd_item<1> Item) {
+          const size_t Id = Item.get_local_id(0);
+          Tile[Id] = In[Item.get_global_id(0)];
+          sycl::group_barrier(Item.get_group());
+          Out[Item.get_global_id(0)] = Tile[Tile.size() - 1 - Id];
+        });
   });
 
   Queue.parallel_for<Mathematics>(Range, [In, Out](sycl::nd_item<1> Item) {

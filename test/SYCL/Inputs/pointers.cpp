@@ -20,9 +20,11 @@ int main() {
       Sum += *Next;
     Numbers[0] = Sum;
     Numbers[1] = *Stored == End;
-    Numbers[2] = *sycl::address_space_cast<address_space::global_space,
-                                           sycl::access::decorated::no>(*Stored);
+    Numbers[2] =
+        *sycl::address_space_cast<address_space::global_space,
+                                  sycl::access::decorated::no>(*Stored);
   });
   Queue.wait();
-  std::printf("sum %d, equal %d, next %d\n", Numbers[0], Numbers[1], Numbers[2]);
+  std::printf("sum %d, equal %d, next %d\n", Numbers[0], Numbers[1],
+              Numbers[2]);
 }
