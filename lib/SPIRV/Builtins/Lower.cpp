@@ -4,6 +4,7 @@
 
 #include "Builtins/Lower.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
