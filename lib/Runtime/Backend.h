@@ -28,7 +28,7 @@ namespace spirv_bridge::runtime::detail {
 
 constexpr uint32_t IntelVendorId = 0x8086;
 
-constexpr std::array AllAspects{
+inline constexpr std::array AllAspects{
 #define SPIRV_BRIDGE_ASPECT(Name, Number) aspect::Name,
 #include "spirv-bridge/runtime/aspects.def"
 };

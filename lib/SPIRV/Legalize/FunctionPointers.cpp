@@ -51,6 +51,31 @@ void replaceAddress(Constant &Address, uint64_t Number, Rebuilder &R) {
       takesAddress);
 }
 
+/// LLVM builds an array anew for each element that is replaced. So until it is
+/// put together again, each element of a table has a variable of its own.
+class OpenTable {
+public:
+  explicit OpenTable(GlobalVariable &Table) : Table(Table) {
+    for (Value *Element : Table.getInitializer()->operands())
+      Holders.push_back(std::make_unique<GlobalVariable>(
+          Element->getType(), /*isConstant=*/true, GlobalValue::PrivateLinkage,
+          cast<Constant>(Element)));
+    Table.setInitializer(Constant::getNullValue(Table.getValueType()));
+  }
+
+  void close() {
+    SmallVector<Constant *> Elements;
+    for (const auto &Holder : Holders)
+      Elements.push_back(Holder->getInitializer());
+    Table.setInitializer(withMembers(Table.getValueType(), Elements));
+    Holders.clear();
+  }
+
+private:
+  GlobalVariable &Table;
+  SmallVector<std::unique_ptr<GlobalVariable>, 0> Holders;
+};
+
 /// A program that looks at the address of a weak import is ready to find none.
 bool isOptional(const Function &F) {
   return F.hasExternalWeakLinkage() && any_of(F.uses(), takesAddress);
@@ -151,6 +176,11 @@ void lowerFunctionPointers(Rebuilder &R) {
   if (Taken.empty())
     return;
 
+  SmallVector<OpenTable, 0> Tables;
+  for (GlobalVariable &GV : R.M.globals())
+    if (GV.hasInitializer() && isa<ConstantArray>(GV.getInitializer()) &&
+        !isCompilerData(GV))
+      Tables.emplace_back(GV);
   Dispatchers Calls(R);
   for (auto [Index, F] : enumerate(Taken)) {
     // The low bits stay clear: pointers to members keep a flag there.
@@ -162,6 +192,8 @@ void lowerFunctionPointers(Rebuilder &R) {
     else if (F->use_empty())
       F->eraseFromParent();
   }
+  for (OpenTable &Table : Tables)
+    Table.close();
 
   for (Function &F : R.M)
     for (Instruction &I : make_early_inc_range(instructions(F)))
