@@ -40,6 +40,7 @@ constexpr StringLiteral SafeToDrop[] = {
     "allockind",
     "allocptr",
     "allocsize",
+    "captures",
     "dead_on_return",
     "dead_on_unwind",
     "dereferenceable",

@@ -130,7 +130,8 @@ def without_sign_of_zero(b, value):
 
 def float_extremum(b):
     ty = random_float(b.rng)
-    name = b.rng.choice(["min", "max"]) + b.rng.choice(["num", "imum", "imum", *since(20, "imumnum")])
+    # LLVM 20 has maximumnum, but its code for the host can give NaN beside a number.
+    name = b.rng.choice(["min", "max"]) + b.rng.choice(["num", "imum", "imum", *since(21, "imumnum")])
     result = b.call(ty, name, quiet(b, ty), quiet(b, ty))
     return result if "imum" in name else without_sign_of_zero(b, result)
 
