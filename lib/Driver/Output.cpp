@@ -4,12 +4,10 @@
 
 #include "Driver/Output.h"
 #include "Binary/Grammar.h"
+#include "Support/DeepStack.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/thread.h"
-
-#include <future>
 
 using namespace llvm;
 
@@ -20,10 +18,7 @@ void print(const Module &M, raw_ostream &OS) {
   if (!M.getNamedMetadata("llvm.dbg.cu"))
     return M.print(OS, nullptr);
   // LLVM's printer recurses as deep as the debug info goes.
-  std::packaged_task<void()> Print([&] { M.print(OS, nullptr); });
-  std::future<void> Printed = Print.get_future();
-  llvm::thread(std::optional<unsigned>(256 << 20), [&] { Print(); }).join();
-  Printed.get();
+  runOnDeepStack([&] { M.print(OS, nullptr); });
 }
 
 } // namespace
