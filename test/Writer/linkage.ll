@@ -13,6 +13,8 @@ target triple = "spir64"
 @from_host = addrspace(1) externally_initialized constant i32 0
 ; CHECK: LinkageAttributes "hidden_from_host" Export
 @hidden_from_host = internal addrspace(1) externally_initialized global i32 0
+; CHECK: LinkageAttributes "__unnamed" Export
+@0 = internal addrspace(1) externally_initialized global i32 0
 ; CHECK: LinkageAttributes "decorated" Export
 @decorated = internal addrspace(1) externally_initialized global i32 0, !spirv.Decorations !{!{i32 44, i32 4}}
 ; CHECK: LinkageAttributes "merged" [[ODR]]

@@ -99,11 +99,9 @@ void prepareKernel(Function &Kernel) {
 
 /// dso_local_equivalent and no_cfi say how a linker is to reach a function.
 void unwrapAddresses(GlobalValue &Symbol) {
-  SmallVector<Constant *, 2> Wrappers;
-  for (User *U : Symbol.users())
-    if (isa<DSOLocalEquivalent, NoCFIValue>(U))
-      Wrappers.push_back(cast<Constant>(U));
-  for (Constant *Wrapper : Wrappers) {
+  // Each is unique, so making it finds it sooner than a walk over the uses.
+  for (Constant *Wrapper : std::array<Constant *, 2>{
+           DSOLocalEquivalent::get(&Symbol), NoCFIValue::get(&Symbol)}) {
     Wrapper->replaceAllUsesWith(&Symbol);
     Wrapper->destroyConstant();
   }
@@ -171,8 +169,11 @@ void prepareVariable(GlobalVariable &GV, const WriteOptions &Opts) {
   // every use it sees, unless a decoration tells it of the host.
   if (GV.isExternallyInitialized()) {
     GV.setConstant(false);
-    if (GV.hasLocalLinkage() && GV.hasName() && !hasHostAccess(GV))
+    if (GV.hasLocalLinkage() && !hasHostAccess(GV)) {
+      if (!GV.hasName())
+        GV.setName("__unnamed");
       GV.setLinkage(GlobalValue::ExternalLinkage);
+    }
   }
   // Only what never changes can be stood in for by a copy.
   if (GV.hasAvailableExternallyLinkage() && !GV.isConstant()) {
