@@ -99,11 +99,7 @@ std::unique_ptr<Module> Input::parseBitcode(LLVMContext &Context) {
 std::unique_ptr<Module> Input::parseTextualIR(LLVMContext &Context) {
   SMDiagnostic Problem;
   std::unique_ptr<Module> M;
-  auto Parse = [&] { M = parseAssembly({Bytes, Name}, Problem, Context); };
-  if (Bytes.contains("!DICompileUnit("))
-    runOnDeepStack(Parse);
-  else
-    Parse();
+  runOnDeepStack([&] { M = parseAssembly({Bytes, Name}, Problem, Context); });
   if (!M)
     spirv_bridge::fail((Name.empty() ? "" : Name + ":") +
                        Twine(Problem.getLineNo()) + ":" +

@@ -12,22 +12,12 @@
 using namespace llvm;
 
 namespace spirv_bridge::driver {
-namespace {
-
-void print(const Module &M, raw_ostream &OS) {
-  if (!M.getNamedMetadata("llvm.dbg.cu"))
-    return M.print(OS, nullptr);
-  // LLVM's printer recurses as deep as the debug info goes.
-  runOnDeepStack([&] { M.print(OS, nullptr); });
-}
-
-} // namespace
 
 SmallString<0> serialize(const Module &M, bool AsText) {
   SmallString<0> Bytes;
   if (AsText) {
     raw_svector_ostream OS(Bytes);
-    print(M, OS);
+    runOnDeepStack([&] { M.print(OS, nullptr); });
   } else {
     BitcodeWriter Writer(Bytes);
     Writer.writeModule(M);

@@ -55,6 +55,7 @@ void checkInput(Module &M, const WriteOptions &Opts) {
     M.setDataLayout(spirvDataLayout(IsNarrow));
 
   shortenAliasChains(M);
+  checkAliasDepth(M);
   if (isValidWithoutRepeats(M))
     return;
   std::string Report;

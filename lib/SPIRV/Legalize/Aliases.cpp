@@ -57,6 +57,25 @@ void shortenAliasChains(Module &M) {
   }
 }
 
+void checkAliasDepth(const Module &M) {
+  constexpr unsigned MaxSteps = 1 << 24;
+  unsigned Steps = 0;
+  for (const GlobalAlias &Alias : M.aliases()) {
+    SmallVector<const Value *> Pending = {Alias.getAliasee()};
+    while (!Pending.empty()) {
+      const Value *Part = Pending.pop_back_val();
+      if (Part == &Alias)
+        fail(Alias, "invalid LLVM IR: aliases form a cycle");
+      if (!isa_and_nonnull<GlobalAlias, ConstantExpr>(Part))
+        continue;
+      if (++Steps > MaxSteps)
+        fail(Alias, "following the aliases takes more than " + Twine(MaxSteps) +
+                        " steps");
+      append_range(Pending, cast<User>(Part)->operand_values());
+    }
+  }
+}
+
 void resolveAliases(Rebuilder &R) {
   for (GlobalIFunc &Indirect : R.M.ifuncs())
     fail(Indirect, "an ifunc needs a dynamic linker, which devices lack");

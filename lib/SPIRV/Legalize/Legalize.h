@@ -50,6 +50,9 @@ void checkLegal(llvm::Module &M, const WriteOptions &Opts);
 /// LLVM's verifier follows each chain to its end, so this can go before it.
 void shortenAliasChains(llvm::Module &M);
 
+/// Fails where that walk would still take the verifier too long.
+void checkAliasDepth(const llvm::Module &M);
+
 } // namespace spirv_bridge
 
 #endif // SPIRV_BRIDGE_LEGALIZE_LEGALIZE_H

@@ -1,15 +1,17 @@
-// Runs work on a thread with a large stack, and waits for it.
+// Runs work on a large stack. A thread would bring one too, but it starts on
+// another core, whose caches hold nothing of the module.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Support/DeepStack.h"
 #include "Support/Failure.h"
 
-#include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Support/Errno.h"
 
-#include <future>
-#include <pthread.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -19,46 +21,53 @@ namespace {
 /// Only the pages that are reached take memory.
 constexpr size_t StackBytes = size_t(256) << 20;
 
-bool runVerifier(const Module &M, function_ref<bool()> Verify) {
-  // Debug info that lacks its list of units is invalid, but as deep as any.
-  if (!M.getNamedMetadata("llvm.dbg.cu") && none_of(M, [](const Function &F) {
-        return F.hasMetadata(LLVMContext::MD_dbg);
-      }))
-    return Verify();
-  bool Broken = false;
-  runOnDeepStack([&] { Broken = Verify(); });
-  return Broken;
+struct Task {
+  function_ref<void()> Work;
+  std::exception_ptr Thrown;
+};
+
+/// Nothing may unwind past the start of the stack.
+void run(Task *Given) {
+  try {
+    Given->Work();
+  } catch (...) {
+    Given->Thrown = std::current_exception();
+  }
 }
 
 } // namespace
 
 void runOnDeepStack(function_ref<void()> Work) {
-  // llvm::thread would end the process if it could not start.
-  std::packaged_task<void()> Task(Work);
-  auto Run = [](void *Given) -> void * {
-    (*static_cast<decltype(Task) *>(Given))();
-    return nullptr;
-  };
-  pthread_attr_t Attributes;
-  pthread_attr_init(&Attributes);
-  pthread_attr_setstacksize(&Attributes, StackBytes);
-  pthread_t Thread;
-  int Status = pthread_create(&Thread, &Attributes, Run, &Task);
-  pthread_attr_destroy(&Attributes);
-  if (Status)
-    fail("cannot start a thread for the debug info: " +
-         std::generic_category().message(Status));
-  pthread_join(Thread, nullptr);
-  Task.get_future().get();
+  void *Stack =
+      mmap(nullptr, StackBytes, PROT_READ | PROT_WRITE,
+           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (Stack == MAP_FAILED)
+    fail("cannot map a stack of 256 MB: " + sys::StrError());
+  mprotect(Stack, getpagesize(), PROT_NONE);
+
+  Task Job = {Work, nullptr};
+  ucontext_t Caller, Callee;
+  getcontext(&Callee);
+  Callee.uc_stack = {.ss_sp = Stack, .ss_size = StackBytes};
+  Callee.uc_link = &Caller;
+  makecontext(&Callee, reinterpret_cast<void (*)()>(run), 1, &Job);
+  swapcontext(&Caller, &Callee);
+  munmap(Stack, StackBytes);
+  if (Job.Thrown)
+    std::rethrow_exception(Job.Thrown);
 }
 
 bool verifyOnDeepStack(const Module &M, raw_ostream *OS,
                        bool *BrokenDebugInfo) {
-  return runVerifier(M, [&] { return verifyModule(M, OS, BrokenDebugInfo); });
+  bool Broken = false;
+  runOnDeepStack([&] { Broken = verifyModule(M, OS, BrokenDebugInfo); });
+  return Broken;
 }
 
 bool verifyOnDeepStack(const Function &F, raw_ostream *OS) {
-  return runVerifier(*F.getParent(), [&] { return verifyFunction(F, OS); });
+  bool Broken = false;
+  runOnDeepStack([&] { Broken = verifyFunction(F, OS); });
+  return Broken;
 }
 
 } // namespace spirv_bridge

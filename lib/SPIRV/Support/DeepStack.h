@@ -1,5 +1,5 @@
-// LLVM's verifier and its parser recurse through debug info, one call for each
-// node of a chain, so a long chain would overflow the caller's stack.
+// LLVM's verifier, parser and printer recurse through metadata, one call for
+// each node of a chain, so a long chain would overflow the caller's stack.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -16,11 +16,10 @@ class Module;
 
 namespace spirv_bridge {
 
-/// Waits for Work, and passes on what it throws.
+/// Passes on what Work throws.
 void runOnDeepStack(llvm::function_ref<void()> Work);
 
-/// As llvm::verifyModule and llvm::verifyFunction, but on a stack of their own
-/// if the module has debug info.
+/// As llvm::verifyModule and llvm::verifyFunction, but on a stack of their own.
 bool verifyOnDeepStack(const llvm::Module &M, llvm::raw_ostream *OS,
                        bool *BrokenDebugInfo = nullptr);
 bool verifyOnDeepStack(const llvm::Function &F, llvm::raw_ostream *OS);

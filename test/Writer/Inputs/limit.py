@@ -32,7 +32,15 @@ def weighted_sum():
                 "store i32 %r, ptr addrspace(1) %out", parameters="ptr addrspace(1) %out"))
 
 
+def aliases(offset):
+    return "@a0 = addrspace(1) global [9999 x i8] zeroinitializer\n" + each(
+        f"@a+ = internal alias i8, getelementptr (i8, ptr addrspace(1) @a#, i64 {offset})")
+
+
 SHAPES = {
+    "offset-aliases": lambda: aliases(1),
+    "doubled-aliases": lambda: aliases("ptrtoint (ptr addrspace(1) @a# to i64)"),
+    "metadata": lambda: "!chain = !{!0}\n" + each("!# = !{!+}") + f"\n!{n} = !{{}}",
     "arguments": weighted_sum,
     "parameters": lambda: kernel(parameters=each("i32", ",")),
     "printf": lambda: "declare i32 @printf(ptr addrspace(2), ...)\n" + kernel(
