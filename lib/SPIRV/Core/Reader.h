@@ -84,7 +84,7 @@ public:
   /// in all uses, also those in metadata.
   virtual llvm::Value *value(spv::Id Id) = 0;
   /// Null unless Id has a value by now. A function's values end with it.
-  virtual llvm::Value *findValue(spv::Id Id) const = 0;
+  virtual llvm::Value *findValue(spv::Id Id) = 0;
   /// The value of an integer or boolean constant, specialised, zero-extended.
   virtual uint64_t integer(spv::Id Id) = 0;
   /// A block of the current function.

@@ -21,8 +21,10 @@ bool ModuleReader::isInBody(spv::Instruction Inst) const {
          Inst.data() < Body.Info->End.data();
 }
 
-Value *ModuleReader::findValue(Id Name) const {
+Value *ModuleReader::findValue(Id Name) {
   const Slot *S = findSlot(Name);
+  if (S && S->State == Holds::Number)
+    readModuleValue(Name);
   return S && S->State == Holds::Value ? S->V : nullptr;
 }
 
@@ -33,7 +35,7 @@ Value *ModuleReader::value(Id Name) {
   spv::Instruction Inst = instructionAt(S.Definition);
   if (S.State == Holds::Deferred && Body.Info)
     return materialize(Inst);
-  if (!isInBody(Inst))
+  if (S.State == Holds::Number || !isInBody(Inst))
     return constant(Name);
   // Valid modules get here only in unreachable blocks and debug info.
   S.V = new Argument(valueType(typeIdOf(Name)));

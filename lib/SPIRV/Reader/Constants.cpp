@@ -15,6 +15,8 @@
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include <bit>
+
 using namespace llvm;
 
 namespace spirv_bridge {
@@ -53,6 +55,44 @@ uint64_t ModuleReader::countNodes(const Constant *C) {
   for (const Value *Operand : C->operand_values())
     Count += countNodes(cast<Constant>(Operand));
   return NodeCounts[C] = Count;
+}
+
+/// False unless Inst is a number that a table could hold.
+bool ModuleReader::postponeNumber(spv::Instruction Inst) {
+  if (Inst.opcode() != Op::Constant)
+    return false;
+  Slot &S = slot(Inst[2]);
+  const Slot *Of = findSlot(Inst[1]);
+  if (S.State != Holds::Nothing || !Of || Of->State != Holds::Type ||
+      !ConstantDataSequential::isElementTypeCompatible(Of->Ty) ||
+      Inst.from(3).size_bytes() * 8 < Of->Ty->getScalarSizeInBits())
+    return false;
+  S.State = Holds::Number;
+  S.Ty = Of->Ty;
+  return true;
+}
+
+/// Null unless Ty is an array, and these are the numbers that fill it.
+Constant *ModuleReader::readTable(Type *Ty, ArrayRef<Id> Elements) {
+  if (!Ty->isArrayTy() || Ty->getArrayNumElements() != Elements.size() ||
+      !ConstantDataSequential::isElementTypeCompatible(
+          Ty->getArrayElementType()))
+    return nullptr;
+  Type *ElementTy = Ty->getArrayElementType();
+  unsigned Size = ElementTy->getScalarSizeInBits() / 8;
+  std::string Bytes;
+  for (Id Element : Elements) {
+    const Slot &S = slot(Element);
+    spv::Instruction Inst = instructionAt(S.Definition);
+    if (S.State == Holds::Number
+            ? S.Ty != ElementTy
+            : S.State != Holds::Value || Inst.opcode() != Op::Constant ||
+                  S.V->getType() != ElementTy)
+      return nullptr;
+    static_assert(std::endian::native == std::endian::little);
+    Bytes.append(reinterpret_cast<const char *>(Inst.from(3).data()), Size);
+  }
+  return ConstantDataArray::getRaw(Bytes, Elements.size(), ElementTy);
 }
 
 /// Reads a constant, or declares a global or a function, unless that is done.
@@ -205,10 +245,14 @@ Constant *ModuleReader::readConstant(spv::Instruction Inst) {
   case Op::ConstantComposite:
   case Op::ConstantCompositeReplicateEXT:
   case Op::SpecConstantComposite:
-  case Op::SpecConstantCompositeReplicateEXT:
-    if (!areConstant(Inst, constituents(Inst, 3)) || Ty->isTargetExtTy())
+  case Op::SpecConstantCompositeReplicateEXT: {
+    SmallVector<Id> Members = constituents(Inst, 3);
+    if (Constant *Table = readTable(Ty, Members))
+      return Table;
+    if (!areConstant(Inst, Members) || Ty->isTargetExtTy())
       return nullptr;
     return cast<Constant>(construct(Inst));
+  }
   case Op::SpecConstantOp:
     return evaluate(Inst);
   default:

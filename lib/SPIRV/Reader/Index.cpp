@@ -82,7 +82,7 @@ const ModuleReader::Slot *ModuleReader::findSlot(Id Name) const {
   return Found == SparseSlots.end() ? nullptr : &Found->second;
 }
 
-ModuleReader::Slot &ModuleReader::slot(Id Name) {
+ModuleReader::Slot &ModuleReader::sparseSlot(Id Name) {
   const Slot *Found = findSlot(Name);
   if (!Found || !Found->Definition)
     fail("id " + Twine(Name) + " is not defined");

@@ -57,7 +57,7 @@ public:
   llvm::Type *type(Id Name) override;
   llvm::Type *typedType(Id Name) override;
   llvm::Value *value(Id Name) override;
-  llvm::Value *findValue(Id Name) const override;
+  llvm::Value *findValue(Id Name) override;
   uint64_t integer(Id Name) override;
   llvm::BasicBlock *block(Id Name) override;
   ExtInstSet extInstSet(Id Name) const override;
@@ -74,6 +74,9 @@ private:
     Placeholder,
     /// A constant that IR can only compute with instructions, at each use.
     Deferred,
+    /// A sound OpConstant that nothing has asked for yet. Most are only
+    /// elements of tables, which need no llvm::Constant of each.
+    Number,
   };
 
   /// All that is known of one id.
@@ -153,7 +156,11 @@ private:
   llvm::ArrayRef<Decoration> allDecorations(Id Name) const;
   Slot &addSlot(Id Name);
   const Slot *findSlot(Id Name) const;
-  Slot &slot(Id Name);
+  Slot &sparseSlot(Id Name);
+  Slot &slot(Id Name) {
+    return Name < Slots.size() && Slots[Name].Definition ? Slots[Name]
+                                                         : sparseSlot(Name);
+  }
   spv::Instruction instructionAt(uint32_t Offset) const;
   llvm::SmallVector<Id> constituents(spv::Instruction Inst,
                                      unsigned First) const;
@@ -171,6 +178,8 @@ private:
 
   // Constants.cpp
   static bool isConstant(Op Opcode);
+  bool postponeNumber(spv::Instruction Inst);
+  llvm::Constant *readTable(llvm::Type *Ty, llvm::ArrayRef<Id> Elements);
   void readModuleValue(Id Name);
   llvm::Constant *constant(Id Name);
   llvm::Constant *readConstant(spv::Instruction Inst);

@@ -79,7 +79,8 @@ void ModuleReader::translate() {
       IsOrdinary &= isOrdinaryType(*type(Name));
       continue;
     }
-    readModuleValue(Name);
+    if (!postponeNumber(Inst))
+      readModuleValue(Name);
     if (!isConstant(Inst.opcode()))
       Variables.push_back(Inst);
   }
