@@ -49,6 +49,13 @@ AspectAnalysis::AspectAnalysis(const Module &M)
       for (const Value *Part : Holder->operands())
         addReference(Id, *Part);
   }
+  // A type has a node only if something calls it indirectly.
+  for (const Function &F : M)
+    if (auto Targets = Ids.find(F.getFunctionType());
+        Targets != Ids.end() &&
+        (F.hasFnAttribute("referenced-indirectly") ||
+         F.hasAddressTaken(nullptr, false, true, /*IgnoreLLVMUsed=*/true)))
+      Nodes[Ids.at(&F)].Users.push_back(Targets->second);
   for (const auto &[Which, From] : Declaring)
     spread(Declared[Which], From);
   findUses();
@@ -89,11 +96,6 @@ void AspectAnalysis::scanFunction(NodeId Id, const Function &F,
         Nodes[Targets].Users.push_back(Id);
       }
     }
-  if (F.hasFnAttribute("referenced-indirectly") ||
-      F.hasAddressTaken(nullptr, false, true, /*IgnoreLLVMUsed=*/true)) {
-    NodeId Targets = nodeFor(F.getFunctionType());
-    Nodes[Id].Users.push_back(Targets);
-  }
   for (Aspect Which : Own)
     InCode[Which].push_back(Id);
 

@@ -51,10 +51,16 @@ constexpr Mapping Mappings[] = {{Scopes, {~0U, ~0U}, Scopes[3]},
                                 {Orders, {~0U, 0x1E}, Orders[4]},
                                 {Fences, Fences[7], Fences[7]}};
 
-/// The builder folds all of this for a constant.
 Value *convert(IRBuilderBase &B, MemoryEnum Kind, Side From, Value *V) {
   const Mapping &Map = Mappings[unsigned(Kind)];
   V = B.CreateZExtOrTrunc(V, B.getInt32Ty());
+  // The builder would fold the selects to the same, at many times the cost.
+  if (auto *Known = dyn_cast<ConstantInt>(V)) {
+    const Pair *Case = find_if(Map.Pairs, [&](const Pair &Each) {
+      return Each[From] == (Known->getZExtValue() & Map.Mask[From]);
+    });
+    return B.getInt32((Case == Map.Pairs.end() ? Map.Strongest : *Case)[!From]);
+  }
   if (Map.Mask[From] != ~0U)
     V = B.CreateAnd(V, Map.Mask[From]);
   Value *Result = B.getInt32(Map.Strongest[!From]);

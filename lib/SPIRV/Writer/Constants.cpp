@@ -54,11 +54,11 @@ Id ModuleWriter::constant(const Constant *C, Type *Ty) {
 Id ModuleWriter::number(Type *Ty, const APInt &Bits) {
   if (Bits.getBitWidth() > 64)
     return declareNumber(Ty, Bits);
-  std::pair Key(Ty, Bits.getZExtValue());
-  if (Id Declared = Numbers.lookup(Key))
-    return Declared;
-  Id Result = declareNumber(Ty, Bits);
-  return Numbers[Key] = Result;
+  // Declaring a number's type declares no number, so the entry stays put.
+  Id &Result = Numbers[{Ty, Bits.getZExtValue()}];
+  if (!Result)
+    Result = declareNumber(Ty, Bits);
+  return Result;
 }
 
 Id ModuleWriter::declareNumber(Type *Ty, const APInt &Bits) {
