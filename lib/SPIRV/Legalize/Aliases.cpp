@@ -44,7 +44,8 @@ void shortenAliasChains(Module &M) {
   for (GlobalAlias &First : M.aliases()) {
     SmallSetVector<GlobalAlias *, 4> Chain;
     Constant *End = &First;
-    // A cycle and a link that may be replaced are left to LLVM's verifier.
+    // A cycle is left to checkAliasDepth, and a link that may be replaced to
+    // LLVM's verifier.
     for (auto *Link = &First;
          Link && (Link == &First || !Link->isInterposable());
          Link = dyn_cast_or_null<GlobalAlias>(End)) {
