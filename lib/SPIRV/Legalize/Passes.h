@@ -20,61 +20,61 @@ inline constexpr size_t MaxSources = MaxConstituents / 2;
 
 using BlockPass = void(llvm::Function &F, Rebuilder &R);
 
-BlockPass normalizeBlocks; // ControlFlow
-BlockPass makeReducible;   // IrreducibleLoops
-BlockPass promoteAllocas;  // Allocas
+BlockPass normalizeBlocks; // Flow/ControlFlow
+BlockPass makeReducible;   // Flow/IrreducibleLoops
+BlockPass promoteAllocas;  // Memory/Allocas
 
 // Passes over the module.
 
 using ModulePass = void(Rebuilder &R);
 
-ModulePass resolveAliases;         // Aliases
-ModulePass lowerConstructors;      // Constructors
-ModulePass lowerFunctionPointers;  // FunctionPointers
-ModulePass lowerVariadics;         // Variadics
-ModulePass lowerThreadLocals;      // ThreadLocals
-ModulePass movePrivateVariables;   // AddressSpaces
-ModulePass layOutVariables;        // Variables
-ModulePass breakInitializerCycles; // InitializerCycles
-ModulePass shortenInitializers;    // LongInitializers
-ModulePass lowerSignatures;        // Signatures
+ModulePass resolveAliases;         // Globals/Aliases
+ModulePass lowerConstructors;      // Globals/Constructors
+ModulePass lowerFunctionPointers;  // Calls/FunctionPointers
+ModulePass lowerVariadics;         // Calls/Variadics
+ModulePass lowerThreadLocals;      // Globals/ThreadLocals
+ModulePass movePrivateVariables;   // Memory/AddressSpaces
+ModulePass layOutVariables;        // Globals/Variables
+ModulePass breakInitializerCycles; // Globals/InitializerCycles
+ModulePass shortenInitializers;    // Globals/LongInitializers
+ModulePass lowerSignatures;        // Calls/Signatures
 
 // Passes over a function, given the instructions that asked for them.
 
 using Work = llvm::ArrayRef<llvm::Instruction *>;
 using FunctionPass = void(llvm::Function &F, Work Found, Rebuilder &R);
 
-FunctionPass lowerConstantExpressions; // ConstantExpressions
-FunctionPass lowerAllocas;             // Allocas
-FunctionPass lowerFreezes;             // Freeze
-FunctionPass splitAggregates;          // SplitAggregates
-FunctionPass splitVectors;             // SplitVectors
-FunctionPass splitBFloats;             // BFloat
-FunctionPass splitIntegers;            // SplitIntegers
+FunctionPass lowerConstantExpressions; // Values/ConstantExpressions
+FunctionPass lowerAllocas;             // Memory/Allocas
+FunctionPass lowerFreezes;             // Values/Freeze
+FunctionPass splitAggregates;          // Values/SplitAggregates
+FunctionPass splitVectors;             // Values/SplitVectors
+FunctionPass splitBFloats;             // Values/BFloat
+FunctionPass splitIntegers;            // Values/SplitIntegers
 
 // Passes over one instruction. They build before it and return what replaces
 // it, or the instruction itself if it is to stay.
 
 using InstructionPass = llvm::Value *(llvm::Instruction &I, Rebuilder &R);
 
-InstructionPass lowerIntrinsic;        // Intrinsics
-InstructionPass lowerEmptyAssembly;    // SpecialCalls
-InstructionPass lowerFormat;           // SpecialCalls
-InstructionPass lowerIndirectCall;     // FunctionPointers
-InstructionPass lowerCall;             // Signatures
-InstructionPass lowerAtomic;           // Atomics
-InstructionPass lowerAccess;           // Accesses
-InstructionPass lowerAddress;          // Accesses
-InstructionPass lowerAddressSpaceCast; // AddressSpaces
-InstructionPass lowerSwitch;           // ControlFlow
-InstructionPass lowerPhi;              // ControlFlow
-InstructionPass lowerSelect;           // ControlFlow
-InstructionPass lowerBFloat;           // BFloat
-InstructionPass lowerConversion;       // Conversions
-InstructionPass lowerBitCast;          // Conversions
-InstructionPass lowerElementIndex;     // Conversions
-InstructionPass lowerWideDivision;     // WideDivision
-InstructionPass lowerBoolean;          // Booleans
+InstructionPass lowerIntrinsic;        // Intrinsics/Intrinsics
+InstructionPass lowerEmptyAssembly;    // Calls/EmptyAssembly
+InstructionPass lowerFormat;           // Calls/Formats
+InstructionPass lowerIndirectCall;     // Calls/FunctionPointers
+InstructionPass lowerCall;             // Calls/Signatures
+InstructionPass lowerAtomic;           // Memory/Atomics
+InstructionPass lowerAccess;           // Memory/Accesses
+InstructionPass lowerAddress;          // Memory/Accesses
+InstructionPass lowerAddressSpaceCast; // Memory/AddressSpaces
+InstructionPass lowerSwitch;           // Flow/ControlFlow
+InstructionPass lowerPhi;              // Flow/ControlFlow
+InstructionPass lowerSelect;           // Flow/ControlFlow
+InstructionPass lowerBFloat;           // Values/BFloat
+InstructionPass lowerConversion;       // Values/Conversions
+InstructionPass lowerBitCast;          // Values/Conversions
+InstructionPass lowerElementIndex;     // Values/Conversions
+InstructionPass lowerWideDivision;     // Values/WideDivision
+InstructionPass lowerBoolean;          // Values/Booleans
 
 // What one pass asks of another.
 

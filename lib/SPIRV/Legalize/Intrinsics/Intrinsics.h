@@ -2,8 +2,8 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef SPIRV_BRIDGE_LEGALIZE_INTRINSICS_H
-#define SPIRV_BRIDGE_LEGALIZE_INTRINSICS_H
+#ifndef SPIRV_BRIDGE_LEGALIZE_INTRINSICS_INTRINSICS_H
+#define SPIRV_BRIDGE_LEGALIZE_INTRINSICS_INTRINSICS_H
 
 #include "Legalize/Passes.h"
 
@@ -47,4 +47,4 @@ llvm::Value *combineLanes(llvm::Intrinsic::ID Reduction, llvm::Value *A,
 
 } // namespace spirv_bridge
 
-#endif // SPIRV_BRIDGE_LEGALIZE_INTRINSICS_H
+#endif // SPIRV_BRIDGE_LEGALIZE_INTRINSICS_INTRINSICS_H

@@ -4,8 +4,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Binary/Limits.h"
+#include "Legalize/Globals/Symbols.h"
 #include "Legalize/ModuleEdits.h"
-#include "Legalize/Symbols.h"
 
 using namespace llvm;
 

@@ -9,7 +9,7 @@
 
 #include "Support/AddressSpaces.h"
 #include "Builtins/Mangling.h"
-#include "Legalize/Intrinsics.h"
+#include "Legalize/Intrinsics/Intrinsics.h"
 #include "Support/LLVMVersions.h"
 
 #include "llvm/ADT/SetVector.h"

@@ -4,7 +4,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Legalize/Intrinsics.h"
+#include "Legalize/Intrinsics/Intrinsics.h"
 #include "Support/LLVMVersions.h"
 
 using namespace llvm;

@@ -4,8 +4,8 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef SPIRV_BRIDGE_LEGALIZE_SYMBOLS_H
-#define SPIRV_BRIDGE_LEGALIZE_SYMBOLS_H
+#ifndef SPIRV_BRIDGE_LEGALIZE_GLOBALS_SYMBOLS_H
+#define SPIRV_BRIDGE_LEGALIZE_GLOBALS_SYMBOLS_H
 
 #include "spirv-bridge/Options.h"
 
@@ -18,9 +18,9 @@ namespace spirv_bridge {
 
 void prepareSymbols(llvm::Module &M, const WriteOptions &Opts);
 
-/// May replace F; see ManyParameters.cpp.
+/// May replace F; see Calls/ManyParameters.cpp.
 void packParameters(llvm::Function &F);
 
 } // namespace spirv_bridge
 
-#endif // SPIRV_BRIDGE_LEGALIZE_SYMBOLS_H
+#endif // SPIRV_BRIDGE_LEGALIZE_GLOBALS_SYMBOLS_H

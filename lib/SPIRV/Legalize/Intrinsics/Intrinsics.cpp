@@ -2,7 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Legalize/Intrinsics.h"
+#include "Legalize/Intrinsics/Intrinsics.h"
 #include "Support/LLVMVersions.h"
 
 #include "llvm/Analysis/MemoryBuiltins.h"

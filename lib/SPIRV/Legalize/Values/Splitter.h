@@ -2,8 +2,8 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef SPIRV_BRIDGE_LEGALIZE_SPLITTER_H
-#define SPIRV_BRIDGE_LEGALIZE_SPLITTER_H
+#ifndef SPIRV_BRIDGE_LEGALIZE_VALUES_SPLITTER_H
+#define SPIRV_BRIDGE_LEGALIZE_VALUES_SPLITTER_H
 
 #include "Legalize/Passes.h"
 
@@ -43,4 +43,4 @@ private:
 
 } // namespace spirv_bridge
 
-#endif // SPIRV_BRIDGE_LEGALIZE_SPLITTER_H
+#endif // SPIRV_BRIDGE_LEGALIZE_VALUES_SPLITTER_H

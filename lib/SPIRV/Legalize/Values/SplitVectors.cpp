@@ -3,7 +3,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Legalize/Splitter.h"
+#include "Legalize/Values/Splitter.h"
 
 using namespace llvm;
 

@@ -6,8 +6,8 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Legalize/Intrinsics.h"
-#include "Legalize/Splitter.h"
+#include "Legalize/Intrinsics/Intrinsics.h"
+#include "Legalize/Values/Splitter.h"
 #include "Support/LLVMVersions.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"

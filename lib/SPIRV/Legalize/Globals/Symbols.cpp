@@ -7,7 +7,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Legalize/Symbols.h"
+#include "Legalize/Globals/Symbols.h"
 #include "Binary/Limits.h"
 #include "Legalize/ModuleEdits.h"
 #include "Support/AMD.h"

@@ -3,7 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Builtins/Mangling.h"
-#include "Legalize/Intrinsics.h"
+#include "Legalize/Intrinsics/Intrinsics.h"
 #include "Support/LLVMVersions.h"
 
 #include "llvm/IR/TypedPointerType.h"
