@@ -19,7 +19,7 @@ if(NOT LIBCLC_PATH OR LibclcIsUnreadable OR NOT LIBDEVICE_PATH
   return()
 endif()
 
-file(GLOB Sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE Sources CONFIGURE_DEPENDS *.cpp)
 add_library(SPIRVBridgePTX SHARED ${Sources})
 add_library(SPIRVBridge::SPIRVBridgePTX ALIAS SPIRVBridgePTX)
 set_target_properties(SPIRVBridgePTX PROPERTIES
@@ -28,6 +28,7 @@ set_target_properties(SPIRVBridgePTX PROPERTIES
 target_include_directories(SPIRVBridgePTX INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(SPIRVBridgePTX PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(SPIRVBridgePTX PRIVATE SPIRVBridge LLVMBitReader
   LLVMLinker LLVMNVPTXCodeGen LLVMNVPTXDesc LLVMNVPTXInfo LLVMPasses LLVMipo)
 target_precompile_headers(SPIRVBridgePTX PRIVATE

@@ -2,8 +2,10 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Optimizations.h"
 #include "Passes.h"
 #include "Support/Failure.h"
+#include "Workarounds/Workarounds.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -76,6 +78,10 @@ void Target::optimize(Module &M) const {
   PipelineTuningOptions Tuning;
   Tuning.LoopVectorization = false;
   PassBuilder Builder(Machine.get(), Tuning);
+  Builder.registerPipelineEarlySimplificationEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        Passes.addPass(ChooseCalls());
+      });
   // By then, the loops that can be unrolled whole are gone.
   Builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &Passes, OptimizationLevel) {

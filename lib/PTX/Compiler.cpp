@@ -125,10 +125,13 @@ Output compile(std::string_view Bytes, const spirv_bridge_ptx_options &Opts) {
   Target GPU(Opts.arch ? Opts.arch : "",
              Opts.flags & SPIRV_BRIDGE_PTX_NEAREST_ARCH);
   bool OnlyVariables = Opts.flags & SPIRV_BRIDGE_PTX_ONLY_VARIABLES;
+  spv::BinaryModule Binary(Bytes);
+  if (!OnlyVariables)
+    checkFeatures(Binary, {Opts.kernels, Opts.num_kernels});
   VariableIds Ids;
   std::vector<uint32_t> Named;
   if (OnlyVariables || Opts.flags & SPIRV_BRIDGE_PTX_IMPORT_VARIABLES) {
-    Named = nameVariables(spv::BinaryModule(Bytes), Ids);
+    Named = nameVariables(Binary, Ids);
     Bytes = {reinterpret_cast<const char *>(Named.data()), Named.size() * 4};
   }
 
@@ -141,6 +144,7 @@ Output compile(std::string_view Bytes, const spirv_bridge_ptx_options &Opts) {
     Out.Entries.clear();
     exportVariables(*M, Ids);
   }
+  assignFloatModes(*M, Binary, MathOptions());
   prepareFunctions(*M);
 
   // Builtins go while their pointers still tell private from generic memory.
@@ -157,8 +161,7 @@ Output compile(std::string_view Bytes, const spirv_bridge_ptx_options &Opts) {
   GPU.optimize(*M);
   // These come late, as they would hide from the optimiser what it needs.
   Out.Variables = tabulateImports(*M, Ids);
-  preserveNullPointers(*M);
-  flattenInitializers(*M);
+  avoidFaults(*M);
   checkResolved(*M);
   escapeNames(*M);
   if (hasOpenStack(*M))

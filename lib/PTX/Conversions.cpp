@@ -9,11 +9,9 @@ using namespace llvm;
 namespace spirv_bridge::ptx {
 namespace {
 
-using spv::FPRoundingMode;
 using spv::Op;
 
-/// Both indexed by FPRoundingMode.
-constexpr StringLiteral ModesInPTX[] = {"rn", "rz", "rp", "rm"};
+/// Indexed by FPRoundingMode.
 constexpr Intrinsic::ID ToWholeNumber[] = {Intrinsic::rint, Intrinsic::trunc,
                                            Intrinsic::ceil, Intrinsic::floor};
 
@@ -54,52 +52,27 @@ Value *resizeInteger(Lowering &L, bool FromUnsigned, bool ToUnsigned) {
   return B.CreateIntCast(V, L.Result, !FromUnsigned);
 }
 
-std::string nameInPTX(const Type *Ty, bool IsUnsigned) {
-  StringRef Kind = Ty->isBFloatTy()          ? "bf"
-                   : Ty->isFloatingPointTy() ? "f"
-                   : IsUnsigned              ? "u"
-                                             : "s";
-  return (Kind + Twine(Ty->getScalarSizeInBits())).str();
-}
-
 Value *toFloat(Lowering &L, bool IsUnsigned) {
   L.require(L.Result->isFPOrFPVectorTy() &&
             L.number(0)->getType()->getScalarSizeInBits() <= 64);
   return roundTo(L.B, L.arg(0), IsUnsigned, L.Result, L.Builtin.Rounding);
 }
 
-} // namespace
-
-Value *roundTo(Builder &B, Value *V, bool IsUnsigned, Type *To,
-               std::optional<FPRoundingMode> Mode) {
-  Type *From = V->getType();
-  bool IsFloat = From->isFPOrFPVectorTy();
-  if (IsFloat && From != To && From->getScalarSizeInBits() == 16)
-    From =
-        (V = B.CreateFPExt(V, From->getWithNewType(B.getFloatTy())))->getType();
-  if (IsFloat && From->getScalarSizeInBits() <= To->getScalarSizeInBits())
-    return B.CreateFPExt(V, To);
-  if (!Mode || Mode == FPRoundingMode::RTE)
-    return IsFloat      ? B.CreateFPTrunc(V, To)
-           : IsUnsigned ? B.CreateUIToFP(V, To)
-                        : B.CreateSIToFP(V, To);
-
-  Type *Scalar = To->getScalarType();
-  Type *Register = Scalar->is16bitFPTy() ? B.getInt16Ty() : Scalar;
-  return B.eachLane(V, [&](ArrayRef<Value *> Lane) {
-    Value *Part = Lane[0];
-    if (!IsFloat)
-      Part = B.CreateIntCast(
-          Part, B.getIntNTy(From->getScalarSizeInBits() <= 32 ? 32 : 64),
-          !IsUnsigned);
-    return B.CreateBitCast(B.pure("cvt." + ModesInPTX[unsigned(*Mode)] + "." +
-                                      nameInPTX(Scalar, false) + "." +
-                                      nameInPTX(Part->getType(), IsUnsigned) +
-                                      " $0, $1;",
-                                  Register, Part),
-                           Scalar);
-  });
+/// To nearest even, with the 10 bits of fraction that TensorFloat-32 has.
+Value *toTensorFloat(Lowering &L) {
+  Builder &B = L.B;
+  Value *V = L.arg(0);
+  L.require(V->getType() == L.Result && L.Result->getScalarType()->isFloatTy());
+  constexpr unsigned Dropped = 13, Mask = (1U << Dropped) - 1;
+  Value *Bits = B.CreateBitCast(V, L.Result->getWithNewType(B.getInt32Ty()));
+  Value *Half = B.CreateAdd(B.CreateAnd(B.CreateLShr(Bits, Dropped), 1),
+                            ConstantInt::get(Bits->getType(), Mask / 2));
+  Bits = B.CreateAnd(B.CreateAdd(Bits, Half), ~Mask);
+  return B.CreateSelect(B.CreateFCmpUNO(V, V), ConstantFP::getQNaN(L.Result),
+                        B.CreateBitCast(Bits, L.Result));
 }
+
+} // namespace
 
 Value *lowerConversion(Lowering &L) {
   Builder &B = L.B;
@@ -127,6 +100,8 @@ Value *lowerConversion(Lowering &L) {
     return B.CreateFPExt(
         B.CreateBitCast(L.number(0), L.Result->getWithNewType(B.getBFloatTy())),
         L.Result);
+  case Op::RoundFToTF32INTEL:
+    return toTensorFloat(L);
   default:
     return nullptr;
   }

@@ -29,7 +29,7 @@ void checkSubGroupSize(const Function &Kernel) {
                      ", but a warp has " + Twine(WarpSize) + " threads");
 }
 
-void makeGPUCode(Function &F, bool MayContract) {
+void makeGPUCode(Function &F) {
   if (!isKernel(F))
     F.setCallingConv(CallingConv::C);
   if (F.isDeclaration())
@@ -40,9 +40,8 @@ void makeGPUCode(Function &F, bool MayContract) {
   // Whether a function may be merged into divergent code is not in SPIR-V. The
   // optimiser takes this back where it can.
   F.setConvergent();
-  // A call costs a GPU dearly, and these come with every unoptimised build.
+  // It comes with every unoptimised build.
   F.removeFnAttr(Attribute::OptimizeNone);
-  F.removeFnAttr(Attribute::NoInline);
   for (Instruction &I : instructions(F)) {
     if (auto *Call = dyn_cast<CallInst>(&I)) {
       if (Call->isInlineAsm())
@@ -50,9 +49,6 @@ void makeGPUCode(Function &F, bool MayContract) {
       Call->setCallingConv(CallingConv::C);
       Call->removeFnAttr(Attribute::OptimizeNone);
       Call->removeFnAttr(Attribute::NoInline);
-    } else if (MayContract && isa<BinaryOperator>(I) &&
-               isa<FPMathOperator>(I)) {
-      I.setHasAllowContract(true);
     }
   }
 }
@@ -181,7 +177,6 @@ bool isKernel(const Function &F) {
 }
 
 void prepareFunctions(Module &M) {
-  bool MayContract = M.getNamedMetadata("opencl.enable.FP_CONTRACT");
   for (NamedMDNode &Node : make_early_inc_range(M.named_metadata()))
     Node.eraseFromParent();
   for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
@@ -199,7 +194,7 @@ void prepareFunctions(Module &M) {
   for (Function &F : M) {
     if (isKernel(F))
       checkSubGroupSize(F);
-    makeGPUCode(F, MayContract);
+    makeGPUCode(F);
   }
 }
 

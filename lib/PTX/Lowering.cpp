@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lowering.h"
+#include "FloatModes.h"
 #include "Passes.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -14,8 +15,12 @@ namespace spirv_bridge::ptx {
 namespace {
 
 constexpr Value *(*Families[])(Lowering &) = {
-    lowerMemory,     lowerPrintf, lowerMath,       lowerArithmetic,
-    lowerConversion, lowerAtomic, lowerCollective, lowerSubGroup};
+#define LOWERED(Family, ...) Family,
+#define CARRIED(...)
+#define DROPPED(...)
+#define REFUSED(...)
+#include "Features.def"
+};
 
 std::string nameOf(const SPIRVBuiltin &Builtin) {
   return Builtin.Opcode == spv::Op::ExtInst
@@ -30,7 +35,7 @@ void lower(CallInst &Call, const SPIRVBuiltin &Builtin, unsigned Arch) {
     if ((Result = Family(L)))
       break;
   if (!Result)
-    L.refuse("is not supported on NVIDIA GPUs");
+    L.refuse("has no lowering for NVIDIA GPUs");
   if (!L.Result->isVoidTy()) {
     // SPIR-V friendly IR has a vector of booleans as bytes.
     if (Result->getType()->isIntOrIntVectorTy(1) &&
@@ -43,22 +48,6 @@ void lower(CallInst &Call, const SPIRVBuiltin &Builtin, unsigned Arch) {
       Call.replaceAllUsesWith(Result);
   }
   Call.eraseFromParent();
-}
-
-/// LLVM reads `noalias` as a promise that nothing else changes the memory, but
-/// other work-items do between two barriers.
-void dropRestrict(Module &M) {
-  for (Function &F : M) {
-    for (Argument &Param : F.args())
-      if (!Param.onlyReadsMemory())
-        Param.removeAttr(Attribute::NoAlias);
-    for (Instruction &I : instructions(F)) {
-      I.setMetadata(LLVMContext::MD_noalias, nullptr);
-      if (auto *Call = dyn_cast<CallInst>(&I))
-        for (unsigned Index = 0; Index < Call->arg_size(); ++Index)
-          Call->removeParamAttr(Index, Attribute::NoAlias);
-    }
-  }
 }
 
 /// NVPTX's own remainder is a division and a product, which is not exact.
@@ -130,23 +119,21 @@ std::optional<uint64_t> Lowering::constant(unsigned Index) const {
 }
 
 void lowerInstructions(Module &M, unsigned Arch) {
-  bool Synchronizes = false;
+  limitRestrict(M);
   for (Function &F : make_early_inc_range(M)) {
     lowerRemainders(F);
     std::optional<SPIRVBuiltin> Builtin =
         F.isDeclaration() ? classifyBuiltin(F.getName()) : std::nullopt;
     if (!Builtin)
       continue;
-    Synchronizes |= is_contained(
-        {spv::Op::ControlBarrier, spv::Op::GroupWaitEvents}, Builtin->Opcode);
     if (F.hasAddressTaken())
       fail("the module takes the address of the builtin " + F.getName());
     while (!F.use_empty())
       lower(*cast<CallInst>(F.user_back()), *Builtin, Arch);
     F.eraseFromParent();
   }
-  if (Synchronizes)
-    dropRestrict(M);
+  for (Function &F : M)
+    applyFloatModes(F);
 }
 
 } // namespace spirv_bridge::ptx

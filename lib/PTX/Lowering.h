@@ -38,7 +38,7 @@ struct Lowering {
   llvm::SmallVector<llvm::Value *, 6> Args;
 };
 
-// Each returns null for an instruction of another family.
+// The rows of Features.def. Each returns null for an instruction of another.
 llvm::Value *lowerArithmetic(Lowering &L);
 llvm::Value *lowerAtomic(Lowering &L);
 llvm::Value *lowerCollective(Lowering &L);
@@ -47,10 +47,15 @@ llvm::Value *lowerMath(Lowering &L);
 llvm::Value *lowerMemory(Lowering &L);
 llvm::Value *lowerPrintf(Lowering &L);
 llvm::Value *lowerSubGroup(Lowering &L);
+llvm::Value *lowerVendorInstruction(Lowering &L);
 
-/// A number, or a vector of them, as a floating-point type.
+/// Takes back `restrict` where work-items synchronise. It looks for builtins.
+void limitRestrict(llvm::Module &M);
+
+/// A number, or a vector of them, as a floating-point type. Without a mode it
+/// rounds as the kernel does.
 llvm::Value *roundTo(Builder &B, llvm::Value *V, bool IsUnsigned,
-                     llvm::Type *To, std::optional<spv::FPRoundingMode> Mode);
+                     llvm::Type *To, std::optional<spv::FPRoundingMode> Stated);
 
 /// A bit for each lane that the warp has.
 llvm::Value *lanesOfWarp(Builder &B);

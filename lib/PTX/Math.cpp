@@ -103,7 +103,11 @@ Value *MathCall::asIntrinsic(Intrinsic::ID ID) {
     Args.push_back(B.getFalse());
   if (Opcode == Rotate)
     Args.insert(Args.begin(), Args.front());
-  return B.CreateIntrinsic(ID, {L.Result}, Args);
+  Value *Result = B.CreateIntrinsic(ID, {L.Result}, Args);
+  // With its rounding mode.
+  if (auto *Call = dyn_cast<CallInst>(Result))
+    Call->copyMetadata(L.Call);
+  return Result;
 }
 
 Value *MathCall::fromLibclc(Type *Result, ArrayRef<Value *> Args) {

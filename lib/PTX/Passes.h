@@ -38,6 +38,25 @@ struct Output {
 /// Throws Failure.
 Output compile(std::string_view Bytes, const spirv_bridge_ptx_options &Opts);
 
+// Features.cpp
+/// Fails if one of the kernels, or of all without any, uses a refused feature.
+void checkFeatures(const spv::BinaryModule &Binary,
+                   llvm::ArrayRef<const char *> Kernels);
+
+// FloatModes.cpp
+/// What a program's build options say about `float`.
+struct MathOptions {
+  /// -cl-fp32-correctly-rounded-divide-sqrt
+  bool ExactDivision = false;
+  /// -cl-unsafe-math-optimizations, which -cl-fast-relaxed-math implies
+  bool Relaxed = false;
+  /// -cl-denorms-are-zero
+  bool MayFlush = false;
+};
+/// Notes the kernels' modes in their functions. It needs the named metadata.
+void assignFloatModes(llvm::Module &M, const spv::BinaryModule &Binary,
+                      const MathOptions &Opts);
+
 // Kernels.cpp
 bool isKernel(const llvm::Function &F);
 /// Leaves only what the kernels reach, with the attributes of GPU code.
@@ -80,20 +99,9 @@ void linkLibraries(llvm::Module &M);
 // Convergence.cpp
 void widenActiveMasks(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
 
-// NullPointers.cpp
-void preserveNullPointers(llvm::Module &M);
-
-// Initializers.cpp
-void flattenInitializers(llvm::Module &M);
-
-// AssemblerFaults.cpp
-std::string avoidAssemblerFaults(llvm::StringRef PTX);
-
-// Unrolling.cpp
-struct AskForUnrolling : llvm::PassInfoMixin<AskForUnrolling> {
-  llvm::PreservedAnalyses run(llvm::Function &F,
-                              llvm::FunctionAnalysisManager &Analyses);
-};
+// Workarounds/Workarounds.cpp
+/// Rewrites what LLVM's back end or NVIDIA's assembler would get wrong.
+void avoidFaults(llvm::Module &M);
 
 // CodeGen.cpp
 struct Target {

@@ -8,6 +8,12 @@ target_link_libraries(gpu-test PRIVATE SPIRVBridgeRuntime)
 add_executable(cuda-calls Inputs/Calls.cpp)
 target_link_libraries(cuda-calls PRIVATE SPIRVBridgeRuntime)
 
+if(TARGET SPIRVBridgePTX)
+  add_executable(ptx-features Inputs/Features.cpp)
+  target_include_directories(ptx-features PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  target_link_libraries(ptx-features PRIVATE SPIRVBridgePTX SPIRVBridgeBinary)
+endif()
+
 # NVIDIA's header holds the test driver, and through it the back end, to the
 # real driver's interface.
 find_path(CUDA_HEADER_DIR cuda.h

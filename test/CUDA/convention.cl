@@ -39,7 +39,7 @@ kernel void dimensions(global uint *Out) { *Out = get_work_dim(); }
 kernel void größe(void) {}
 
 // RUN: not spirv-to-ptx %t.spv --kernel picture -o - 2>&1 | FileCheck %s --check-prefix=IMAGE
-// IMAGE: error: {{.*}} OpImageWrite is not supported on NVIDIA GPUs
+// IMAGE: error: {{.*}} not supported on NVIDIA GPUs: images
 kernel void picture(write_only image2d_t Image) { write_imagef(Image, 0, 1); }
 
 // RUN: not spirv-to-ptx %t.spv --kernel linked -o - 2>&1 | FileCheck %s --check-prefix=IMPORT

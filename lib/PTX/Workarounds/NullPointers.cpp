@@ -7,6 +7,7 @@
 
 #include "Passes.h"
 #include "Support/AddressSpaces.h"
+#include "Workarounds/Workarounds.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"

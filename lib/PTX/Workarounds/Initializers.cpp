@@ -5,6 +5,7 @@
 
 #include "Passes.h"
 #include "Support/Failure.h"
+#include "Workarounds/Workarounds.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"

@@ -1,0 +1,26 @@
+// The passes that we add to LLVM's optimiser, whose costs are a CPU's.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPIRV_BRIDGE_PTX_OPTIMIZATIONS_H
+#define SPIRV_BRIDGE_PTX_OPTIMIZATIONS_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace spirv_bridge::ptx {
+
+// Inlining.cpp
+struct ChooseCalls : llvm::PassInfoMixin<ChooseCalls> {
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &Analyses);
+};
+
+// Unrolling.cpp
+struct AskForUnrolling : llvm::PassInfoMixin<AskForUnrolling> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+} // namespace spirv_bridge::ptx
+
+#endif // SPIRV_BRIDGE_PTX_OPTIMIZATIONS_H
