@@ -29,7 +29,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Linking.cmake)
 
 add_subdirectory(lib/SPIRV)
-add_subdirectory(lib/Driver)
+add_subdirectory(lib/CommandLine)
 add_subdirectory(lib/CAPI)
 add_subdirectory(tools/common)
 add_subdirectory(tools/llvm-spirv)

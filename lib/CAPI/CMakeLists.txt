@@ -13,7 +13,7 @@ set_source_files_properties(CAPI.cpp PROPERTIES
 target_include_directories(SPIRVBridgeC PRIVATE ../Runtime INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(SPIRVBridgeC PRIVATE SPIRVBridgeDriver)
+target_link_libraries(SPIRVBridgeC PRIVATE SPIRVBridgeCommandLine)
 export_only(SPIRVBridgeC ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
 
 # A host such as Julia brings a C++ library of its own, which may be older.

@@ -3,10 +3,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Job.h"
-#include "Driver/CommandLine.h"
-#include "Driver/Input.h"
-#include "Driver/Output.h"
-#include "Driver/SpecConstants.h"
+#include "CommandLine/CommandLine.h"
+#include "CommandLine/Input.h"
+#include "CommandLine/Output.h"
+#include "CommandLine/SpecConstants.h"
 #include "Support/Failure.h"
 #include "spirv-bridge/ModuleIndex.h"
 #include "spirv-bridge/Translator.h"
@@ -17,7 +17,7 @@
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
-using namespace spirv_bridge::driver;
+using namespace spirv_bridge::command_line;
 
 namespace spirv_bridge::capi {
 namespace {

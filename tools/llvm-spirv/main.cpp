@@ -2,11 +2,11 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "CommandLine/CommandLine.h"
+#include "CommandLine/Input.h"
+#include "CommandLine/Output.h"
+#include "CommandLine/SpecConstants.h"
 #include "Diagnostics.h"
-#include "Driver/CommandLine.h"
-#include "Driver/Input.h"
-#include "Driver/Output.h"
-#include "Driver/SpecConstants.h"
 #include "Heap.h"
 #include "Programs.h"
 #include "WriteFile.h"
@@ -23,7 +23,7 @@
 
 using namespace llvm;
 using namespace spirv_bridge;
-using namespace spirv_bridge::driver;
+using namespace spirv_bridge::command_line;
 
 namespace llvm_spirv {
 namespace {

@@ -2,7 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Driver/Input.h"
+#include "CommandLine/Input.h"
 #include "Support/DeepStack.h"
 #include "Support/Failure.h"
 #include "spirv-bridge/Binary.h"
@@ -18,7 +18,7 @@
 
 using namespace llvm;
 
-namespace spirv_bridge::driver {
+namespace spirv_bridge::command_line {
 namespace {
 
 /// All three kinds of text have `;` comments.
@@ -146,4 +146,4 @@ StringRef Input::binary() {
   }
 }
 
-} // namespace spirv_bridge::driver
+} // namespace spirv_bridge::command_line

@@ -2,12 +2,12 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef SPIRV_BRIDGE_DRIVER_FLAGS_H
-#define SPIRV_BRIDGE_DRIVER_FLAGS_H
+#ifndef SPIRV_BRIDGE_COMMANDLINE_FLAGS_H
+#define SPIRV_BRIDGE_COMMANDLINE_FLAGS_H
 
 #include "CommandLine.h"
 
-namespace spirv_bridge::driver {
+namespace spirv_bridge::command_line {
 
 /// One use of a flag. The accessors throw Failure if the value is unfit.
 struct FlagUse {
@@ -45,6 +45,6 @@ llvm::ArrayRef<Flag> allFlags();
 /// "; did you mean ...?" if one of Known is close to Typed, or else nothing.
 std::string suggest(llvm::StringRef Typed, llvm::ArrayRef<std::string> Known);
 
-} // namespace spirv_bridge::driver
+} // namespace spirv_bridge::command_line
 
-#endif // SPIRV_BRIDGE_DRIVER_FLAGS_H
+#endif // SPIRV_BRIDGE_COMMANDLINE_FLAGS_H

@@ -11,7 +11,7 @@
 
 using namespace llvm;
 
-namespace spirv_bridge::driver {
+namespace spirv_bridge::command_line {
 namespace {
 
 /// A leading zero does not make a number octal.
@@ -83,4 +83,4 @@ parseSpecConstants(StringRef Items, ArrayRef<SpecConstant> InModule) {
   return Values;
 }
 
-} // namespace spirv_bridge::driver
+} // namespace spirv_bridge::command_line

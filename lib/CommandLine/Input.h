@@ -2,8 +2,8 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef SPIRV_BRIDGE_DRIVER_INPUT_H
-#define SPIRV_BRIDGE_DRIVER_INPUT_H
+#ifndef SPIRV_BRIDGE_COMMANDLINE_INPUT_H
+#define SPIRV_BRIDGE_COMMANDLINE_INPUT_H
 
 #include "spirv-bridge/Options.h"
 
@@ -15,7 +15,7 @@ class LLVMContext;
 class Module;
 } // namespace llvm
 
-namespace spirv_bridge::driver {
+namespace spirv_bridge::command_line {
 
 /// Throws Failure with a message that starts with the input's name, if any.
 class Input {
@@ -56,6 +56,6 @@ private:
   Kind Form;
 };
 
-} // namespace spirv_bridge::driver
+} // namespace spirv_bridge::command_line
 
-#endif // SPIRV_BRIDGE_DRIVER_INPUT_H
+#endif // SPIRV_BRIDGE_COMMANDLINE_INPUT_H

@@ -9,7 +9,7 @@
 
 using namespace llvm;
 
-namespace spirv_bridge::driver {
+namespace spirv_bridge::command_line {
 namespace {
 
 using Use = const FlagUse &;
@@ -263,4 +263,4 @@ constexpr Flag Flags[] = {
 
 ArrayRef<Flag> allFlags() { return Flags; }
 
-} // namespace spirv_bridge::driver
+} // namespace spirv_bridge::command_line

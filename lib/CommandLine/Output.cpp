@@ -2,7 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Driver/Output.h"
+#include "CommandLine/Output.h"
 #include "Binary/Grammar.h"
 #include "Support/DeepStack.h"
 
@@ -11,7 +11,7 @@
 
 using namespace llvm;
 
-namespace spirv_bridge::driver {
+namespace spirv_bridge::command_line {
 
 SmallString<0> serialize(const Module &M, bool AsText) {
   SmallString<0> Bytes;
@@ -57,4 +57,4 @@ std::string listing(const ModuleSummary &Summary) {
   return Text;
 }
 
-} // namespace spirv_bridge::driver
+} // namespace spirv_bridge::command_line

@@ -12,7 +12,7 @@
 
 using namespace llvm;
 
-namespace spirv_bridge::driver {
+namespace spirv_bridge::command_line {
 namespace {
 
 std::string spelling(const Flag &F) {
@@ -188,4 +188,4 @@ parseCommandLine(ArrayRef<const char *> Args,
   return R;
 }
 
-} // namespace spirv_bridge::driver
+} // namespace spirv_bridge::command_line

@@ -2,8 +2,8 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef SPIRV_BRIDGE_DRIVER_OUTPUT_H
-#define SPIRV_BRIDGE_DRIVER_OUTPUT_H
+#ifndef SPIRV_BRIDGE_COMMANDLINE_OUTPUT_H
+#define SPIRV_BRIDGE_COMMANDLINE_OUTPUT_H
 
 #include "spirv-bridge/Binary.h"
 
@@ -13,7 +13,7 @@ namespace llvm {
 class Module;
 } // namespace llvm
 
-namespace spirv_bridge::driver {
+namespace spirv_bridge::command_line {
 
 /// Textual IR, or else bitcode.
 llvm::SmallString<0> serialize(const llvm::Module &M, bool AsText);
@@ -22,6 +22,6 @@ llvm::SmallString<0> serialize(const llvm::Module &M, bool AsText);
 std::string listing(llvm::ArrayRef<SpecConstant> Constants);
 std::string listing(const ModuleSummary &Summary);
 
-} // namespace spirv_bridge::driver
+} // namespace spirv_bridge::command_line
 
-#endif // SPIRV_BRIDGE_DRIVER_OUTPUT_H
+#endif // SPIRV_BRIDGE_COMMANDLINE_OUTPUT_H

@@ -2,13 +2,13 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef SPIRV_BRIDGE_DRIVER_COMMANDLINE_H
-#define SPIRV_BRIDGE_DRIVER_COMMANDLINE_H
+#ifndef SPIRV_BRIDGE_COMMANDLINE_COMMANDLINE_H
+#define SPIRV_BRIDGE_COMMANDLINE_COMMANDLINE_H
 
 #include "spirv-bridge/Binary.h"
 #include "spirv-bridge/Options.h"
 
-namespace spirv_bridge::driver {
+namespace spirv_bridge::command_line {
 
 enum class Action {
   Forward,
@@ -48,6 +48,6 @@ Request
 parseCommandLine(llvm::ArrayRef<const char *> Args,
                  const std::function<void(std::string_view)> &OnWarning);
 
-} // namespace spirv_bridge::driver
+} // namespace spirv_bridge::command_line
 
-#endif // SPIRV_BRIDGE_DRIVER_COMMANDLINE_H
+#endif // SPIRV_BRIDGE_COMMANDLINE_COMMANDLINE_H
