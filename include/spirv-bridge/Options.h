@@ -84,6 +84,9 @@ struct CommonOptions {
 /// LLVM IR to SPIR-V.
 struct WriteOptions : CommonOptions {
   ExtensionSet Extensions;
+  /// A hint raises the module's version no further than this, or MaxVersion.
+  /// GPU drivers that are still in use refuse what is above the default.
+  Version MaxVersionForHints = Version::V1_4;
   DebugInfoFormat DebugInfo = DebugInfoFormat::OpenCL100;
   FPContraction Contraction = FPContraction::AsInSource;
   HWThreadQueries HWThreads = HWThreadQueries::Native;
