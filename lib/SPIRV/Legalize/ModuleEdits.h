@@ -5,6 +5,7 @@
 #ifndef SPIRV_BRIDGE_LEGALIZE_MODULEEDITS_H
 #define SPIRV_BRIDGE_LEGALIZE_MODULEEDITS_H
 
+#include "IR/Signatures.h"
 #include "Legalize/Rebuilder.h"
 
 namespace spirv_bridge {
@@ -33,24 +34,6 @@ bool staysInRegisters(const llvm::GlobalVariable &GV, const WriteOptions &Opts);
 /// which is there for their sake, and a warning in a module with a kernel.
 void withdrawExport(const llvm::GlobalValue &GV, const llvm::Twine &Reason,
                     Rebuilder &R);
-
-/// Moves F's name, body, attributes and uses to a new function of type Ty.
-/// The caller replaces the uses of F's arguments and then erases F.
-llvm::Function *moveToSignature(llvm::Function &F, llvm::FunctionType *Ty);
-
-/// Replaces F by a function that is not variadic and takes a private pointer
-/// after F's parameters. Each call then needs redirectCall.
-llvm::Function &appendParameter(llvm::Function &F, Rebuilder &R);
-
-/// Replaces Call by a call of Callee with as many of its arguments as fit,
-/// and then Last, unless that is null.
-void redirectCall(llvm::CallInst &Call, llvm::Function &Callee,
-                  llvm::Value *Last, Rebuilder &R);
-
-/// Ends B's block with a call of Callee and a return of its result.
-llvm::CallInst &returnCallOf(llvm::Function &Callee,
-                             llvm::ArrayRef<llvm::Value *> Args,
-                             llvm::IRBuilderBase &B);
 
 } // namespace spirv_bridge
 

@@ -5,14 +5,11 @@
 #ifndef SPIRV_BRIDGE_RETARGET_RETARGET_H
 #define SPIRV_BRIDGE_RETARGET_RETARGET_H
 
+#include "IR/AddressSpaces.h"
 #include "spirv-bridge/Options.h"
-
-#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace llvm {
 class Module;
-class TargetExtType;
-class Type;
 } // namespace llvm
 
 namespace spirv_bridge {
@@ -20,23 +17,6 @@ namespace spirv_bridge {
 namespace spv {
 class BinaryModule;
 } // namespace spv
-
-struct Renumbering {
-  /// A space without an entry keeps its number. Several may become one.
-  std::map<unsigned, unsigned> Spaces;
-  /// Where functions go; without it they stay.
-  std::optional<unsigned> FunctionSpace = {};
-  /// What to hold in place of an opaque type; without it they stay.
-  llvm::function_ref<llvm::Type *(llvm::TargetExtType *)> ReplaceOpaque = {};
-
-  unsigned operator()(unsigned Space) const {
-    auto Found = Spaces.find(Space);
-    return Found == Spaces.end() ? Space : Found->second;
-  }
-};
-
-/// Changes every type in M. Its data layout and symbols' names stay.
-void renumberAddressSpaces(llvm::Module &M, const Renumbering &How);
 
 /// Applies the address spaces and the triple that Opts ask for to M, which was
 /// read from Binary.

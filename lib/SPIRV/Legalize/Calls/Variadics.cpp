@@ -18,7 +18,7 @@ namespace spirv_bridge {
 namespace {
 
 /// The calls that give F its fixed parameters.
-SmallVector<CallInst *> callsOf(Function &F) {
+SmallVector<CallInst *> matchingCalls(Function &F) {
   SmallVector<CallInst *> Calls;
   for (Use &U : F.uses())
     if (auto *Call = dyn_cast<CallInst>(U.getUser());
@@ -55,8 +55,8 @@ public:
       if (Readers.contains(F))
         passInMemory(*F);
       else
-        for (CallInst *Call : callsOf(*F))
-          redirectCall(*Call, *F, /*Last=*/nullptr, R);
+        for (CallInst *Call : matchingCalls(*F))
+          redirectCall(*Call, *F, /*Last=*/nullptr);
     // Otherwise a list can only come from another module, in its own layout.
     if (!Readers.empty())
       for (Instruction *I : Operations) {
@@ -67,14 +67,14 @@ public:
 
 private:
   void passInMemory(Function &Old) {
-    SmallVector<CallInst *> Calls = callsOf(Old);
+    SmallVector<CallInst *> Calls = matchingCalls(Old);
     if (isKernel(Old) || !isOnlyUsedBy(Calls, Old))
       fail(Old, "a variadic function can be translated only if each of its "
                 "calls is known and matches it");
-    Function &F = appendParameter(Old, R);
+    Function &F = appendParameter(Old, R.getPtrTy());
     for (CallInst *Call : Calls) {
       R.SetInsertPoint(Call);
-      redirectCall(*Call, F, pack(*Call, F.arg_size() - 1), R);
+      redirectCall(*Call, F, pack(*Call, F.arg_size() - 1));
     }
   }
 

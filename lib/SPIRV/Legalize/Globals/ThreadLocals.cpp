@@ -53,20 +53,16 @@ public:
   }
 
   void run() {
-    SmallVector<CallInst *> Calls = findCalls();
+    addCallers(Users);
     for (Function *F : Users)
-      if (isKernel(*F)) {
-        R.startOf(*F);
-        Blocks[F] = R.temporary(ArrayType::get(R.getInt8Ty(), Size), Alignment);
-      } else {
-        Function &New = appendParameter(*F, R);
-        New.setLinkage(Function::InternalLinkage);
-        Blocks[&New] = New.getArg(New.arg_size() - 1);
-      }
-    for (CallInst *Call : Calls)
-      redirectCall(*Call, *cast<Function>(Call->getCalledOperand()),
-                   Blocks.lookup(Call->getFunction()), R);
-
+      keepToThisModule(*F);
+    Blocks =
+        passHiddenParameter(Users, R.getPtrTy(), [&](Function &F) -> Value * {
+          if (!isKernel(F))
+            return nullptr;
+          R.startOf(F);
+          return R.temporary(ArrayType::get(R.getInt8Ty(), Size), Alignment);
+        });
     for (auto [GV, Offset] : Offsets)
       redirectUses(*GV, Offset);
     for (auto [F, Block] : Blocks)
@@ -75,29 +71,16 @@ public:
   }
 
 private:
-  /// Also adds the callers to the users.
-  SmallVector<CallInst *> findCalls() {
-    SmallVector<CallInst *> All;
-    for (size_t Next = 0; Next < Users.size(); ++Next) {
-      Function &F = *Users[Next];
-      SmallVector<CallInst *> Calls;
-      for (User *U : F.users())
-        if (auto *Call = dyn_cast<CallInst>(U);
-            Call && Call->getCalledFunction() == &F && !isKernel(F)) {
-          Calls.push_back(Call);
-          Users.insert(Call->getFunction());
-        }
-      if (!isOnlyUsedBy(Calls, F))
-        fail(F, "it uses a variable of which each work-item has its own copy, "
-                "so only a direct call from a kernel's code may lead to it");
-      if (!isKernel(F) && !F.isDiscardableIfUnused())
-        withdrawExport(F,
-                       "it uses a variable of which each work-item has its "
-                       "own copy",
-                       R);
-      append_range(All, Calls);
-    }
-    return All;
+  void keepToThisModule(Function &F) {
+    if (!isOnlyUsedBy(isKernel(F) ? SmallVector<CallInst *>() : callsOf(F), F))
+      fail(F, "it uses a variable of which each work-item has its own copy, "
+              "so only a direct call from a kernel's code may lead to it");
+    if (isKernel(F))
+      return;
+    if (!F.isDiscardableIfUnused())
+      withdrawExport(
+          F, "it uses a variable of which each work-item has its own copy", R);
+    F.setLinkage(Function::InternalLinkage);
   }
 
   void redirectUses(GlobalVariable &GV, uint64_t Offset) {
@@ -142,7 +125,7 @@ private:
   MapVector<GlobalVariable *, uint64_t> Offsets;
   uint64_t Size = 0;
   Align Alignment;
-  SmallSetVector<Function *, 8> Users;
+  FunctionSet Users;
   MapVector<Function *, Value *> Blocks;
 };
 
