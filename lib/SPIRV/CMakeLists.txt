@@ -1,4 +1,5 @@
-# Binary/ is a library of its own because the runtime uses it without LLVM.
+# Binary/ and ../Module are a library of their own, because the runtime uses
+# them without LLVM.
 set(Generated ${CMAKE_CURRENT_BINARY_DIR}/Binary/Enums.inc
               ${CMAKE_CURRENT_BINARY_DIR}/Binary/Tables.inc)
 add_custom_command(OUTPUT ${Generated}
@@ -9,7 +10,10 @@ add_custom_command(OUTPUT ${Generated}
           ${SPIRV_GRAMMAR_DIR}/spirv.core.grammar.json
   COMMENT "Generating the SPIR-V grammar tables")
 
-file(GLOB BinarySources CONFIGURE_DEPENDS Binary/*.cpp)
+# The link puts Module/ on the include path without the rest of lib/.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lib/Module
+  ${CMAKE_CURRENT_BINARY_DIR}/Module SYMBOLIC)
+file(GLOB BinarySources CONFIGURE_DEPENDS Binary/*.cpp ../Module/*.cpp)
 add_library(SPIRVBridgeBinary STATIC ${BinarySources} ${Generated})
 target_include_directories(SPIRVBridgeBinary PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
