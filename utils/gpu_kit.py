@@ -5,6 +5,7 @@ usage: gpu_kit.py BUILD_FOLDER CACHE_FOLDER
 """
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+import os
 import shutil
 import subprocess
 import sys
@@ -18,7 +19,9 @@ NATIVE = "--spirv-ext=+SPV_INTEL_hw_thread_queries"
 
 def main():
     build, cache = (Path(argument).resolve() for argument in sys.argv[1:])
-    kit = build / "gpu-kit"
+    kit, icpx = build / "gpu-kit", cache / "dpcpp/bin/icpx"
+    if not icpx.exists():
+        sys.exit(f"the kit's SYCL modules need {icpx}")
     shutil.rmtree(kit, ignore_errors=True)
     shutil.copytree(ROOT / "include/spirv-bridge/runtime", kit / "include/spirv-bridge/runtime")
     for folder, files in {
@@ -31,6 +34,8 @@ def main():
         for file in files:
             shutil.copy(file, kit / folder, follow_symlinks=False)
     shutil.copy(INPUTS / "run_on_gpu.py", kit / "run.py")
+    subprocess.run([sys.executable, INPUTS / "launch_cases.py", kit / "launches"], check=True,
+                   env={**os.environ, "PATH": f"{build / 'bin'}{os.pathsep}{os.environ['PATH']}"})
 
     def module(name, compiler, source, *options):
         bitcode = subprocess.check_output(["clang", *compiler, "-c", "-emit-llvm", source, "-o", "-"])
@@ -43,13 +48,10 @@ def main():
     module("bench-threads", [*opencl, "-O3"], BENCH / "threads.cl", NATIVE)
     module("native", sycl, ROOT / "examples/scratch_kernels.cpp", NATIVE)
     module("portable", sycl, ROOT / "examples/scratch_kernels.cpp", "--spirv-hw-threads=portable")
-    icpx = cache / "dpcpp/bin/icpx"
     for level in ["O0", "O2"]:
         for name in ["groups", "memory", "numbers", "launches"]:
             module(f"{name}-{level}", [*opencl, f"-{level}"], INPUTS / f"{name}.cl",
                    "--spirv-ext=+SPV_KHR_subgroup_rotate")
-        if not icpx.exists():
-            continue
         with tempfile.TemporaryDirectory() as work:
             subprocess.run([icpx, "-fsycl", "-w", f"-{level}", "-B", build / "bin", "-fsycl-device-code-split=off",
                             "-fno-sycl-dead-args-optimization", f"-fsycl-dump-device-code={work}",

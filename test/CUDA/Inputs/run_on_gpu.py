@@ -1,17 +1,21 @@
 #!/usr/bin/env python3
 """Runs the tests that need an NVIDIA GPU, from the folder that `./dev gpu-kit` makes.
 
-usage: run.py [tests] [sanitizer] [bench]      (all three by default)
+usage: run.py [tests] [launches] [sanitizer] [bench]      (all by default)
 
-The sanitizer needs compute-sanitizer on PATH, and the benchmark nvcc.
+The sanitizer is skipped without compute-sanitizer on PATH, and the benchmark without nvcc.
+Anything that is missing from the folder is a failure.
 """
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 PRINTED = ("7  3.50 text x 100%\n1,2,3,7|0.5,7.0|0xff,0x7|-1,7|30064771072\n"
@@ -32,19 +36,39 @@ def cases():
     yield ["example-scratch", "portable.spv"], "correct"
 
 
-def run(command, wanted="", show=False):
-    if command[-1].endswith(".spv") and not Path(command[-1]).exists() or not shutil.which(command[0]):
-        print("SKIPPED:", *command, flush=True)
-        counts["skipped"] += 1
-        return False
-    done = subprocess.run(command, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    passed = done.returncode == 0 and wanted in done.stdout
+def execute(command, timeout=None):
+    """The exit status, or None if the command did not start or end, and the output."""
+    missing = [word for word in command if word.endswith(".spv") and not Path(word).exists()]
+    if missing:
+        return None, f"{missing[0]} is missing\n"
+    try:
+        done = subprocess.run(command, text=True, errors="replace", stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                              timeout=timeout)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return None, f"{error}\n"
+    return done.returncode, done.stdout
+
+
+def record(command, passed, output, show=False):
     counts["passed" if passed else "failed"] += 1
     if not passed:
         print("FAILED:", *command)
     if show or not passed:
-        print(done.stdout, end="", flush=True)
+        print(output, end="", flush=True)
     return passed
+
+
+def run(command, wanted="", show=False):
+    status, output = execute(command)
+    return record(command, status == 0 and wanted in output, output, show)
+
+
+def is_installed(tool):
+    if not shutil.which(tool):
+        print("SKIPPED: what needs", tool, flush=True)
+        counts["skipped"] += 1
+        return False
+    return True
 
 
 def tests():
@@ -54,7 +78,31 @@ def tests():
     run(["gpu-test", "fault", "launches-O2.spv"])
 
 
+def launch(module, case):
+    """Runs one launch of launch_cases.py."""
+    command = ["spirv-device", "run", str(module), *case["arguments"]]
+    status, output = execute(command, timeout=120)
+    # A pattern of several lines is tried from the start only, as a search would take quadratic time.
+    unmet = [pattern for pattern in case["PRINTS"]
+             if not (re.match if "\\n" in pattern else re.search)(f"^(?:{pattern})$", output, re.M)]
+    unmet += [pattern for pattern in case["FAILS"] if not re.search(pattern, output)]
+    ended_right = status is not None and (status > 0 if case["FAILS"] else status == 0)
+    return command, ended_right and not unmet, f"exit status {status}, unmet {unmet}:\n{output[:2000].rstrip()}\n"
+
+
+def launches():
+    found = [(file.with_suffix(".spv"), case) for file in sorted(Path("launches").glob("*.json"))
+             for case in json.loads(file.read_text())]
+    if not found:
+        record(["launches"], False, "the folder has no case\n")
+    with ThreadPoolExecutor(4) as pool:
+        for result in pool.map(lambda pair: launch(*pair), found):
+            record(*result)
+
+
 def sanitizer():
+    if not is_installed("compute-sanitizer"):
+        return
     for tool in ["memcheck", "racecheck", "synccheck"]:
         for command, wanted in cases():
             if "O0" not in command[-1]:
@@ -62,6 +110,8 @@ def sanitizer():
 
 
 def bench():
+    if not is_installed("nvcc"):
+        return
     if not run(["nvcc", "-O3", "-std=c++17", "-arch=native", "-Iinclude", "bench.cu", "-o", "bin/bench",
                 "-Llib", "-lspirv-bridge-runtime", "-lcuda"]):
         return
@@ -75,7 +125,7 @@ def bench():
 
 
 def main():
-    parts = {part.__name__: part for part in [tests, sanitizer, bench]}
+    parts = {part.__name__: part for part in [tests, launches, sanitizer, bench]}
     if set(sys.argv[1:]) - set(parts):
         sys.exit(__doc__)
     here = Path(__file__).resolve().parent
