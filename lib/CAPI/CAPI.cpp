@@ -19,17 +19,17 @@ namespace {
 /// A kernel as C sees it, with the strings that it points to.
 class Kernel {
 public:
-  explicit Kernel(const runtime::detail::KernelInfo &Info) : Name(Info.Name) {
-    for (runtime::aspect Aspect : Info.Requires.aspects)
-      Aspects.push_back(to_string(Aspect));
+  explicit Kernel(const core::KernelInfo &Info) : Name(Info.Name) {
+    for (AspectId Aspect : Info.Requires.Aspects)
+      Aspects.push_back(nameOf(Aspect));
     for (const std::string &Aspect : Aspects)
       AspectPointers.push_back(Aspect.c_str());
     View.name = Name.c_str();
     View.aspects = AspectPointers.data();
     View.aspect_count = Aspects.size();
-    if (Info.Requires.work_group_size)
-      llvm::copy(*Info.Requires.work_group_size, View.work_group_size);
-    View.sub_group_size = Info.Requires.sub_group_size.value_or(0);
+    if (Info.Requires.WorkGroupSize)
+      llvm::copy(*Info.Requires.WorkGroupSize, View.work_group_size);
+    View.sub_group_size = Info.Requires.SubGroupSize.value_or(0);
   }
   Kernel(const Kernel &) = delete;
 
@@ -82,8 +82,8 @@ spirv_bridge_module *spirv_bridge_module_create(const void *Bytes,
     if (llvm::Error Failed =
             ModuleIndex::create(Module.Binary).moveInto(Module.Index))
       fail(llvm::toString(std::move(Failed)));
-    runtime::detail::ModuleInfo Info(Module.Binary);
-    for (const runtime::detail::KernelInfo &Each : Info.kernels())
+    core::ModuleInfo Info(Module.Binary);
+    for (const core::KernelInfo &Each : Info.kernels())
       Module.Kernels.emplace_back(Each);
   });
 }

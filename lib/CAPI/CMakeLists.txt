@@ -1,8 +1,7 @@
 # What a kernel requires is the runtime's answer, from the part of it that knows
 # no device.
 file(GLOB ModuleInfo CONFIGURE_DEPENDS ../Runtime/Module/*.cpp)
-add_library(SPIRVBridgeC SHARED CAPI.cpp Job.cpp Result.cpp
-  ${ModuleInfo} ../Runtime/Exception.cpp)
+add_library(SPIRVBridgeC SHARED CAPI.cpp Job.cpp Result.cpp ${ModuleInfo})
 add_library(SPIRVBridge::SPIRVBridgeC ALIAS SPIRVBridgeC)
 set_target_properties(SPIRVBridgeC PROPERTIES
   OUTPUT_NAME spirv-bridge

@@ -1,23 +1,22 @@
-// Any text is either refused as errc::invalid or selects real devices, each
-// once and in order, from back ends that the selector said it might accept.
+// Any text is either refused as Fault::InvalidValue or selects real devices,
+// each once and in order, from back ends that the selector said it might
+// accept.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Selector.h"
-#include "spirv-bridge/runtime/exception.hpp"
+#include "Core/Selector.h"
 
 #include <algorithm>
 #include <cstdlib>
 
-using namespace spirv_bridge::runtime;
-using namespace spirv_bridge::runtime::detail;
+using namespace spirv_bridge::core;
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   constexpr RootDevice Roots[] = {
-      {backend::ext_oneapi_level_zero, 0, info::device_type::gpu},
-      {backend::ext_oneapi_level_zero, 1, info::device_type::accelerator},
-      {backend::opencl, 0, info::device_type::cpu}};
+      {BackendId::LevelZero, 0, DeviceType::GPU},
+      {BackendId::LevelZero, 1, DeviceType::Accelerator},
+      {BackendId::OpenCL, 0, DeviceType::CPU}};
   auto CountParts = [](const DevicePath &Path) {
     return Path.Root == 0 ? 2U : 0U;
   };
@@ -33,8 +32,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
         std::abort();
     if (!std::ranges::is_sorted(Chosen, {}, &DevicePath::Root))
       std::abort();
-  } catch (const exception &Error) {
-    if (Error.code() != errc::invalid)
+  } catch (const Error &Cause) {
+    if (Cause.code() != Fault::InvalidValue)
       std::abort();
   }
   return 0;

@@ -5,7 +5,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/Runtime/bin)
 include_directories(SYSTEM ${OPENCL_INCLUDE_DIR})
 
 add_executable(selector-test Inputs/SelectorTest.cpp)
-target_link_libraries(selector-test PRIVATE SPIRVBridgeRuntimeObjects)
+target_link_libraries(selector-test PRIVATE SPIRVBridgeRuntimeCore)
 
 add_executable(runtime-test Inputs/RuntimeTest.cpp Inputs/DeviceCases.cpp
   Inputs/EventCases.cpp Inputs/KernelCases.cpp Inputs/LevelZeroCases.cpp
@@ -59,7 +59,8 @@ function(add_sanitized Name From)
   target_link_libraries(${Name} PRIVATE SPIRVBridgeBinary)
 endfunction()
 add_executable(runtime-test-tsan EXCLUDE_FROM_ALL)
-add_sanitized(runtime-test-tsan runtime-test SPIRVBridgeRuntimeObjects)
+add_sanitized(runtime-test-tsan runtime-test SPIRVBridgeRuntimeSYCL
+  SPIRVBridgeRuntimeCore)
 target_link_libraries(runtime-test-tsan PRIVATE ${OPENCL_LIBRARY} ${CMAKE_DL_LIBS})
 add_library(test-driver-tsan MODULE EXCLUDE_FROM_ALL)
 add_sanitized(test-driver-tsan test-driver1)

@@ -4,7 +4,8 @@ target_compile_definitions(spirv-device PRIVATE
 # LLVM's support library gives the tool its options, JSON and numbers.
 target_include_directories(spirv-device SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(spirv-device PRIVATE
-  SPIRVBridgeRuntimeObjects SPIRVBridgeToolsCommon LLVMSupport)
+  SPIRVBridgeRuntimeSYCL SPIRVBridgeRuntimeCore
+  SPIRVBridgeToolsCommon LLVMSupport)
 # The CUDA back end opens its compiler by name.
 set_target_properties(spirv-device PROPERTIES BUILD_RPATH $ORIGIN/../lib)
 # A driver that needs a newer libstdc++ than the system's, as conda's Intel

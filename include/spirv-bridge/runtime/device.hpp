@@ -16,6 +16,11 @@
 #include <utility>
 #include <vector>
 
+namespace spirv_bridge::core {
+class Device;
+struct Platform;
+} // namespace spirv_bridge::core
+
 #pragma GCC visibility push(default)
 namespace spirv_bridge::runtime {
 
@@ -24,8 +29,6 @@ using device_selector = std::function<int(const device &)>;
 
 namespace detail {
 struct Access;
-struct DeviceState;
-struct PlatformState;
 
 template <class T>
 using if_selector =
@@ -92,14 +95,14 @@ public:
 private:
   friend detail::Access;
   friend std::hash<device>;
-  explicit device(std::shared_ptr<detail::DeviceState> State)
+  explicit device(std::shared_ptr<core::Device> State)
       : State(std::move(State)) {}
   std::vector<device>
   partition(info::partition_property Property,
             const std::vector<std::size_t> &Counts,
             info::partition_affinity_domain Domain = {}) const;
 
-  std::shared_ptr<detail::DeviceState> State;
+  std::shared_ptr<core::Device> State;
 };
 
 class platform {
@@ -129,9 +132,9 @@ public:
 private:
   friend detail::Access;
   friend std::hash<platform>;
-  explicit platform(const detail::PlatformState *State) : State(State) {}
+  explicit platform(const core::Platform *State) : State(State) {}
 
-  const detail::PlatformState *State;
+  const core::Platform *State;
 };
 
 /// Prefers devices that can run SPIR-V; among them GPUs, then CPUs, then the

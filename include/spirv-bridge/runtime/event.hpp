@@ -11,14 +11,14 @@
 #include <memory>
 #include <vector>
 
+namespace spirv_bridge::core {
+class Event;
+} // namespace spirv_bridge::core
+
 #pragma GCC visibility push(default)
 namespace spirv_bridge::runtime {
 
-namespace detail {
-struct EventState;
-} // namespace detail
-
-/// It does not keep its queue alive.
+/// It may outlive its queue.
 class event {
 public:
   /// An event that is complete.
@@ -42,10 +42,10 @@ public:
 
 private:
   friend detail::Access;
-  explicit event(std::shared_ptr<detail::EventState> State)
+  explicit event(std::shared_ptr<core::Event> State)
       : State(std::move(State)) {}
 
-  std::shared_ptr<detail::EventState> State;
+  std::shared_ptr<core::Event> State;
 };
 
 /// A parameter's view of the events that a command waits for. They may be of

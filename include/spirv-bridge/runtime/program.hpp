@@ -17,14 +17,17 @@
 #include <type_traits>
 #include <vector>
 
+namespace spirv_bridge::core {
+class ModuleInfo;
+class Program;
+class Variable;
+} // namespace spirv_bridge::core
+
 #pragma GCC visibility push(default)
 namespace spirv_bridge::runtime {
 
 namespace detail {
-class ModuleInfo;
 struct KernelState;
-struct ProgramState;
-struct VariableState;
 } // namespace detail
 
 class queue;
@@ -86,7 +89,7 @@ public:
 
 private:
   friend detail::Access;
-  std::shared_ptr<const detail::ModuleInfo> State;
+  std::shared_ptr<const core::ModuleInfo> State;
 };
 
 /// The argument for a pointer to work-group memory.
@@ -127,9 +130,6 @@ public:
   /// errc::kernel_argument when the parameter has another kind or size.
   template <class T> void set_arg(std::size_t Index, const T &Value) {
     store(Index, detail::view_of(Value));
-  }
-  void set_arg(std::size_t Index, local_memory Memory) {
-    store(Index, detail::view_of(Memory));
   }
   void set_arg_bytes(std::size_t Index, const void *Bytes, std::size_t Size) {
     store(Index, {parameter_kind::value, Bytes, Size});
@@ -184,10 +184,10 @@ public:
 
 private:
   friend detail::Access;
-  explicit module_variable(std::shared_ptr<const detail::VariableState> State)
+  explicit module_variable(std::shared_ptr<const core::Variable> State)
       : State(std::move(State)) {}
 
-  std::shared_ptr<const detail::VariableState> State;
+  std::shared_ptr<const core::Variable> State;
 };
 
 /// One source on one device. It is built when a kernel is first asked for.
@@ -219,7 +219,7 @@ public:
   module_variable get_variable(const std::string &Name) const;
 
 private:
-  std::shared_ptr<detail::ProgramState> State;
+  std::shared_ptr<core::Program> State;
 };
 
 } // namespace spirv_bridge::runtime

@@ -16,11 +16,14 @@
 #include <memory>
 #include <type_traits>
 
+namespace spirv_bridge::core {
+class Queue;
+} // namespace spirv_bridge::core
+
 #pragma GCC visibility push(default)
 namespace spirv_bridge::runtime {
 
 namespace detail {
-class QueueState;
 template <unsigned Bit> struct property {
   static constexpr unsigned mask = 1U << Bit;
 };
@@ -165,7 +168,7 @@ private:
                    std::size_t PatternSize, std::size_t Count,
                    dependencies After);
 
-  std::shared_ptr<detail::QueueState> State;
+  std::shared_ptr<core::Queue> State;
   property_list Properties;
 };
 

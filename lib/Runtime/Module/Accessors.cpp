@@ -9,7 +9,7 @@
 
 #include <utility>
 
-namespace spirv_bridge::runtime::detail {
+namespace spirv_bridge::core {
 namespace {
 
 using spv::Id;
@@ -158,4 +158,4 @@ void addAccessors(Image &Code, std::span<const VariableInfo *const> Variables,
   Code.Words = AccessorWriter(Code.Words, Variables, AddressBits).run();
 }
 
-} // namespace spirv_bridge::runtime::detail
+} // namespace spirv_bridge::core

@@ -7,7 +7,7 @@
 
 #include "Binary/BinaryModule.h"
 
-namespace spirv_bridge::runtime::detail {
+namespace spirv_bridge::core {
 
 struct Assembler {
   std::vector<spv::Word> Words;
@@ -29,6 +29,6 @@ struct Assembler {
   }
 };
 
-} // namespace spirv_bridge::runtime::detail
+} // namespace spirv_bridge::core
 
 #endif

@@ -8,14 +8,14 @@
 
 #include "Module/ModuleIndex.h"
 
-namespace spirv_bridge::runtime::detail {
+namespace spirv_bridge::core {
 using spv::Capability;
 using spv::Instruction;
 
 namespace {
 
-constexpr Features HalfArithmetic = feature::ofAspect(aspect::fp16),
-                   Atomic64 = feature::ofAspect(aspect::atomic64);
+constexpr Features HalfArithmetic = feature::ofAspect(AspectId::fp16),
+                   Atomic64 = feature::ofAspect(AspectId::atomic64);
 
 /// Each is needed exactly while the feature beside it is used.
 constexpr std::pair<Capability, Features> ByFeature[] = {
@@ -217,4 +217,4 @@ Declarations ModuleIndex::declarationsFor(const Usage &Used) const {
   return Result;
 }
 
-} // namespace spirv_bridge::runtime::detail
+} // namespace spirv_bridge::core

@@ -9,7 +9,7 @@
 #include "Binary/Failure.h"
 #include "Binary/Filter.h"
 
-namespace spirv_bridge::runtime::detail {
+namespace spirv_bridge::core {
 namespace {
 
 using spv::Capability;
@@ -107,9 +107,8 @@ Image ModuleInfo::extract(const std::vector<const KernelInfo *> &Wanted) const {
   try {
     return Extractor(Index, Wanted).run();
   } catch (const Failure &Cause) {
-    throw exception(errc::invalid,
-                    std::string("invalid SPIR-V: ") + Cause.what());
+    throw Failure(std::string("invalid SPIR-V: ") + Cause.what());
   }
 }
 
-} // namespace spirv_bridge::runtime::detail
+} // namespace spirv_bridge::core

@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace spirv_bridge::runtime::detail {
+namespace spirv_bridge::core {
 using spv::Instruction;
 using spv::Op;
 
@@ -190,4 +190,4 @@ Features ModuleIndex::featuresOf(Instruction Inst,
   return Found | (Said.SpecId ? feature::SpecConstant : 0);
 }
 
-} // namespace spirv_bridge::runtime::detail
+} // namespace spirv_bridge::core

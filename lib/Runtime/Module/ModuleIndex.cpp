@@ -7,7 +7,7 @@
 
 #include "Binary/Failure.h"
 
-namespace spirv_bridge::runtime::detail {
+namespace spirv_bridge::core {
 using spv::Instruction;
 using spv::Op;
 
@@ -301,4 +301,4 @@ std::vector<Instruction> ModuleIndex::findReached(uint32_t From,
   return Found;
 }
 
-} // namespace spirv_bridge::runtime::detail
+} // namespace spirv_bridge::core

@@ -17,13 +17,13 @@
 #include <unordered_map>
 #include <vector>
 
-namespace spirv_bridge::runtime::detail {
+namespace spirv_bridge::core {
 
 using Features = uint32_t;
 namespace feature {
 /// One for each of needs::Rules.
 constexpr Features ofRule(size_t Index) { return 1 << Index; }
-constexpr Features ofAspect(aspect Which) {
+constexpr Features ofAspect(AspectId Which) {
   return ofRule(std::ranges::find(needs::Rules, Which, &needs::Rule::Aspect) -
                 needs::Rules.begin());
 }
@@ -208,6 +208,6 @@ private:
   unsigned AddressBits = 64;
 };
 
-} // namespace spirv_bridge::runtime::detail
+} // namespace spirv_bridge::core
 
 #endif

@@ -12,7 +12,7 @@
 
 #include <algorithm>
 
-namespace spirv_bridge::runtime::detail {
+namespace spirv_bridge::core {
 using spv::Instruction;
 using spv::Op;
 
@@ -24,18 +24,18 @@ void forEachAspect(Features Bits, const Visitor &Visit) {
     if (Bits & feature::ofRule(I))
       Visit(needs::Rules[I].Aspect);
   if (Bits & feature::HWThreads)
-    Visit(aspect::ext_spirv_bridge_hw_thread_queries);
+    Visit(AspectId::ext_spirv_bridge_hw_thread_queries);
   if (Bits & feature::HWThreadMax)
-    Visit(aspect::ext_spirv_bridge_hw_thread_max_query);
+    Visit(AspectId::ext_spirv_bridge_hw_thread_max_query);
 }
 
 } // namespace
 
-bool KernelInfo::needs(aspect Aspect) const {
-  return std::ranges::binary_search(Requires.aspects, Aspect);
+bool KernelInfo::needs(AspectId Aspect) const {
+  return std::ranges::binary_search(Requires.Aspects, Aspect);
 }
 
-ModuleInfo::ModuleInfo(std::string_view Bytes) try : Index(Bytes) {
+ModuleInfo::ModuleInfo(std::string_view Bytes) : Index(Bytes) {
   readDefinitions();
   for (const Instruction Inst : Index.preamble()) {
     try {
@@ -50,14 +50,13 @@ ModuleInfo::ModuleInfo(std::string_view Bytes) try : Index(Bytes) {
     if (MayBeSYCL && Variable.Offset == 0 && !lacksValue(Id))
       recognizeDeviceGlobal(Variable);
   for (KernelInfo &Kernel : Kernels) {
-    std::vector<aspect> &Aspects = Kernel.Requires.aspects;
+    std::vector<AspectId> &Aspects = Kernel.Requires.Aspects;
     std::ranges::sort(Aspects);
     Aspects.erase(std::unique(Aspects.begin(), Aspects.end()), Aspects.end());
   }
   for (const ModuleIndex::Unit &Each : Index.units())
-    forEachAspect(Each.Own.Bits, [&](aspect Which) { Declared.insert(Which); });
-} catch (const Failure &Cause) {
-  throw exception(errc::invalid, Cause.what());
+    forEachAspect(Each.Own.Bits,
+                  [&](AspectId Which) { Declared.insert(Which); });
 }
 
 void ModuleInfo::read(Instruction Inst) {
@@ -67,7 +66,7 @@ void ModuleInfo::read(Instruction Inst) {
       if (spv::Capability(Inst[1]) == Each.Capability)
         Declared.insert(Each.Aspect);
     if (spv::Capability(Inst[1]) == spv::Capability::HWThreadQueryINTEL)
-      Declared.insert(aspect::ext_spirv_bridge_hw_thread_queries);
+      Declared.insert(AspectId::ext_spirv_bridge_hw_thread_queries);
     return;
   case Op::ExtInstImport: {
     const std::string_view Set = Inst.string(2);
@@ -78,8 +77,7 @@ void ModuleInfo::read(Instruction Inst) {
   }
   case Op::MemoryModel:
     if (spv::MemoryModel(Inst[2]) != spv::MemoryModel::OpenCL)
-      throw exception(errc::invalid,
-                      "the module is a shader; only kernels can be run");
+      throw Failure("the module is a shader; only kernels can be run");
     HasMemoryModel = true;
     return;
   case Op::EntryPoint:
@@ -121,8 +119,8 @@ void ModuleInfo::readEntryPoint(Instruction Inst) {
 
 void ModuleInfo::readReached(KernelInfo &Kernel, uint32_t Unit) const {
   const Usage &Used = Index.units()[Unit].Reached;
-  forEachAspect(Used.Bits, [&](aspect Which) {
-    Kernel.Requires.aspects.push_back(Which);
+  forEachAspect(Used.Bits, [&](AspectId Which) {
+    Kernel.Requires.Aspects.push_back(Which);
   });
   Kernel.Uses = Index.declarationsFor(Used);
   for (const Instruction Each : Index.findReached(Unit, feature::Import))
@@ -137,43 +135,43 @@ void ModuleInfo::readReached(KernelInfo &Kernel, uint32_t Unit) const {
   for (const Instruction Each : Index.findReached(Unit, feature::LocalVariable))
     if (Each.opcode() != Op::Function)
       addSize(Local, Index.type(Index.heldType(Each)).Size);
-  Kernel.Requires.local_memory_size = Local;
+  Kernel.Requires.LocalMemory = Local;
   Kernel.PrivateMemory = Index.units()[Unit].PrivateMemory;
   Kernel.Recurses = Index.units()[Unit].Recurses;
   Kernel.HasBarrier = Used.Bits & feature::Barrier;
 }
 
-kernel_parameter ModuleInfo::describeParameter(spv::Id Type) const {
-  using enum parameter_kind;
+Parameter ModuleInfo::describeParameter(spv::Id Type) const {
+  using enum ParameterKind;
   const TypeInfo &Is = Index.type(Type);
   if (Is.Storage == spv::StorageClass::Workgroup)
-    return {parameter_kind::local_memory};
+    return {ParameterKind::LocalMemory};
   // A structure is passed by value as a pointer to a private copy.
   if (Is.Storage == spv::StorageClass::Function)
-    return {value, Index.type(Is.Pointee).Size};
+    return {Value, Index.type(Is.Pointee).Size};
   if (Is.Storage)
-    return {pointer};
+    return {Pointer};
   const Instruction Defined = Index.definition(Type);
   const bool IsStruct = Defined && Defined.opcode() == Op::TypeStruct;
-  return {Is.Size != 0 || IsStruct ? value : opaque, Is.Size};
+  return {Is.Size != 0 || IsStruct ? Value : Opaque, Is.Size};
 }
 
 void ModuleInfo::readExecutionMode(Instruction Inst) {
   const auto Mode = spv::ExecutionMode(Inst[2]);
   for (auto [Each, End] = ByFunction.equal_range(Inst[1]); Each != End;
        ++Each) {
-    kernel_requirements &Requires = Kernels[Each->second].Requires;
+    Requirements &Requires = Kernels[Each->second].Requires;
     if (Mode == spv::ExecutionMode::SubgroupSize)
-      Requires.sub_group_size = Inst[3];
+      Requires.SubGroupSize = Inst[3];
     if (Mode == spv::ExecutionMode::LocalSize)
-      Requires.work_group_size = {Inst[3], Inst[4], Inst[5]};
+      Requires.WorkGroupSize = {Inst[3], Inst[4], Inst[5]};
     if (Mode != spv::ExecutionMode::LocalSizeId)
       continue;
     // Sizes that depend on specialization are left to the driver.
     const auto X = Index.constant(Inst[3]), Y = Index.constant(Inst[4]),
                Z = Index.constant(Inst[5]);
     if (X && Y && Z)
-      Requires.work_group_size = {*X, *Y, *Z};
+      Requires.WorkGroupSize = {*X, *Y, *Z};
   }
 }
 
@@ -185,13 +183,13 @@ void ModuleInfo::readRecord(std::string_view Text) {
   if (Entry.Kind != spv::RequirementsEntry::Subject::Kernel ||
       Found == ByName.end())
     return;
-  kernel_requirements &Requires = Kernels[Found->second].Requires;
+  Requirements &Requires = Kernels[Found->second].Requires;
   for (const uint32_t Number : Entry.Aspects)
-    Requires.aspects.push_back(aspect(Number));
-  if (const auto &Size = Entry.WorkGroupSize; Size && !Requires.work_group_size)
-    Requires.work_group_size = {(*Size)[0], (*Size)[1], (*Size)[2]};
-  if (!Requires.sub_group_size)
-    Requires.sub_group_size = Entry.SubGroupSize;
+    Requires.Aspects.push_back(AspectId(Number));
+  if (const auto &Size = Entry.WorkGroupSize; Size && !Requires.WorkGroupSize)
+    Requires.WorkGroupSize = {(*Size)[0], (*Size)[1], (*Size)[2]};
+  if (!Requires.SubGroupSize)
+    Requires.SubGroupSize = Entry.SubGroupSize;
 }
 
 void ModuleInfo::readDefinitions() {
@@ -291,4 +289,4 @@ Image ModuleInfo::whole() const {
   return All;
 }
 
-} // namespace spirv_bridge::runtime::detail
+} // namespace spirv_bridge::core

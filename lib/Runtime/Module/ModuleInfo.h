@@ -7,12 +7,12 @@
 #define SPIRV_BRIDGE_RUNTIME_MODULE_MODULEINFO_H
 
 #include "Module/ModuleIndex.h"
-#include "spirv-bridge/runtime/program.hpp"
+#include "Module/Parameters.h"
 
 #include <map>
 #include <set>
 
-namespace spirv_bridge::runtime::detail {
+namespace spirv_bridge::core {
 
 /// A variable that kernels can write and the host can name.
 struct VariableInfo {
@@ -26,8 +26,8 @@ struct VariableInfo {
 struct KernelInfo {
   std::string Name;
   spv::Id Function = 0;
-  kernel_requirements Requires;
-  std::vector<kernel_parameter> Parameters;
+  Requirements Requires;
+  std::vector<Parameter> Parameters;
   Declarations Uses;
   std::vector<std::string_view> Imports;
   std::set<uint32_t> SpecIds;
@@ -36,7 +36,7 @@ struct KernelInfo {
   uint64_t PrivateMemory = 0;
   bool Recurses = false, HasBarrier = false;
 
-  bool needs(aspect Aspect) const;
+  bool needs(AspectId Aspect) const;
 };
 
 /// The words to give a driver, and the specialization constants in them.
@@ -55,7 +55,7 @@ void addAccessors(Image &Code, std::span<const VariableInfo *const> Variables,
 
 class ModuleInfo {
 public:
-  /// Throws errc::invalid for anything but a module of the Kernel model.
+  /// Throws Failure for anything but a module of the Kernel model.
   explicit ModuleInfo(std::string_view Bytes);
 
   const std::vector<KernelInfo> &kernels() const { return Kernels; }
@@ -77,7 +77,7 @@ public:
   bool hasForeignNotes() const { return ForeignNotes; }
   /// The aspects behind all of its code and capabilities, used by a kernel or
   /// not.
-  const std::set<aspect> &declaredAspects() const { return Declared; }
+  const std::set<AspectId> &declaredAspects() const { return Declared; }
   unsigned addressBits() const { return Index.addressBits(); }
 
   Image whole() const;
@@ -94,20 +94,20 @@ private:
   void recognizeDeviceGlobal(VariableInfo &Variable);
   void readDefinitions();
   void readReached(KernelInfo &Kernel, uint32_t Unit) const;
-  kernel_parameter describeParameter(spv::Id Type) const;
+  Parameter describeParameter(spv::Id Type) const;
 
   ModuleIndex Index;
   std::vector<KernelInfo> Kernels;
   std::map<std::string, size_t> ByName;
   std::multimap<spv::Id, size_t> ByFunction;
   std::map<uint32_t, size_t> SpecSizes;
-  std::set<aspect> Declared;
+  std::set<AspectId> Declared;
   std::map<spv::Id, VariableInfo> Variables;
   std::map<std::string_view, spv::Id> VariableNames;
   std::set<spv::Id> WithoutValue;
   bool HasMemoryModel = false, ForeignNotes = false, MayBeSYCL = false;
 };
 
-} // namespace spirv_bridge::runtime::detail
+} // namespace spirv_bridge::core
 
 #endif

@@ -197,7 +197,7 @@ void AspectAnalysis::warnOfMismatches(const CommonOptions &Opts) const {
     spv::AspectMarks Listed = *readMarks(F, DeclaredAspectsName);
     for (const auto &[Which, Ways] : Used)
       if (Ways.contains(Id) && !listsAspect(Listed, Which))
-        Opts.warn(locate(F, "uses aspect '" + to_string(Which) +
+        Opts.warn(locate(F, "uses aspect '" + nameOf(Which) +
                                 "', which its sycl::device_has list leaves "
                                 "out; call chain: " +
                                 describeChain(Ways, Id)));

@@ -6,13 +6,13 @@
 #define SPIRV_BRIDGE_ASPECTS_CODENEEDS_H
 
 #include "Aspects/Marks.h"
-#include "spirv-bridge/runtime/aspect.hpp"
+#include "Binary/AspectId.h"
 
 #include "llvm/ADT/SmallVector.h"
 
 namespace spirv_bridge {
 
-using Aspect = runtime::aspect;
+using Aspect = AspectId;
 /// Without repeats. Real ones hold two or three.
 using AspectList = llvm::SmallVector<Aspect, 4>;
 

@@ -71,7 +71,7 @@ void describeKernel(Entry &Kernel, const Function &F,
     spv::AspectMarks &Used = Kernel.Used ? *Kernel.Used : Kernel.Used.emplace();
     bool InPairs = !Used.empty() && !Used.front().Name.empty();
     if (!listsAspect(Used, Which))
-      Used.push_back({int32_t(Which), InPairs ? to_string(Which) : ""});
+      Used.push_back({int32_t(Which), InPairs ? nameOf(Which) : ""});
   }
   if (auto Sizes = readSizes(F, "reqd_work_group_size"); !Sizes.empty()) {
     Sizes.resize(3, 1);
@@ -166,7 +166,7 @@ void annotateAspects(Module &M, const CommonOptions &Opts) {
   for (Function &F : M) {
     spv::AspectMarks Marks;
     for (Aspect Which : Analysis.required(F))
-      Marks.push_back({int32_t(Which), to_string(Which)});
+      Marks.push_back({int32_t(Which), nameOf(Which)});
     for (const spv::AspectMark &Old :
          readMarks(F, UsedAspectsName).value_or(spv::AspectMarks()))
       if (Old.Number < 0)

@@ -7,8 +7,8 @@
 #ifndef SPIRV_BRIDGE_BINARY_NEEDS_H
 #define SPIRV_BRIDGE_BINARY_NEEDS_H
 
+#include "Binary/AspectId.h"
 #include "Binary/Grammar.h"
-#include "spirv-bridge/runtime/aspect.hpp"
 
 #include <algorithm>
 #include <array>
@@ -28,7 +28,7 @@ enum class Use : uint8_t { Move, Compute };
 struct Rule {
   Values Kind;
   Use AtLeast;
-  runtime::aspect Aspect;
+  AspectId Aspect;
   /// What a module declares for such code.
   spv::Capability Capability;
 
@@ -38,12 +38,10 @@ struct Rule {
 };
 
 inline constexpr std::array<Rule, 4> Rules{{
-    {Half, Use::Compute, runtime::aspect::fp16, spv::Capability::Float16},
-    {Double, Use::Move, runtime::aspect::fp64, spv::Capability::Float64},
-    {ImageOrSampler, Use::Move, runtime::aspect::image,
-     spv::Capability::ImageBasic},
-    {WideAtomic, Use::Move, runtime::aspect::atomic64,
-     spv::Capability::Int64Atomics},
+    {Half, Use::Compute, AspectId::fp16, spv::Capability::Float16},
+    {Double, Use::Move, AspectId::fp64, spv::Capability::Float64},
+    {ImageOrSampler, Use::Move, AspectId::image, spv::Capability::ImageBasic},
+    {WideAtomic, Use::Move, AspectId::atomic64, spv::Capability::Int64Atomics},
 }};
 
 inline Use useOf(spv::Op Opcode) {

@@ -1,11 +1,15 @@
-// A libcuda.so.1 with two devices that run no kernel. It prints what it is
-// asked to do, and fails what the real one would for want of a context. Its
-// "machine code" is the PTX. CUDA_TEST_FAULT makes launches fault, and
-// CUDA_TEST_REFUSAL makes assembling fail.
+// A libcuda.so.1 with two devices. It prints what it is asked to do, and fails
+// what the real one would for want of a context. Its streams run beside the
+// host, and its calls wait where the real ones do. Its "machine code" is the
+// PTX, and it imitates the kernels `add` and `spin` of the runtime's tests.
+//
+// CUDA_TEST_FAULT makes launches fault, CUDA_TEST_REFUSAL makes assembling
+// fail, and CUDA_TEST_TWINS makes the second device like the first.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "CUDA/Driver.h"
+#include "Backends/CUDA/Driver.h"
+#include "Streams.h"
 #include "spirv-bridge/ptx.h"
 
 #include <cuda.h>
@@ -16,11 +20,14 @@
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
+#include <unistd.h>
+#include <vector>
 
 // NOLINTBEGIN(readability-identifier-naming)
-namespace ours = spirv_bridge::runtime::detail::cuda;
+namespace ours = spirv_bridge::core::cuda;
 
 // The back end's declarations agree with NVIDIA's.
 #define X(Name, Theirs, Value) static_assert(ours::Name == CU##Theirs);
@@ -32,6 +39,9 @@ constexpr bool IsAlike = std::is_same_v<Ours, Theirs> ||
 template <class Ours, class Theirs>
 constexpr bool IsAlike<Ours *, Theirs *> =
     IsAlike<Ours, Theirs> || std::is_void_v<Ours>;
+template <>
+constexpr bool IsAlike<const ours::BoxCopy, const CUDA_MEMCPY3D> =
+    sizeof(ours::BoxCopy) == sizeof(CUDA_MEMCPY3D);
 template <class... Ours, class... Theirs>
 constexpr bool matches(int (*)(Ours...), CUresult (*)(Theirs...)) {
   return (IsAlike<Ours, Theirs> && ...);
@@ -43,13 +53,17 @@ SPIRV_BRIDGE_CUDA_FUNCTIONS(X)
 
 struct CUctx_st {
   size_t Stack = 1024;
+  std::vector<std::weak_ptr<Timeline>> Streams;
 };
 struct CUstream_st {
   int Priority;
-  std::atomic<uint32_t *> Gate = nullptr;
-  std::atomic<uint32_t> Opens = 0;
+  std::shared_ptr<Timeline> Line = std::make_shared<Timeline>();
+
+  void finish() const { Line->await(Line->end()); }
 };
 struct CUevent_st {
+  std::shared_ptr<Timeline> Line;
+  size_t Place = 0;
   float Time = 0;
 };
 struct CUlinkState_st {
@@ -70,36 +84,120 @@ static thread_local CUctx_st *Current;
 static std::atomic<CUresult> Sticky;
 static std::atomic<int> Ticks;
 static std::mutex Lock;
-static std::map<CUdeviceptr, CUmemorytype> Memory;
+struct Block {
+  size_t Size;
+  CUmemorytype Type;
+};
+static std::map<CUdeviceptr, Block> Memory;
+static pid_t Process;
 
 static void *at(CUdeviceptr Address) {
   return reinterpret_cast<void *>(Address);
 }
-static CUdeviceptr allocate(size_t Size, CUmemorytype Type) {
+static CUstream createStream(int Priority) {
+  auto *Made = new CUstream_st{Priority};
   const std::scoped_lock Guard(Lock);
-  return Memory.emplace(CUdeviceptr(std::calloc(Size, 1)), Type).first->first;
+  Current->Streams.push_back(Made->Line);
+  return Made;
+}
+static void waitForDevice() {
+  std::unique_lock Guard(Lock);
+  const auto Streams = Current->Streams;
+  Guard.unlock();
+  for (const std::weak_ptr<Timeline> &Each : Streams)
+    if (const auto Line = Each.lock())
+      Line->await(Line->end());
+}
+
+static CUdeviceptr allocate(size_t Size, CUmemorytype Type) {
+  void *Start = std::aligned_alloc(256, (Size + 255) / 256 * 256);
+  std::memset(Start, 0, Size);
+  const std::scoped_lock Guard(Lock);
+  return Memory.emplace(CUdeviceptr(Start), Block{Size, Type}).first->first;
 }
 static CUresult release(CUdeviceptr Address, CUmemorytype Type) {
+  waitForDevice();
   const std::scoped_lock Guard(Lock);
-  if (!Memory.contains(Address) || Memory[Address] != Type)
+  if (!Memory.contains(Address) || Memory[Address].Type != Type)
     return CUDA_ERROR_INVALID_VALUE;
-  Memory.erase(Address);
+  std::printf("free %zu\n", Memory.extract(Address).mapped().Size);
   std::free(at(Address));
   return CUDA_SUCCESS;
 }
-template <class T> static void fill(CUdeviceptr To, T Value, size_t Count) {
-  std::fill_n(static_cast<T *>(at(To)), Count, Value);
+/// Nothing for pageable memory.
+static std::optional<CUmemorytype> typeAt(CUdeviceptr Address) {
+  const std::scoped_lock Guard(Lock);
+  auto Holder = Memory.upper_bound(Address);
+  if (Holder == Memory.begin() ||
+      Address - (--Holder)->first >= Holder->second.Size)
+    return std::nullopt;
+  return Holder->second.Type;
+}
+
+/// Pageable memory is read and written during the call: a small source at once,
+/// and anything else when the stream has come that far.
+static void copy(CUdeviceptr To, CUdeviceptr From, size_t Size,
+                 CUstream Stream) {
+  if (typeAt(To) && typeAt(From)) {
+    Stream->Line->add([=] { std::memmove(at(To), at(From), Size); });
+  } else if (typeAt(To) && Size <= 65536) {
+    Stream->Line->add(
+        [=, Staged = std::string(static_cast<char *>(at(From)), Size)] {
+          std::memcpy(at(To), Staged.data(), Size);
+        });
+  } else {
+    Stream->finish();
+    std::memmove(at(To), at(From), Size);
+  }
+}
+static void copyBox(const CUDA_MEMCPY3D &Box, CUstream Stream) {
+  for (size_t Z = 0; Z < Box.Depth; ++Z)
+    for (size_t Y = 0; Y < Box.Height; ++Y)
+      copy(Box.dstDevice + (((Z * Box.dstHeight) + Y) * Box.dstPitch),
+           Box.srcDevice + (((Z * Box.srcHeight) + Y) * Box.srcPitch),
+           Box.WidthInBytes, Stream);
+}
+template <class T>
+static void fill(CUdeviceptr To, T Value, size_t Count, CUstream Stream) {
+  Stream->Line->add(
+      [=] { std::fill_n(static_cast<T *>(at(To)), Count, Value); });
+}
+
+static void imitate(const CUfunc_st &Function, void **Values, CUstream Stream) {
+  if (Function.Name != "add" && Function.Name != "spin")
+    return;
+  int *Data = *static_cast<int **>(Values[0]);
+  if (Function.Name == "add")
+    Stream->Line->add(
+        [=, Value = *static_cast<int *>(Values[1])] { *Data += Value; });
+  else
+    Stream->Line->add([=] {
+      std::atomic_ref(Data[1]).store(1);
+      while (!std::atomic_ref(Data[0]))
+        std::this_thread::yield();
+    });
+}
+
+static bool isOld(CUdevice Device) {
+  return Device != 0 && !std::getenv("CUDA_TEST_TWINS");
 }
 
 static int attribute(CUdevice_attribute Which, CUdevice Device) {
-  const std::map<int, int> Known = {
-      {ours::MaxThreadsPerBlock, 1024}, {ours::MaxBlockX, 1024},
-      {ours::MaxBlockX + 1, 1024},      {ours::MaxBlockX + 2, 64},
-      {ours::MaxGridX, INT32_MAX},      {ours::MaxGridX + 1, 65535},
-      {ours::MaxGridX + 2, 65535},      {ours::SharedPerBlock, 49152},
-      {ours::SharedOnRequest, 232448},  {ours::WarpSize, 32},
-      {ours::Multiprocessors, 132},     {ours::MapsHostMemory, 1},
-      {ours::ManagesMemory, !Device},   {ours::ArchMajor, Device ? 6 : 9}};
+  const std::map<int, int> Known = {{ours::MaxThreadsPerBlock, 1024},
+                                    {ours::MaxBlockX, 1024},
+                                    {ours::MaxBlockX + 1, 1024},
+                                    {ours::MaxBlockX + 2, 64},
+                                    {ours::MaxGridX, INT32_MAX},
+                                    {ours::MaxGridX + 1, 65535},
+                                    {ours::MaxGridX + 2, 65535},
+                                    {ours::SharedPerBlock, 49152},
+                                    {ours::SharedOnRequest, 232448},
+                                    {ours::WarpSize, 32},
+                                    {ours::Multiprocessors, 132},
+                                    {ours::MapsHostMemory, 1},
+                                    {ours::ManagesMemory, !isOld(Device)},
+                                    {ours::ArchMajor, isOld(Device) ? 6 : 9},
+                                    {ours::MaxPitch, INT32_MAX}};
   return Known.contains(Which) ? Known.at(Which) : 0;
 }
 
@@ -125,8 +223,11 @@ static void printLaunch(const CUfunc_st &Function, void **Values) {
   std::puts("");
 }
 
+// The real driver crashes in a child of fork.
 #define ANYWHERE(Name, Parameters, ...)                                        \
   extern "C" CUresult Name Parameters {                                        \
+    if (Process != 0 && Process != getpid())                                   \
+      std::abort();                                                            \
     __VA_ARGS__;                                                               \
     return CUDA_SUCCESS;                                                       \
   }
@@ -135,7 +236,7 @@ static void printLaunch(const CUfunc_st &Function, void **Values) {
            __VA_ARGS__)
 
 // clang-format off
-ANYWHERE(cuInit, (unsigned), std::setvbuf(stdout, nullptr, _IOLBF, 0))
+ANYWHERE(cuInit, (unsigned), Process = getpid(), std::setvbuf(stdout, nullptr, _IOLBF, 0))
 ANYWHERE(cuDriverGetVersion, (int *Version), *Version = 13000)
 ANYWHERE(cuGetErrorName, (CUresult Status, const char **Name),
          *Name = Status == CUDA_ERROR_ILLEGAL_ADDRESS ? "CUDA_ERROR_ILLEGAL_ADDRESS" : "CUDA_ERROR_OTHER")
@@ -144,7 +245,7 @@ ANYWHERE(cuGetErrorString, (CUresult Status, const char **Words),
 ANYWHERE(cuDeviceGetCount, (int *Count), *Count = std::size(Contexts))
 ANYWHERE(cuDeviceGet, (CUdevice *Device, int Ordinal), *Device = Ordinal)
 ANYWHERE(cuDeviceGetName, (char *Name, int Size, CUdevice Device),
-         std::snprintf(Name, Size, "%s test GPU", Device ? "Old" : "New"))
+         std::snprintf(Name, Size, "%s test GPU", isOld(Device) ? "Old" : "New"))
 ANYWHERE(cuDeviceGetUuid, (CUuuid *Id, CUdevice Device), std::memset(Id, Device, sizeof *Id))
 ANYWHERE(cuDeviceTotalMem, (size_t *Size, CUdevice), *Size = 1 << 30)
 ANYWHERE(cuDeviceGetAttribute, (int *Value, CUdevice_attribute Which, CUdevice Device),
@@ -152,9 +253,8 @@ ANYWHERE(cuDeviceGetAttribute, (int *Value, CUdevice_attribute Which, CUdevice D
 ANYWHERE(cuDevicePrimaryCtxRetain, (CUcontext *Context, CUdevice Device), *Context = &Contexts[Device])
 ANYWHERE(cuCtxGetCurrent, (CUcontext *Context), *Context = Current)
 ANYWHERE(cuCtxSetCurrent, (CUcontext Context), Current = Context)
-IN_CONTEXT(cuCtxSynchronize, (), )
 IN_CONTEXT(cuCtxGetLimit, (size_t *Size, CUlimit), *Size = Current->Stack)
-IN_CONTEXT(cuCtxSetLimit, (CUlimit, size_t Size), std::printf("stack %zu\n", Current->Stack = Size))
+IN_CONTEXT(cuCtxSetLimit, (CUlimit, size_t Size), waitForDevice(), std::printf("stack %zu\n", Current->Stack = Size))
 IN_CONTEXT(cuCtxGetStreamPriorityRange, (int *Lowest, int *Highest), *Lowest = 0, *Highest = -5)
 
 IN_CONTEXT(cuMemAlloc, (CUdeviceptr *Address, size_t Size), *Address = allocate(Size, CU_MEMORYTYPE_DEVICE))
@@ -162,32 +262,31 @@ IN_CONTEXT(cuMemAllocManaged, (CUdeviceptr *Address, size_t Size, unsigned),
            *Address = allocate(Size, CU_MEMORYTYPE_DEVICE))
 IN_CONTEXT(cuMemAllocHost, (void **Address, size_t Size), *Address = at(allocate(Size, CU_MEMORYTYPE_HOST)))
 IN_CONTEXT(cuMemFree, (CUdeviceptr Address), return release(Address, CU_MEMORYTYPE_DEVICE))
-ANYWHERE(cuMemFreeHost, (void *Address), return release(CUdeviceptr(Address), CU_MEMORYTYPE_HOST))
+IN_CONTEXT(cuMemFreeHost, (void *Address), return release(CUdeviceptr(Address), CU_MEMORYTYPE_HOST))
 ANYWHERE(cuPointerGetAttribute, (void *Type, CUpointer_attribute, CUdeviceptr Address),
-         const std::scoped_lock Guard(Lock);
-         if (!Memory.contains(Address)) return CUDA_ERROR_INVALID_VALUE;
-         *static_cast<CUmemorytype *>(Type) = Memory[Address])
-IN_CONTEXT(cuMemcpyAsync, (CUdeviceptr To, CUdeviceptr From, size_t Size, CUstream),
-           std::memmove(at(To), at(From), Size))
-IN_CONTEXT(cuMemsetD8Async, (CUdeviceptr To, unsigned char Value, size_t Count, CUstream), fill(To, Value, Count))
-IN_CONTEXT(cuMemsetD16Async, (CUdeviceptr To, unsigned short Value, size_t Count, CUstream), fill(To, Value, Count))
-IN_CONTEXT(cuMemsetD32Async, (CUdeviceptr To, unsigned Value, size_t Count, CUstream), fill(To, Value, Count))
+         const auto Found = typeAt(Address);
+         if (!Found) return CUDA_ERROR_INVALID_VALUE;
+         *static_cast<CUmemorytype *>(Type) = *Found)
+IN_CONTEXT(cuMemcpyAsync, (CUdeviceptr To, CUdeviceptr From, size_t Size, CUstream On), copy(To, From, Size, On))
+IN_CONTEXT(cuMemcpy3DAsync, (const CUDA_MEMCPY3D *Box, CUstream On), copyBox(*Box, On))
+IN_CONTEXT(cuMemsetD8Async, (CUdeviceptr To, unsigned char Value, size_t Count, CUstream On), fill(To, Value, Count, On))
+IN_CONTEXT(cuMemsetD16Async, (CUdeviceptr To, unsigned short Value, size_t Count, CUstream On), fill(To, Value, Count, On))
+IN_CONTEXT(cuMemsetD32Async, (CUdeviceptr To, unsigned Value, size_t Count, CUstream On), fill(To, Value, Count, On))
 
-IN_CONTEXT(cuStreamCreateWithPriority, (CUstream *Stream, unsigned, int Priority),
-           *Stream = new CUstream_st{Priority})
+IN_CONTEXT(cuStreamCreateWithPriority, (CUstream *Stream, unsigned, int Priority), *Stream = createStream(Priority))
 ANYWHERE(cuStreamDestroy, (CUstream Stream), delete Stream)
-ANYWHERE(cuStreamSynchronize, (CUstream Stream),
-         while (Stream->Gate && std::atomic_ref(*Stream->Gate.load()) < Stream->Opens) std::this_thread::yield();
-         return Sticky)
-IN_CONTEXT(cuStreamWaitEvent, (CUstream Stream, CUevent, unsigned),
-           std::printf("priority %d waits for an event\n", Stream->Priority))
-IN_CONTEXT(cuStreamWaitValue32, (CUstream Stream, CUdeviceptr Address, cuuint32_t Value, unsigned),
-           Stream->Opens = Value; Stream->Gate = static_cast<uint32_t *>(at(Address)))
+ANYWHERE(cuStreamSynchronize, (CUstream Stream), Stream->finish(); return Sticky)
+ANYWHERE(cuStreamQuery, (CUstream Stream),
+         return Stream->Line->hasReached(Stream->Line->end()) ? Sticky.load() : CUDA_ERROR_NOT_READY)
+IN_CONTEXT(cuStreamWaitEvent, (CUstream Stream, CUevent Event, unsigned),
+           std::printf("priority %d waits for an event\n", Stream->Priority);
+           Stream->Line->add([Then = *Event] { Then.Line->await(Then.Place); }))
 IN_CONTEXT(cuEventCreate, (CUevent *Event, unsigned), *Event = new CUevent_st)
-ANYWHERE(cuEventDestroy, (CUevent Event), delete Event)
-IN_CONTEXT(cuEventRecord, (CUevent Event, CUstream), Event->Time = ++Ticks)
-ANYWHERE(cuEventQuery, (CUevent), return CUDA_ERROR_NOT_READY)
-ANYWHERE(cuEventSynchronize, (CUevent), return Sticky)
+IN_CONTEXT(cuEventRecord, (CUevent Event, CUstream Stream),
+           *Event = {Stream->Line, Stream->Line->end(), float(++Ticks)})
+ANYWHERE(cuEventQuery, (CUevent Event),
+         return Event->Line->hasReached(Event->Place) ? Sticky.load() : CUDA_ERROR_NOT_READY)
+ANYWHERE(cuEventSynchronize, (CUevent Event), Event->Line->await(Event->Place); return Sticky)
 ANYWHERE(cuEventElapsedTime, (float *Time, CUevent From, CUevent To), *Time = To->Time - From->Time)
 
 IN_CONTEXT(cuLinkCreate, (unsigned, CUjit_option *, void **Values, CUlinkState *Link),
@@ -202,8 +301,8 @@ IN_CONTEXT(cuLinkComplete, (CUlinkState Link, void **Code, size_t *Size),
            *Code = Link->Code.data(), *Size = Link->Code.size())
 ANYWHERE(cuLinkDestroy, (CUlinkState Link), delete Link)
 IN_CONTEXT(cuModuleLoadData, (CUmodule *Module, const void *Code),
-           *Module = new CUmod_st{static_cast<const char *>(Code)})
-IN_CONTEXT(cuModuleUnload, (CUmodule Module), delete Module)
+           waitForDevice(), *Module = new CUmod_st{static_cast<const char *>(Code)})
+IN_CONTEXT(cuModuleUnload, (CUmodule Module), waitForDevice(); delete Module)
 IN_CONTEXT(cuModuleGetFunction, (CUfunction *Function, CUmodule Module, const char *Name),
            const size_t Start = Module->Code.find(std::string(".entry ") + Name + "(");
            if (Start == std::string::npos) return CUDA_ERROR_NOT_FOUND;
@@ -221,6 +320,7 @@ IN_CONTEXT(cuLaunchKernel, (CUfunction Function, unsigned X, unsigned Y, unsigne
            if (std::getenv("CUDA_TEST_FAULT")) Sticky = CUDA_ERROR_ILLEGAL_ADDRESS;
            std::printf("priority %d launches %s grid %u,%u,%u block %u,%u,%u shared %u:", Stream->Priority,
                        Function->Name.c_str(), X, Y, Z, BX, BY, BZ, Shared);
-           printLaunch(*Function, Values))
+           printLaunch(*Function, Values);
+           imitate(*Function, Values, Stream))
 // clang-format on
 // NOLINTEND(readability-identifier-naming)

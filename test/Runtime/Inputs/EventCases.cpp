@@ -281,8 +281,7 @@ void testSelectedParts(const Modules &Given) {
   EXPECT(*Whole.Sum == 3);
 }
 
-/// The program's command queue carries our commands, in order with earlier
-/// ones.
+/// The driver has all earlier commands when the program gets its handle.
 void testNativeQueue(const Modules &Given) {
   Bench On(device(), Given);
   On.add(1);

@@ -2,7 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Selector.h"
+#include "Core/Selector.h"
 #include "Expect.h"
 
 #include <algorithm>
@@ -11,17 +11,16 @@
 #include <regex>
 #include <set>
 
-using namespace spirv_bridge::runtime;
-using namespace spirv_bridge::runtime::detail;
+using namespace spirv_bridge::core;
 
 namespace {
 
-constexpr backend ZE = backend::ext_oneapi_level_zero, CL = backend::opencl;
-using enum info::device_type;
+constexpr BackendId ZE = BackendId::LevelZero, CL = BackendId::OpenCL;
+using enum DeviceType;
 
 /// G0 has two sub-devices. P0 and P1 are on one platform and C on another.
 constexpr RootDevice Roots[] = {
-    {ZE, 0, gpu}, {ZE, 1, gpu}, {CL, 0, cpu}, {CL, 1, cpu}, {CL, 2, cpu}};
+    {ZE, 0, GPU}, {ZE, 1, GPU}, {CL, 0, CPU}, {CL, 1, CPU}, {CL, 2, CPU}};
 constexpr const char *RootNames[] = {"G0", "G1", "P0", "P1", "C"};
 
 struct Row {
@@ -126,9 +125,9 @@ std::string evaluate(const std::string &Value) try {
   for (size_t I = 0; I < Chosen.UnmatchedTerms.size(); ++I)
     Text += " ?";
   return Text.erase(0, 1);
-} catch (const exception &Error) {
-  EXPECT(Error.code() == errc::invalid);
-  return std::string("error: ") + Error.what();
+} catch (const Error &Cause) {
+  EXPECT(Cause.code() == Fault::InvalidValue);
+  return std::string("error: ") + Cause.what();
 }
 
 void checkTable() {
@@ -152,9 +151,9 @@ void checkTable() {
 class Trial {
 public:
   explicit Trial(unsigned Seed) : Random(Seed) {
-    for (const backend Backend : {ZE, CL})
+    for (const BackendId Backend : {ZE, CL})
       for (uint32_t Index = 0, Count = pick(4); Index < Count; ++Index) {
-        Machine.push_back({Backend, Index, info::device_type(pick(3))});
+        Machine.push_back({Backend, Index, DeviceType(pick(3))});
         grow(name({Machine.size() - 1, {}}), Machine.back().Type, 2);
       }
   }
@@ -192,7 +191,7 @@ public:
 
 private:
   struct Device {
-    info::device_type Type;
+    DeviceType Type;
     uint32_t Parts;
   };
 
@@ -207,7 +206,7 @@ private:
     return Name;
   }
 
-  void grow(const std::string &Name, info::device_type Type, unsigned Depth) {
+  void grow(const std::string &Name, DeviceType Type, unsigned Depth) {
     Devices[Name] = {Type, Depth == 0 ? 0 : pick(4)};
     for (uint32_t Part = 0; Part < Devices[Name].Parts; ++Part)
       grow(Name + "." + std::to_string(Part), Type, Depth - 1);
@@ -245,7 +244,7 @@ private:
         Pattern += (Level > 0 ? "." : "") + Token;
       }
       for (const auto &[Name, Is] : Devices)
-        if ((Type >= 3 || Is.Type == info::device_type(Type)) &&
+        if ((Type >= 3 || Is.Type == DeviceType(Type)) &&
             std::ranges::equal(Pattern, Name, [](char P, char N) {
               return P == '*' || P == N;
             }))

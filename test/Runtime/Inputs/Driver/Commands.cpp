@@ -1,4 +1,4 @@
-// The test driver's command lists, queues and events. A command runs only when
+// The test driver's command lists and events. A command runs only when
 // the host waits for it or for one that is ordered after it, and in the thread
 // that waits. So a missing wait or a missing dependency shows.
 //
@@ -27,7 +27,6 @@ struct Pool {
 };
 struct Event {
   Pool From;
-  /// Null if the host is to signal it.
   CommandPtr Producer;
   unsigned Waiters = 0;
   bool Signalled = false;
@@ -46,7 +45,6 @@ using Sequence = std::vector<CommandPtr>;
 struct List {
   ze_context_handle_t Context;
   const Device *Target;
-  bool Immediate = false, Closed = false;
   Sequence Commands;
 };
 
@@ -123,10 +121,7 @@ ze_result_t append(ze_command_list_handle_t Handle, ze_event_handle_t Done,
             "an event is used again without a reset");
     Next->Done->Producer = Next;
   }
-  if (Into.Immediate)
-    enqueue(Into.Commands, Next);
-  else
-    Into.Commands.push_back(Next);
+  enqueue(Into.Commands, Next);
   return Success;
 }
 
@@ -159,12 +154,6 @@ DRIVER_TABLE(Event, ze_event_dditable_t) {
   Table.pfnCreate = [](auto From, auto *, auto *Out) {
     return create(Out, Event{as<Pool>(From)});
   };
-  Table.pfnHostSignal = [](auto Handle) {
-    const Guard Held(Lock);
-    as<Event>(Handle).Signalled = true;
-    Progress.notify_all();
-    return Success;
-  };
   Table.pfnHostSynchronize = [](auto Handle, auto) {
     Guard Held(Lock);
     const Event &Wanted = as<Event>(Handle);
@@ -194,26 +183,17 @@ DRIVER_TABLE(Event, ze_event_dditable_t) {
 }
 
 DRIVER_TABLE(CommandList, ze_command_list_dditable_t) {
-  Table.pfnCreate = [](auto Context, auto Target, auto *Wanted, auto *Out) {
-    record("zeCommandListCreate takes 1 MiB");
-    require(Wanted->commandQueueGroupOrdinal == ComputeGroup,
-            "the list cannot compute");
-    return create(Out, List{Context, &deviceOf(Target)});
-  };
   Table.pfnCreateImmediate = [](auto Context, auto Target, auto *Wanted,
                                 auto *Out) {
     record("zeCommandListCreateImmediate " + describe(Target, *Wanted));
-    return create(Out, List{Context, &deviceOf(Target), true});
+    require(Wanted->ordinal == ComputeGroup, "the list cannot compute");
+    return create(Out, List{Context, &deviceOf(Target)});
   };
   Table.pfnDestroy = [](auto Handle) {
     const Guard Held(Lock);
     require(std::ranges::all_of(as<List>(Handle).Commands, &Command::Finished),
             "a list is destroyed before it has run");
     return destroy<List>(Handle);
-  };
-  Table.pfnClose = [](auto Handle) {
-    as<List>(Handle).Closed = true;
-    return Success;
   };
   Table.pfnAppendBarrier = [](auto Handle, auto Done, auto Count, auto *After) {
     return append(Handle, Done, Count, After);
@@ -238,29 +218,5 @@ DRIVER_TABLE(CommandList, ze_command_list_dditable_t) {
     const List &Into = as<List>(Handle);
     return append(Handle, Done, Count, After,
                   prepareLaunch(Kernel, *Groups, Into.Context, *Into.Target));
-  };
-}
-
-DRIVER_TABLE(CommandQueue, ze_command_queue_dditable_t) {
-  Table.pfnCreate = [](auto, auto Target, auto *Wanted, auto *Out) {
-    record("zeCommandQueueCreate " + describe(Target, *Wanted));
-    return create<Sequence>(Out);
-  };
-  Table.pfnDestroy = [](auto Handle) { return destroy<Sequence>(Handle); };
-  Table.pfnExecuteCommandLists = [](auto Handle, auto Count, auto *Lists,
-                                    auto) {
-    const Guard Held(Lock);
-    for (uint32_t I = 0; I < Count; ++I) {
-      require(as<List>(Lists[I]).Closed, "an open list is executed");
-      for (const CommandPtr &Each : as<List>(Lists[I]).Commands)
-        enqueue(as<Sequence>(Handle), Each);
-    }
-    return Success;
-  };
-  Table.pfnSynchronize = [](auto Handle, auto) {
-    Guard Held(Lock);
-    for (const CommandPtr &Each : Sequence(as<Sequence>(Handle)))
-      run(Each, Held);
-    return Success;
   };
 }

@@ -11,7 +11,7 @@
 
 // clang-format off
 EMPTY(ze, DeviceExp) EMPTY(ze, Image) EMPTY(ze, ImageExp) EMPTY(ze, Fence)
-EMPTY(ze, EventExp) EMPTY(ze, Sampler)
+EMPTY(ze, EventExp) EMPTY(ze, Sampler) EMPTY(ze, CommandQueue)
 EMPTY(ze, PhysicalMem) EMPTY(ze, VirtualMem) EMPTY(ze, FabricVertexExp)
 EMPTY(ze, FabricEdgeExp)
 

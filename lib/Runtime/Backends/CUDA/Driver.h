@@ -1,0 +1,146 @@
+// As much of CUDA's driver interface as the back end calls, so that it builds
+// without NVIDIA's headers. The test driver holds it to them.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPIRV_BRIDGE_RUNTIME_BACKENDS_CUDA_DRIVER_H
+#define SPIRV_BRIDGE_RUNTIME_BACKENDS_CUDA_DRIVER_H
+
+#include <cstddef>
+#include <cstdint>
+
+// NOLINTBEGIN(readability-identifier-naming)
+struct CUctx_st;
+struct CUevent_st;
+struct CUfunc_st;
+struct CUlinkState_st;
+struct CUmod_st;
+struct CUstream_st;
+// NOLINTEND(readability-identifier-naming)
+
+namespace spirv_bridge::core::cuda {
+
+using Address = unsigned long long;
+
+/// CUDA_MEMCPY3D.
+struct BoxCopy {
+  struct Side {
+    size_t X = 0, Y = 0, Z = 0, Level = 0;
+    int MemoryType = 0;
+    const void *Host = nullptr;
+    Address Device = 0;
+    void *Array = nullptr, *Reserved = nullptr;
+    size_t Pitch = 0, Height = 0;
+  };
+  Side From, To;
+  size_t Width = 0, Height = 0, Depth = 0;
+};
+
+// clang-format off
+/// Our name, the header's without its prefix, and the value.
+#define SPIRV_BRIDGE_CUDA_CONSTANTS(X)                                         \
+  X(Success, DA_SUCCESS, 0)                                                    \
+  X(OutOfMemory, DA_ERROR_OUT_OF_MEMORY, 2)                                    \
+  X(NotReady, DA_ERROR_NOT_READY, 600)                                         \
+  X(MaxThreadsPerBlock, _DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)            \
+  X(MaxBlockX, _DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 2)                           \
+  X(MaxGridX, _DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, 5)                             \
+  X(SharedPerBlock, _DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, 8)          \
+  X(WarpSize, _DEVICE_ATTRIBUTE_WARP_SIZE, 10)                                 \
+  X(ClockKHz, _DEVICE_ATTRIBUTE_CLOCK_RATE, 13)                                \
+  X(Multiprocessors, _DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)               \
+  X(MapsHostMemory, _DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY, 19)                 \
+  X(MaxPitch, _DEVICE_ATTRIBUTE_MAX_PITCH, 11)                                 \
+  X(PCIBus, _DEVICE_ATTRIBUTE_PCI_BUS_ID, 33)                                  \
+  X(PCIDevice, _DEVICE_ATTRIBUTE_PCI_DEVICE_ID, 34)                            \
+  X(MemoryClockKHz, _DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 36)                   \
+  X(MemoryBusWidth, _DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 37)             \
+  X(PCIDomain, _DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, 50)                            \
+  X(ArchMajor, _DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                 \
+  X(ArchMinor, _DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                 \
+  X(ManagesMemory, _DEVICE_ATTRIBUTE_MANAGED_MEMORY, 83)                       \
+  X(HostAtomics, _DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED, 86)           \
+  X(ReachesPageable, _DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, 88)             \
+  X(ConcurrentManaged, _DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, 89)        \
+  X(SharedOnRequest, _DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)  \
+  X(KernelMaxThreads, _FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                \
+  X(KernelStaticShared, _FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                  \
+  X(KernelPrivate, _FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                        \
+  X(KernelMaxDynamicShared, _FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)  \
+  X(StackLimit, _LIMIT_STACK_SIZE, 0)                                          \
+  X(NonBlockingStream, _STREAM_NON_BLOCKING, 1)                                \
+  X(UntimedEvent, _EVENT_DISABLE_TIMING, 2)                                    \
+  X(AttachGlobally, _MEM_ATTACH_GLOBAL, 1)                                     \
+  X(PointerMemoryType, _POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                      \
+  X(UnifiedMemory, _MEMORYTYPE_UNIFIED, 4)                                     \
+  X(InputIsPTX, _JIT_INPUT_PTX, 1)                                             \
+  X(ErrorLog, _JIT_ERROR_LOG_BUFFER, 5)                                        \
+  X(ErrorLogSize, _JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)
+
+/// The name, the symbol's suffix, and the parameters. Enumerations are ints.
+#define SPIRV_BRIDGE_CUDA_FUNCTIONS(X)                                         \
+  X(Init, , unsigned)                                                          \
+  X(DriverGetVersion, , int *)                                                 \
+  X(GetErrorName, , int, const char **)                                        \
+  X(GetErrorString, , int, const char **)                                      \
+  X(DeviceGetCount, , int *)                                                   \
+  X(DeviceGet, , int *, int)                                                   \
+  X(DeviceGetName, , char *, int, int)                                         \
+  X(DeviceGetUuid, _v2, void *, int)                                           \
+  X(DeviceTotalMem, _v2, size_t *, int)                                        \
+  X(DeviceGetAttribute, , int *, int, int)                                     \
+  X(DevicePrimaryCtxRetain, , CUctx_st **, int)                                \
+  X(CtxGetCurrent, , CUctx_st **)                                              \
+  X(CtxSetCurrent, , CUctx_st *)                                               \
+  X(CtxGetLimit, , size_t *, int)                                              \
+  X(CtxSetLimit, , int, size_t)                                                \
+  X(CtxGetStreamPriorityRange, , int *, int *)                                 \
+  X(MemAlloc, _v2, Address *, size_t)                                          \
+  X(MemAllocHost, _v2, void **, size_t)                                        \
+  X(MemAllocManaged, , Address *, size_t, unsigned)                            \
+  X(MemFree, _v2, Address)                                                     \
+  X(MemFreeHost, , void *)                                                     \
+  X(PointerGetAttribute, , void *, int, Address)                               \
+  X(MemcpyAsync, , Address, Address, size_t, CUstream_st *)                    \
+  X(Memcpy3DAsync, _v2, const BoxCopy *, CUstream_st *)                        \
+  X(MemsetD8Async, , Address, unsigned char, size_t, CUstream_st *)            \
+  X(MemsetD16Async, , Address, unsigned short, size_t, CUstream_st *)          \
+  X(MemsetD32Async, , Address, unsigned, size_t, CUstream_st *)                \
+  X(StreamCreateWithPriority, , CUstream_st **, unsigned, int)                 \
+  X(StreamDestroy, _v2, CUstream_st *)                                         \
+  X(StreamSynchronize, , CUstream_st *)                                        \
+  X(StreamWaitEvent, , CUstream_st *, CUevent_st *, unsigned)                  \
+  X(StreamQuery, , CUstream_st *)                                              \
+  X(EventCreate, , CUevent_st **, unsigned)                                    \
+  X(EventRecord, , CUevent_st *, CUstream_st *)                                \
+  X(EventQuery, , CUevent_st *)                                                \
+  X(EventSynchronize, , CUevent_st *)                                          \
+  X(EventElapsedTime, , float *, CUevent_st *, CUevent_st *)                   \
+  X(LinkCreate, _v2, unsigned, int *, void **, CUlinkState_st **)              \
+  X(LinkAddData, _v2, CUlinkState_st *, int, void *, size_t, const char *,     \
+    unsigned, int *, void **)                                                  \
+  X(LinkComplete, , CUlinkState_st *, void **, size_t *)                       \
+  X(LinkDestroy, , CUlinkState_st *)                                           \
+  X(ModuleLoadData, , CUmod_st **, const void *)                               \
+  X(ModuleUnload, , CUmod_st *)                                                \
+  X(ModuleGetFunction, , CUfunc_st **, CUmod_st *, const char *)               \
+  X(ModuleGetGlobal, _v2, Address *, size_t *, CUmod_st *, const char *)       \
+  X(FuncGetAttribute, , int *, int, CUfunc_st *)                               \
+  X(FuncSetAttribute, , CUfunc_st *, int, int)                                 \
+  X(LaunchKernel, , CUfunc_st *, unsigned, unsigned, unsigned, unsigned,       \
+    unsigned, unsigned, unsigned, CUstream_st *, void **, void **)
+// clang-format on
+
+#define X(Name, Theirs, Value) constexpr int Name = Value;
+SPIRV_BRIDGE_CUDA_CONSTANTS(X)
+#undef X
+
+struct Api {
+#define X(Name, Suffix, ...) int (*Name)(__VA_ARGS__) = nullptr;
+  SPIRV_BRIDGE_CUDA_FUNCTIONS(X)
+#undef X
+};
+
+} // namespace spirv_bridge::core::cuda
+
+#endif // SPIRV_BRIDGE_RUNTIME_BACKENDS_CUDA_DRIVER_H

@@ -1,0 +1,170 @@
+// Gives commands to the driver, and waits for them. HeldCommands.cpp has the
+// path of those that cannot go at once.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Core/CommandEvent.h"
+#include "Core/Process.h"
+
+#include <algorithm>
+
+namespace spirv_bridge::core {
+
+Queue::Queue(ContextPtr Home, DevicePtr Target, const QueueOptions &Options)
+    : Home(std::move(Home)), Target(std::move(Target)), Options(Options),
+      Native(this->Target->native().createQueue(Options)) {}
+
+Queue::~Queue() {
+  try {
+    if (Completed != Issued && !driversAreGone())
+      Native->wait();
+  } catch (const std::exception &) {
+    // Nobody is left who asked about these commands.
+    Completed = Issued;
+  }
+  keepIfDriversAreGone(Native);
+}
+
+/// A driver can wait for a command as soon as it has it.
+EventStatus Queue::statusNeeded(Event &Dependency, bool OnHost) const {
+  const CommandEvent *Other = Dependency.asCommand();
+  const bool DriverWaits =
+      Other && (Other->Owner.get() == this ||
+                (!OnHost && Native->sharesEventsWith(*Other->Owner->Native)));
+  return DriverWaits ? EventStatus::Submitted : EventStatus::Complete;
+}
+
+bool Queue::areMet(Dependencies After) {
+  return std::ranges::all_of(After, [&](const EventPtr &Each) {
+    return Each->hasReached(statusNeeded(*Each, /*OnHost=*/false));
+  });
+}
+
+std::vector<NativeEventPtr>
+Queue::unfinishedOfOthers(Dependencies After) const {
+  std::vector<NativeEventPtr> Found;
+  for (const EventPtr &Each : After)
+    if (CommandEvent *Other = Each->asCommand();
+        Other && Other->Owner.get() != this &&
+        Native->sharesEventsWith(*Other->Owner->Native))
+      if (NativeEventPtr End = Other->nativeIfUnfinished())
+        Found.push_back(std::move(End));
+  return Found;
+}
+
+NativeEvents Queue::issue(const Command &Work,
+                          std::span<const NativeEventPtr> After) {
+  for (const NativeEventPtr &Each : After)
+    Native->waitFor(Each);
+  NativeEvents Events = Work.issue(*Native);
+  if (Options.Profiling && !Events.Last)
+    Events.Last = Native->mark();
+  return Events;
+}
+
+void Queue::markNewest() {
+  if (const auto Previous = Newest.lock(); Previous && Completed != Issued)
+    Previous->marked();
+}
+
+void Queue::recordIssued(const std::shared_ptr<CommandEvent> &Done,
+                         NativeEvents Events) {
+  Done->Number = ++Issued;
+  Done->Native = std::move(Events);
+  Newest = Done;
+}
+
+EventPtr Queue::submit(Dependencies After, const Command &Work,
+                       Ordering Place) {
+  refuseInForkedChild();
+  auto Done = std::make_shared<CommandEvent>(shared_from_this());
+  const bool OnHost = Work.runsOnHost(*Native);
+  if (!OnHost && areMet(After)) {
+    const std::vector<NativeEventPtr> Others = unfinishedOfOthers(After);
+    const std::scoped_lock Locked(Lock);
+    if (Holding.empty() && !Unreported) {
+      markNewest();
+      try {
+        recordIssued(Done, issue(Work, Others));
+      } catch (...) {
+        // The driver may have taken a part of it, which wait() must cover.
+        recordIssued(Done, {});
+        throw;
+      }
+      return Done;
+    }
+  }
+  hold(Done, After, Work, Place, OnHost);
+  return Done;
+}
+
+void Queue::noteComplete(uint64_t Number) {
+  Completed = std::max(Completed, Number);
+  if (!Watched.empty() && Watched.begin()->first <= Completed)
+    WorkerNeeded.notify_one();
+}
+
+void Queue::waitForDriver(Guard &Locked) {
+  const uint64_t Number = Issued;
+  if (Completed == Number && (!IsExposed || driversAreGone()))
+    return;
+  {
+    const Unlocked Meanwhile(Locked);
+    Native->wait();
+  }
+  noteComplete(Number);
+}
+
+void Queue::wait() {
+  if (isForkedChild())
+    return;
+  Guard Locked(Lock);
+  helpWithAll(Locked);
+  waitForDriver(Locked);
+  if (Unreported)
+    std::rethrow_exception(std::exchange(Unreported, nullptr));
+}
+
+void Queue::drain() {
+  if (isForkedChild())
+    return;
+  Guard Locked(Lock);
+  helpWithAll(Locked, /*UnlessBlocked=*/HostEvent::anyIsUnset());
+  waitForDriver(Locked);
+}
+
+void *Queue::nativeHandle() {
+  refuseInForkedChild();
+  Guard Locked(Lock);
+  helpWithAll(Locked);
+  IsExposed = true;
+  return Native->handle();
+}
+
+EventPtr Queue::lastSubmitted() {
+  const std::scoped_lock Locked(Lock);
+  return newestUnfinished();
+}
+
+std::shared_ptr<CommandEvent> Queue::newestUnfinished() {
+  if (Completed == Issued)
+    return nullptr;
+  std::shared_ptr<CommandEvent> Last = Newest.lock();
+  if (!Last) {
+    Newest = Last = std::make_shared<CommandEvent>(shared_from_this());
+    Last->Number = Issued;
+  }
+  return Last;
+}
+
+void Queue::close() {
+  if (driversAreGone())
+    return;
+  // A watched event keeps the queue alive, and so does each held command.
+  afterAll(unfinished(), [] {});
+  const std::scoped_lock Locked(Lock);
+  IsClosed = true;
+  WorkerNeeded.notify_one();
+}
+
+} // namespace spirv_bridge::core
