@@ -25,8 +25,9 @@ def main():
     shutil.rmtree(kit, ignore_errors=True)
     shutil.copytree(ROOT / "include/spirv-bridge/runtime", kit / "include/spirv-bridge/runtime")
     for folder, files in {
-        "bin": [build / "bin" / name for name in ["spirv-device", "spirv-to-ptx", "example-scratch"]]
-        + [build / "test/CUDA/bin/gpu-test"],
+        "bin": [build / "bin" / name for name in ["llvm-spirv", "spirv-device", "spirv-to-ptx", "example-scratch"]]
+        + [build / "test/CUDA/bin" / name for name in ["gpu-test", "work-group-launcher"]],
+        "generator": ROOT.glob("test/Fuzz/WorkGroups/*.py"),
         "lib": [*build.glob("lib/libspirv-bridge-runtime.so*"), *build.glob("lib/libspirv-bridge-ptx.so*")],
         ".": [BENCH / "bench.cu", BENCH / "kernels.cuh", ROOT / "examples/scratch.h"],
     }.items():

@@ -5,6 +5,9 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/CUDA/bin)
 add_executable(gpu-test Inputs/GPUTest.cpp)
 target_link_libraries(gpu-test PRIVATE SPIRVBridgeRuntime)
 
+add_executable(work-group-launcher ../Fuzz/WorkGroups/Launcher.cpp)
+target_link_libraries(work-group-launcher PRIVATE SPIRVBridgeRuntime)
+
 add_executable(cuda-calls Inputs/Calls.cpp)
 target_link_libraries(cuda-calls PRIVATE SPIRVBridgeRuntime)
 

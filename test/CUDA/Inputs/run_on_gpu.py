@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs the tests that need an NVIDIA GPU, from the folder that `./dev gpu-kit` makes.
 
-usage: run.py [tests] [launches] [sanitizer] [bench]      (all by default)
+usage: run.py [tests] [launches] [generated] [sanitizer] [bench]      (all by default)
 
 The sanitizer is skipped without compute-sanitizer on PATH, and the benchmark without nvcc.
 Anything that is missing from the folder is a failure.
@@ -100,6 +100,10 @@ def launches():
             record(*result)
 
 
+def generated():
+    run([sys.executable, "generator/check.py", "findings", "--kernels", "3000"], show=True)
+
+
 def sanitizer():
     if not is_installed("compute-sanitizer"):
         return
@@ -125,7 +129,7 @@ def bench():
 
 
 def main():
-    parts = {part.__name__: part for part in [tests, launches, sanitizer, bench]}
+    parts = {part.__name__: part for part in [tests, launches, generated, sanitizer, bench]}
     if set(sys.argv[1:]) - set(parts):
         sys.exit(__doc__)
     here = Path(__file__).resolve().parent
