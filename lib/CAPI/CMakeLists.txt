@@ -1,7 +1,4 @@
-# What a kernel requires is the runtime's answer, from the part of it that knows
-# no device.
-file(GLOB ModuleInfo CONFIGURE_DEPENDS ../Runtime/Module/*.cpp)
-add_library(SPIRVBridgeC SHARED CAPI.cpp Job.cpp Result.cpp ${ModuleInfo})
+add_library(SPIRVBridgeC SHARED CAPI.cpp Job.cpp Result.cpp)
 add_library(SPIRVBridge::SPIRVBridgeC ALIAS SPIRVBridgeC)
 set_target_properties(SPIRVBridgeC PROPERTIES
   OUTPUT_NAME spirv-bridge
@@ -9,7 +6,7 @@ set_target_properties(SPIRVBridgeC PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR})
 set_source_files_properties(CAPI.cpp PROPERTIES
   COMPILE_DEFINITIONS SPIRV_BRIDGE_VERSION="${PROJECT_VERSION}")
-target_include_directories(SPIRVBridgeC PRIVATE ../Runtime INTERFACE
+target_include_directories(SPIRVBridgeC INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(SPIRVBridgeC PRIVATE SPIRVBridgeCommandLine)

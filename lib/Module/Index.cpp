@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Module/Index.h"
+#include "Binary/Constructors.h"
 
 #include <algorithm>
 #include <utility>
@@ -204,6 +205,21 @@ void Index::listSymbols() {
   std::ranges::sort(Symbols, {}, [&](const Symbol &Each) {
     return std::pair(Each.Name, unitOf(Each.Target));
   });
+}
+
+std::vector<Instruction> Index::startAndEndKernels() const {
+  std::set<Id> ByMode;
+  for (const Instruction Inst : Statements)
+    if (isExecutionMode(Inst.opcode()) && Inst.size() > 2 &&
+        (ExecutionMode(Inst[2]) == ExecutionMode::Initializer ||
+         ExecutionMode(Inst[2]) == ExecutionMode::Finalizer))
+      ByMode.insert(Inst[1]);
+  std::vector<Instruction> Found;
+  for (const Instruction Entry : EntryPoints)
+    if (ByMode.contains(Entry[2]) || isInitializerName(Entry.string(3)) ||
+        Entry.string(3).starts_with(FinalizerPrefix))
+      Found.push_back(Entry);
+  return Found;
 }
 
 std::span<const Symbol> Index::symbols(std::string_view Name) const {

@@ -87,6 +87,8 @@ public:
   /// The instructions outside all units: modes, names, decorations and so on.
   std::span<const Instruction> statements() const { return Statements; }
   std::span<const Instruction> entryPoints() const { return EntryPoints; }
+  /// The entry points that run when the module is loaded or unloaded.
+  std::vector<Instruction> startAndEndKernels() const;
   /// The ids that have a known kind of linkage, by name.
   std::span<const Symbol> symbols() const { return Symbols; }
   std::span<const Symbol> symbols(std::string_view Name) const;

@@ -26,14 +26,6 @@ constexpr bool isExecutionMode(Op Opcode) {
   return Opcode == Op::ExecutionMode || Opcode == Op::ExecutionModeId;
 }
 
-/// Whether Inst is the mode of a kernel that runs when its module is loaded or
-/// unloaded.
-inline bool runsAtStartOrEnd(Instruction Inst) {
-  return isExecutionMode(Inst.opcode()) &&
-         (ExecutionMode(Inst[2]) == ExecutionMode::Initializer ||
-          ExecutionMode(Inst[2]) == ExecutionMode::Finalizer);
-}
-
 constexpr bool appliesGroup(Op Opcode) {
   return Opcode == Op::GroupDecorate || Opcode == Op::GroupMemberDecorate;
 }

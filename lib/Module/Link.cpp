@@ -413,16 +413,9 @@ void Linker::copyFunction(Part &In, const Unit &Function) {
     });
 }
 
-/// And the name. Groups are spelt out, as some of their targets may be gone.
+/// Groups are spelt out, as some of their targets may be gone.
 void Linker::copyDecorations(Ref From, Id To) {
   Part &In = *From.In;
-  const auto Renamed = In.NewNames.find(From.Name);
-  if (const std::string_view Name = Renamed == In.NewNames.end()
-                                        ? In.Module.name(From.Name)
-                                        : Renamed->second;
-      !Name.empty())
-    Sections[Names].write(Op::Name, To, Name);
-
   for (const AppliedDecoration &D : In.Module.allDecorations(From.Name)) {
     if (D.Kind == Decoration::LinkageAttributes) {
       std::optional<Symbol> Linkage = In.Module.linkage(From.Name);
@@ -487,8 +480,13 @@ void Linker::copyStatement(Part &In, Instruction Inst) {
     return copyOnce(Sources, renumber(In, Inst));
   case Op::ModuleProcessed:
     return copyOnce(Processes, renumber(In, Inst));
+  case Op::Name:
   case Op::MemberName:
-    if (In.fate(Inst[1]) != Fate::Replaced)
+    if (!In.NewIds.lookup(Inst[1]) || In.fate(Inst[1]) == Fate::Replaced)
+      return;
+    if (const auto New = In.NewNames.find(Inst[1]); New != In.NewNames.end())
+      Sections[Names].write(Op::Name, map({&In, Inst[1]}), New->second);
+    else
       Sections[Names].append(renumber(In, Inst));
     return;
   default:

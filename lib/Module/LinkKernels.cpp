@@ -63,6 +63,9 @@ Id Linker::writeWrapper(Ref Function, std::string_view Name) {
     Out.write(Op::FunctionParameter, map(Function.beside(Each[1])),
               Arguments.back());
     copyDecorations(Function.beside(Each[2]), Arguments.back());
+    if (const std::string_view Own = Function.module().name(Each[2]);
+        !Own.empty())
+      Sections[Names].write(Op::Name, Arguments.back(), Own);
   }
   Out.write(Op::Label, newId());
   Out.write(Op::FunctionCall, Void, newId(), map(Function), Arguments);

@@ -78,9 +78,8 @@ void Linker::collectSymbols(Part &In) {
 
   // Nothing calls these kernels by name, so their names may repeat.
   std::unordered_set<Id> Automatic;
-  for (const Instruction Inst : Module.statements())
-    if (runsAtStartOrEnd(Inst))
-      Automatic.insert(Inst[1]);
+  for (const Instruction Entry : Module.startAndEndKernels())
+    Automatic.insert(Entry[2]);
   // A kernel defines its name, unless it only wraps a function that does.
   for (const Instruction Entry : Module.entryPoints())
     Module.locate(Entry, [&] {

@@ -84,9 +84,7 @@ void Slicer::Closure::keepStrings(std::string_view Name) {
 
 void Slicer::Closure::followStatement(Instruction Inst) {
   if (Inst.opcode() == Op::EntryPoint) {
-    const std::string_view Name = Inst.string(3);
-    keepStrings(Name);
-    keepStrings(Name.substr(0, Name.find('.')));
+    keepStrings(Inst.string(3));
     keepLinked(Inst[2], isExecutionMode);
   }
   // These list more than the slice may use.
@@ -163,9 +161,8 @@ bool Slicer::hasKernel(std::string_view Name) const {
 ModuleSlice Slicer::cut(std::span<const std::string_view> Kernels,
                         Notes WithNotes, std::span<const Id> Roots) const {
   Closure Wanted(*this, WithNotes);
-  for (const auto *Always : {&Common, &StartAndEndKernels})
-    for (const Instruction Inst : *Always)
-      Module.locate(Inst, [&] { Wanted.keep(Inst); });
+  for (const Instruction Inst : Common)
+    Module.locate(Inst, [&] { Wanted.keep(Inst); });
   for (const std::span<const Id> Ids : {Roots, std::span(StartAndEndLists)})
     for (const Id Name : Ids)
       Wanted.reach(Name);

@@ -62,13 +62,6 @@ public:
   /// What one function reaches, and nothing else. This is no whole module.
   ModuleSlice reachedFrom(Id Function) const;
 
-  /// The entry points with the mode Initializer or Finalizer.
-  std::span<const Instruction> startAndEndKernels() const {
-    return StartAndEndKernels;
-  }
-  /// The variables that list constructors and destructors.
-  std::span<const Id> startAndEndLists() const { return StartAndEndLists; }
-
 private:
   class Closure;
 
@@ -90,8 +83,10 @@ private:
   IdMap<uint32_t> LastLinks;
   std::vector<Link> Links;
   /// What every slice has.
-  std::vector<Instruction> Common, StartAndEndKernels;
+  std::vector<Instruction> Common;
+  /// The variables that list constructors and destructors.
   std::vector<Id> StartAndEndLists;
+  bool HasOwnString = false;
   /// The entry points of a name, and the strings that say something about it.
   std::unordered_map<std::string_view, std::vector<Instruction>> Mentions;
 };

@@ -4,6 +4,7 @@
 
 #include "Binary/DeviceGlobals.h"
 #include "Binary/Requirements.h"
+#include "Module/ArgumentTypes.h"
 #include "Module/Slicer.h"
 
 #include <algorithm>
@@ -13,7 +14,8 @@
 namespace spirv_bridge::spv {
 
 Slicer::Slicer(std::string_view Bytes)
-    : Module(Bytes), LastLinks(Module.binary()) {
+    : Module(Bytes), LastLinks(Module.binary()),
+      Common(Module.startAndEndKernels()) {
   for (const Instruction Inst : Module.statements())
     Module.locate(Inst, [&] { linkStatement(Inst); });
   for (const Unit &Each : Module.units())
@@ -40,12 +42,6 @@ void Slicer::linkStatement(Instruction Inst) {
   keepWith(Subject, Inst);
   if (Opcode == Op::EntryPoint)
     Mentions[Inst.string(3)].push_back(Inst);
-  if (!runsAtStartOrEnd(Inst))
-    return;
-  for (uint32_t Next = LastLinks[Subject]; Next;
-       Next = Links[Next - 1].Previous)
-    if (Links[Next - 1].Inst.opcode() == Op::EntryPoint)
-      StartAndEndKernels.push_back(Links[Next - 1].Inst);
 }
 
 void Slicer::linkUnit(const Unit &Each) {
@@ -73,11 +69,11 @@ void Slicer::linkString(Instruction Inst) {
   auto MentionAtEnd = [&](const std::string &Name) {
     Mentions[Text.substr(Text.size() - Name.size())].push_back(Inst);
   };
-  if (Text.starts_with("kernel_arg_type")) {
-    // The kernel's name follows the first dot, and may have dots itself.
-    const std::string_view Rest = Text.substr(Text.find('.') + 1);
-    return Mentions[Rest.substr(0, Rest.find('.'))].push_back(Inst);
-  }
+  for (const ArgumentTypes &Said : readingsOf(Text))
+    Mentions[Said.Kernel].push_back(Inst);
+  // Any one of our strings shows who wrote the module.
+  if (Text.starts_with("spirv-bridge.") && !std::exchange(HasOwnString, true))
+    Common.push_back(Inst);
   if (requirementsVersion(Text) == RequirementsVersion)
     if (const RequirementsEntry Entry = parseRequirements(Text);
         Entry.Kind != RequirementsEntry::Subject::Type)

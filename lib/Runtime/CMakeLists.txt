@@ -4,7 +4,7 @@ find_path(LEVEL_ZERO_INCLUDE_DIR level_zero/ze_api.h)
 find_package(Threads REQUIRED)
 
 # The core and the back ends, which both interfaces are built on.
-file(GLOB CoreSources CONFIGURE_DEPENDS Core/*.cpp Module/*.cpp Backends/*.cpp
+file(GLOB CoreSources CONFIGURE_DEPENDS Core/*.cpp Backends/*.cpp
   Backends/CUDA/*.cpp Backends/OpenCL/*.cpp)
 add_library(SPIRVBridgeRuntimeCore OBJECT ${CoreSources})
 set_target_properties(SPIRVBridgeRuntimeCore PROPERTIES

@@ -11,7 +11,7 @@ foreach(Library SPIRVBridge SPIRVBridgeBinary SPIRVBridgeRuntimeCore)
   target_link_options(${Library} INTERFACE ${Sanitize})
 endforeach()
 
-set(WithoutLLVM Requirements RuntimeModule Selector)
+set(WithoutLLVM Linker Requirements RuntimeModule Selector)
 add_custom_target(fuzzers)
 file(GLOB Fuzzers CONFIGURE_DEPENDS *.cpp)
 foreach(Source ${Fuzzers})

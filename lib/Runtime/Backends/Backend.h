@@ -22,6 +22,17 @@ constexpr uint32_t IntelVendorId = 0x8086;
 /// Of every allocation: enough for OpenCL's widest type, sixteen doubles.
 constexpr size_t BackendAlignment = 128;
 
+/// What only the OpenCL driver reports. The defaults promise the least.
+struct OpenCLFacts {
+  /// The extensions and `__opencl_c_` features whose SPIR-V the device runs.
+  std::set<std::string, std::less<>> Features;
+  uint64_t CacheSize = 0, ConstantBytes = 65536;
+  uint32_t CacheLine = 0;
+  bool CorrectsErrors = false, SharesHostMemory = false;
+  /// Of `float` and `half`.
+  bool Denormals = false, FusedMultiplyAdd = false, ExactDivision = false;
+};
+
 /// What the driver said of a device when it was found. A limit of 0 was not
 /// reported, and is not enforced.
 struct DeviceFacts {
@@ -39,6 +50,9 @@ struct DeviceFacts {
   /// private memory on one and does not notice an overflow.
   uint64_t GroupStack = 0;
   bool TakesSPIRV = true, UnevenGroups = false, Recursion = false;
+  /// Whether the driver may have debug info even in a module that is cut down.
+  /// Debug info can name types that the device lacks.
+  bool TakesAnyDebugInfo = false;
   /// The newest version that the driver names, as in a module's header.
   spv::Word SPIRVVersion = 0;
 
@@ -50,6 +64,7 @@ struct DeviceFacts {
   std::map<AspectId, uint32_t> Numbers;
   std::array<unsigned char, 16> UUID{};
   std::string PCIAddress;
+  OpenCLFacts OpenCL;
 
   bool isIntelGPU() const {
     return Type == DeviceType::GPU && VendorId == IntelVendorId;
@@ -92,6 +107,11 @@ public:
   virtual const KernelFacts &facts() { return Facts; }
   /// At least the number of sub-groups in a work-group of this size.
   virtual size_t countSubGroups(const Size3 &Local) = 0;
+  /// The size of the largest of them. By default, it is the same in any group.
+  virtual size_t subGroupSize(const Size3 & /*Local*/) {
+    const size_t Most = facts().MaxWorkGroupSize;
+    return divideRoundingUp(Most, countSubGroups({Most, 1, 1}));
+  }
 
 protected:
   KernelFacts Facts;

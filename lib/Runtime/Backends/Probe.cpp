@@ -4,7 +4,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Backends/Backend.h"
-#include "Module/Assembler.h"
+#include "Module/Encoder.h"
 
 namespace spirv_bridge::core {
 namespace {
@@ -33,36 +33,37 @@ std::vector<Word> probeModule(spv::BuiltIn Query, unsigned AddressBits) {
     Bound
   };
   using spv::StorageClass;
-  Assembler Emit{{spv::MagicNumber, 0x10000, 0, Bound, 0}};
+  spv::Encoder Code;
+  Code.Words = {spv::MagicNumber, 0x10000, 0, Bound, 0};
   for (const auto Needed :
        {spv::Capability::Addresses, spv::Capability::Linkage,
         spv::Capability::Kernel, spv::Capability::HWThreadQueryINTEL})
-    Emit(Op::Capability, Needed);
-  Emit(Op::Extension, ExtensionName);
-  Emit(Op::MemoryModel,
-       AddressBits == 32 ? spv::AddressingModel::Physical32
-                         : spv::AddressingModel::Physical64,
-       spv::MemoryModel::OpenCL);
-  Emit(Op::EntryPoint, spv::ExecutionModel::Kernel, Kernel, KernelName,
-       Variable);
-  Emit(Op::Decorate, Variable, spv::Decoration::BuiltIn, Query);
-  Emit(Op::Decorate, Variable, spv::Decoration::Constant);
-  Emit(Op::Decorate, Variable, spv::Decoration::LinkageAttributes,
-       "__spirv_BuiltIn" + spv::nameOf(Query), spv::LinkageType::Import);
-  Emit(Op::TypeVoid, Void);
-  Emit(Op::TypeInt, Int, 32, 0);
-  Emit(Op::TypePointer, InputPointer, StorageClass::Input, Int);
-  Emit(Op::TypePointer, GlobalPointer, StorageClass::CrossWorkgroup, Int);
-  Emit(Op::TypeFunction, Signature, Void, GlobalPointer);
-  Emit(Op::Variable, InputPointer, Variable, StorageClass::Input);
-  Emit(Op::Function, Void, Kernel, 0, Signature);
-  Emit(Op::FunctionParameter, GlobalPointer, Out);
-  Emit(Op::Label, Block);
-  Emit(Op::Load, Int, Value, Variable);
-  Emit(Op::Store, Out, Value);
-  Emit(Op::Return);
-  Emit(Op::FunctionEnd);
-  return Emit.Words;
+    Code.write(Op::Capability, Needed);
+  Code.write(Op::Extension, ExtensionName);
+  Code.write(Op::MemoryModel,
+             AddressBits == 32 ? spv::AddressingModel::Physical32
+                               : spv::AddressingModel::Physical64,
+             spv::MemoryModel::OpenCL);
+  Code.write(Op::EntryPoint, spv::ExecutionModel::Kernel, Kernel, KernelName,
+             Variable);
+  Code.write(Op::Decorate, Variable, spv::Decoration::BuiltIn, Query);
+  Code.write(Op::Decorate, Variable, spv::Decoration::Constant);
+  Code.write(Op::Decorate, Variable, spv::Decoration::LinkageAttributes,
+             "__spirv_BuiltIn" + spv::nameOf(Query), spv::LinkageType::Import);
+  Code.write(Op::TypeVoid, Void);
+  Code.write(Op::TypeInt, Int, 32, 0);
+  Code.write(Op::TypePointer, InputPointer, StorageClass::Input, Int);
+  Code.write(Op::TypePointer, GlobalPointer, StorageClass::CrossWorkgroup, Int);
+  Code.write(Op::TypeFunction, Signature, Void, GlobalPointer);
+  Code.write(Op::Variable, InputPointer, Variable, StorageClass::Input);
+  Code.write(Op::Function, Void, Kernel, 0, Signature);
+  Code.write(Op::FunctionParameter, GlobalPointer, Out);
+  Code.write(Op::Label, Block);
+  Code.write(Op::Load, Int, Value, Variable);
+  Code.write(Op::Store, Out, Value);
+  Code.write(Op::Return);
+  Code.write(Op::FunctionEnd);
+  return Code.Words;
 }
 
 bool builds(NativeDevice &Device, spv::BuiltIn Query) {

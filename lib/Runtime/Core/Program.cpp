@@ -51,16 +51,26 @@ struct Program::Build {
   }
   void shareDoubts();
   KernelList groupOf(const KernelInfo &Kernel) const;
+  /// The variables whose users have this one built with them. One that no
+  /// kernel uses goes with those that its initial value points to.
+  std::vector<spv::Id> anchorsOf(spv::Id Variable) const {
+    return InUse.contains(Variable) ? std::vector{Variable}
+                                    : Module->sharedVariablesBehind(Variable);
+  }
 
   ModulePtr Module;
   /// The kernels that the device can run.
   std::map<const KernelInfo *, Doubts> Runnable;
+  /// The variables that those can write.
+  std::set<spv::Id> InUse;
   size_t Stateful = 0;
   bool HasNativeQueries = false;
   /// Whether the driver can have the module as it is, with its debug info.
   bool FitsWhole = false;
   /// By their kernels; the empty list stands for the whole module.
   std::map<KernelList, Compiled> Attempts;
+  /// The variables that go with no kernel.
+  std::map<VariableList, Compiled> Apart;
 };
 
 Program::Build::Build(ModulePtr Source, Device &Target)
@@ -72,6 +82,7 @@ Program::Build::Build(ModulePtr Source, Device &Target)
     Runnable[&Kernel].insert(Found.Warnings.begin(), Found.Warnings.end());
     HasNativeQueries |=
         Kernel.needs(AspectId::ext_spirv_bridge_hw_thread_queries);
+    InUse.insert(Kernel.SharedVariables.begin(), Kernel.SharedVariables.end());
     Stateful += isStateful(&Kernel) ? 1 : 0;
   }
   shareDoubts();
@@ -154,19 +165,25 @@ Program::Program(ContextPtr Home, DevicePtr Target,
 
 Program::~Program() { keepIfDriversAreGone(Builds); }
 
-Program::Compiled Program::compile(const Build &From,
-                                   const KernelList &Kernels) const try {
+Program::Compiled Program::compile(const Build &From, const KernelList &Kernels,
+                                   const VariableList &Apart) const try {
   refuseInForkedChild();
   const ModuleInfo &Module = *From.Module;
-  Image Code = Kernels.empty() ? Module.whole() : Module.extract(Kernels);
+  const bool IsWhole = Kernels.empty() && Apart.empty();
   std::set<spv::Id> Used;
   for (const KernelInfo &Each : Module.kernels())
-    if (Kernels.empty() || std::ranges::binary_search(Kernels, &Each))
+    if (IsWhole || std::ranges::binary_search(Kernels, &Each))
       Used.insert(Each.SharedVariables.begin(), Each.SharedVariables.end());
-  Compiled Result;
+  Compiled Result{.Variables = Apart};
   for (const auto &[Id, Variable] : Module.variables())
-    if (Used.contains(Id))
+    if (std::ranges::any_of(From.anchorsOf(Id),
+                            [&](spv::Id Each) { return Used.contains(Each); }))
       Result.Variables.push_back(&Variable);
+  DriverModule Code = IsWhole ? Module.whole()
+                              : Module.extract(Kernels, Result.Variables,
+                                               Target->facts().TakesAnyDebugInfo
+                                                   ? spv::Notes::Keep
+                                                   : spv::Notes::Drop);
   if (!Result.Variables.empty())
     addAccessors(Code, Result.Variables, Module.addressBits());
 
@@ -287,8 +304,10 @@ void Program::setConstant(uint32_t SpecId, std::span<const std::byte> Value) {
   if (!Found)
     throw Error(Fault::UnknownConstant, "the module has no " + Name);
   Constants[SpecId].assign(Value.begin(), Value.end());
-  for (Build &Each : Builds)
+  for (Build &Each : Builds) {
     Each.Attempts.clear();
+    Each.Apart.clear();
+  }
   VariablesHome = nullptr;
 }
 
@@ -329,34 +348,72 @@ KernelPtr Program::kernel(const std::string &Name) {
   refuse(Name);
 }
 
+/// Those that can be written or hold addresses are built together, since they
+/// may point to each other. A plain constant is built alone.
+Program::Compiled &Program::compiledApart(Build &From,
+                                          const VariableInfo &Wanted) const {
+  VariableList Together{&Wanted};
+  if (!From.anchorsOf(Wanted.Id).empty()) {
+    Together.clear();
+    for (const auto &[Id, Variable] : From.Module->variables())
+      if (const std::vector<spv::Id> Anchors = From.anchorsOf(Id);
+          &Variable == &Wanted ||
+          (!Anchors.empty() && std::ranges::none_of(Anchors, [&](spv::Id Each) {
+            return From.InUse.contains(Each);
+          })))
+        Together.push_back(&Variable);
+  }
+  if (!From.Apart.contains(Together))
+    From.Apart.emplace(Together, compile(From, {}, Together));
+  return From.Apart.at(Together);
+}
+
 VariablePtr Program::variable(const std::string &Name) {
   const std::scoped_lock Guard(Lock);
+  const auto Expose = [&](const Build &From, Compiled &Built) -> VariablePtr {
+    const auto Found =
+        std::ranges::find(Built.Variables, From.Module->findVariable(Name));
+    if (Found == Built.Variables.end())
+      return nullptr;
+    VariableInfo Info = **Found;
+    if (!Options.SetsUpDeviceGlobals) {
+      Info.Offset = 0;
+      Info.Size = Info.WholeSize;
+    }
+    return std::make_shared<Variable>(Target, *Built.Native, Info,
+                                      Found - Built.Variables.begin());
+  };
   std::set<std::string> Users;
-  for (const Build &Each : Builds)
-    if (const VariableInfo *Variable = Each.Module->findVariable(Name))
-      for (const auto &[Kernel, Own] : Each.Runnable)
-        if (std::ranges::count(Kernel->SharedVariables, Variable->Id) != 0)
-          Users.insert(Kernel->Name);
+  Build *Holder = nullptr;
+  for (Build &Each : Builds)
+    if (const VariableInfo *Variable = Each.Module->findVariable(Name)) {
+      Holder = Holder ? Holder : &Each;
+      for (const spv::Id Anchor : Each.anchorsOf(Variable->Id))
+        for (const auto &[Kernel, Own] : Each.Runnable)
+          if (std::ranges::count(Kernel->SharedVariables, Anchor) != 0)
+            Users.insert(Kernel->Name);
+    }
+  if (!Holder)
+    throw Error(Fault::UnknownVariable,
+                "the module has no variable named '" + Name + "'");
+  if (Users.empty())
+    return Expose(*Holder,
+                  compiledApart(*Holder, *Holder->Module->findVariable(Name)));
 
   std::exception_ptr Failure = std::make_exception_ptr(
-      Error(Fault::UnknownVariable, "no kernel that " + Target->describe() +
-                                        " can run uses a variable named '" +
-                                        Name + "'"));
+      Error(Fault::UnknownVariable,
+            "variable '" + Name + "' is not in the build whose variables " +
+                Target->describe() + " already uses"));
   for (const std::string &User : Users)
     for (Build *Each : candidatesFor(User)) {
       try {
-        Compiled &Built = compiledFor(*Each, *Each->findRunnable(User));
-        const auto Found = std::ranges::find(Built.Variables,
-                                             Each->Module->findVariable(Name));
-        if (Found == Built.Variables.end())
+        VariablePtr Found =
+            Expose(*Each, compiledFor(*Each, *Each->findRunnable(User)));
+        if (!Found)
           continue;
         if (!VariablesHome)
           VariablesHome = Each;
-        VariableInfo Info = **Found;
-        if (!Options.SetsUpDeviceGlobals)
-          Info.Size += std::exchange(Info.Offset, 0);
-        return std::make_shared<Variable>(Target, *Built.Native, Info,
-                                          Found - Built.Variables.begin());
+        return Found;
       } catch (const Error &) {
         Failure = std::current_exception();
       }

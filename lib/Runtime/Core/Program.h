@@ -45,15 +45,19 @@ public:
   /// Lets the back end start on the kernel in the background, if it can. Errors
   /// are left for kernel().
   void prepare(const std::string &Name);
-  /// Builds the kernels that use it.
+  /// Builds the kernels that use it, if any do.
   VariablePtr variable(const std::string &Name);
 
 private:
   struct Build;
   struct Compiled;
   using KernelList = std::vector<const KernelInfo *>;
+  using VariableList = std::vector<const VariableInfo *>;
 
-  Compiled compile(const Build &From, const KernelList &Kernels) const;
+  /// Without kernels, this compiles the variables in Apart, or else the whole.
+  Compiled compile(const Build &From, const KernelList &Kernels,
+                   const VariableList &Apart = {}) const;
+  Compiled &compiledApart(Build &From, const VariableInfo &Wanted) const;
   Compiled &attempt(Build &From, const KernelList &Kernels) const;
   Compiled &compiledFor(Build &From, const KernelInfo &Wanted) const;
   std::list<Build *> candidatesFor(const std::string &Name);

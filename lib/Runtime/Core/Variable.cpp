@@ -64,6 +64,9 @@ EventPtr Variable::transfer(Queue &On, Dependencies After, const void *Other,
                 std::to_string(Size) + " bytes at offset " +
                     std::to_string(Offset) + " do not fit into variable '" +
                     Info.Name + "', which has " + std::to_string(Info.Size));
+  if (Writes && Info.IsConstant)
+    throw Error(Fault::InvalidValue,
+                "variable '" + Info.Name + "' is a constant");
   Copy->requireRunsOn(*On.device());
   if (Size == 0)
     return enqueueNothing(On, After);

@@ -93,7 +93,8 @@ std::map<uint32_t, size_t> spirv_module::get_specialization_constants() const {
 std::map<std::string, size_t> spirv_module::get_variables() const {
   std::map<std::string, size_t> Sizes;
   for (const auto &[Id, Variable] : State->variables())
-    Sizes.emplace(Variable.Name, Variable.Size);
+    if (!Variable.IsConstant)
+      Sizes.emplace(Variable.Name, Variable.Size);
   return Sizes;
 }
 

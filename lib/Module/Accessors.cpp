@@ -4,7 +4,6 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Module/Assembler.h"
 #include "Module/ModuleInfo.h"
 
 #include <utility>
@@ -22,8 +21,8 @@ public:
   AccessorWriter(std::span<const Word> Words,
                  std::span<const VariableInfo *const> Variables,
                  unsigned AddressBits)
-      : Old({reinterpret_cast<const char *>(Words.data()), Words.size_bytes()}),
-        Variables(Variables), AddressBits(AddressBits), Bound(Old.idBound()),
+      : Old(spv::bytesOf(Words)), Variables(Variables),
+        AddressBits(AddressBits), Bound(Old.idBound()),
         Void(type(Op::TypeVoid)), Size(type(Op::TypeInt, AddressBits, 0)) {}
 
   std::vector<Word> run() {
@@ -35,21 +34,21 @@ public:
                                       spv::Capability::Int8};
     if (AddressBits == 64)
       Missing.insert(spv::Capability::Int64);
-    Assembler Result;
-    Result.append(Old.words().first(spv::HeaderWords));
+    spv::Encoder Result(Old);
     Result.Words[3] = Bound;
     for (const Instruction Inst : Old) {
       if (Inst.opcode() == Op::Capability)
         Missing.erase(spv::Capability(Inst[1]));
       else
         for (const spv::Capability Each : std::exchange(Missing, {}))
-          Result(Op::Capability, Each);
-      if (Inst.opcode() == Op::EntryPoint)
-        Result.append(std::exchange(EntryPoints.Words, {}));
+          Result.write(Op::Capability, Each);
       if (Inst.opcode() == Op::Function)
         Result.append(std::exchange(Globals.Words, {}));
-      Result.append(Inst.from(0));
+      Result.copy(Inst);
+      if (Inst.opcode() == Op::MemoryModel)
+        Result.append(std::exchange(EntryPoints.Words, {}));
     }
+    Result.append(Globals.Words);
     Result.append(Code.Words);
     return std::move(Result.Words);
   }
@@ -64,19 +63,19 @@ private:
       if (Inst.opcode() == Opcode && std::ranges::equal(Inst.from(2), Wanted))
         return Inst[1];
     }
-    Globals(Opcode, Bound, Operands...);
+    Globals.write(Opcode, Bound, Operands...);
     return Bound++;
   }
 
   Id constant(uint64_t Value) {
     const std::array Parts{Word(Value), Word(Value >> 32)};
-    Globals(Op::Constant, Size, Bound,
-            std::span(Parts).first(AddressBits / 32));
+    Globals.write(Op::Constant, Size, Bound,
+                  std::span(Parts).first(AddressBits / 32));
     return Bound++;
   }
 
   Id value(Op Opcode, Id Type, auto... Operands) {
-    Code(Opcode, Type, Bound, Operands...);
+    Code.write(Opcode, Type, Bound, Operands...);
     return Bound++;
   }
 
@@ -88,19 +87,20 @@ private:
     if (Old.version() >= ListsAllVariables)
       for (const VariableInfo *Each : Variables)
         Interface.push_back(Each->Id);
-    EntryPoints(Op::EntryPoint, spv::ExecutionModel::Kernel, Function, Name,
-                Interface);
+    EntryPoints.write(Op::EntryPoint, spv::ExecutionModel::Kernel, Function,
+                      Name, Interface);
   }
 
   void endKernel() {
-    Code(Op::Return);
-    Code(Op::FunctionEnd);
+    Code.write(Op::Return);
+    Code.write(Op::FunctionEnd);
   }
 
   void writeCopy() {
     const Id Bool = type(Op::TypeBool);
-    const Id Bytes = type(Op::TypePointer, spv::StorageClass::CrossWorkgroup,
-                          type(Op::TypeInt, 8, 0));
+    const Id Byte = type(Op::TypeInt, 8, 0);
+    const Id Bytes =
+        type(Op::TypePointer, spv::StorageClass::CrossWorkgroup, Byte);
     beginKernel(CopyKernel,
                 type(Op::TypeFunction, Void, Bytes, Size, Size, Size, Size));
     const auto Parameter = [&](Id Type) {
@@ -109,20 +109,36 @@ private:
     const Id Buffer = Parameter(Bytes), Which = Parameter(Size),
              Offset = Parameter(Size), Count = Parameter(Size),
              Direction = Parameter(Size);
-    Code(Op::Label, Bound++);
+    Code.write(Op::Label, Bound++);
     const Id Zero = constant(0);
-    Id Start = Zero;
+    Id Start = Zero, IsConstant = 0;
     for (size_t I = 0; I < Variables.size(); ++I) {
       const Id Chosen = value(Op::IEqual, Bool, Which, constant(I));
-      const Id Address = value(Op::ConvertPtrToU, Size, Variables[I]->Id);
-      Start = value(Op::Select, Size, Chosen, Address, Start);
+      const Id Own = value(Op::ConvertPtrToU, Size, Variables[I]->Id);
+      Start = value(Op::Select, Size, Chosen, Own, Start);
+      if (Variables[I]->IsInConstantMemory)
+        IsConstant = IsConstant ? value(Op::LogicalOr, Bool, IsConstant, Chosen)
+                                : Chosen;
     }
-    const Id Part =
-        value(Op::ConvertUToPtr, Bytes, value(Op::IAdd, Size, Start, Offset));
+    const Id Address = value(Op::IAdd, Size, Start, Offset);
+    const Id Part = value(Op::ConvertUToPtr, Bytes, Address);
     const Id Reads = value(Op::IEqual, Bool, Direction, Zero);
     const Id To = value(Op::Select, Bytes, Reads, Buffer, Part);
     const Id From = value(Op::Select, Bytes, Reads, Part, Buffer);
-    Code(Op::CopyMemorySized, To, From, Count, spv::MemoryAccess::Aligned, 1);
+    // No cast leads from constant memory to global memory, so there are two
+    // copies, of which one is empty.
+    Id FromGlobal = Count;
+    if (IsConstant != 0) {
+      const Id Constants =
+          type(Op::TypePointer, spv::StorageClass::UniformConstant, Byte);
+      const Id FromConstant = value(Op::Select, Size, IsConstant, Count, Zero);
+      Code.write(Op::CopyMemorySized, Buffer,
+                 value(Op::ConvertUToPtr, Constants, Address), FromConstant,
+                 spv::MemoryAccess::Aligned, 1);
+      FromGlobal = value(Op::ISub, Size, Count, FromConstant);
+    }
+    Code.write(Op::CopyMemorySized, To, From, FromGlobal,
+               spv::MemoryAccess::Aligned, 1);
     endKernel();
   }
 
@@ -131,14 +147,14 @@ private:
     const Id Pointer =
         type(Op::TypePointer, spv::StorageClass::CrossWorkgroup, Size);
     beginKernel(LinkKernel, type(Op::TypeFunction, Void));
-    Code(Op::Label, Bound++);
+    Code.write(Op::Label, Bound++);
     for (const VariableInfo *Each : Variables) {
       if (Each->Offset == 0)
         continue;
       const Id Start = value(Op::ConvertPtrToU, Size, Each->Id);
       const Id Value = value(Op::IAdd, Size, Start, constant(Each->Offset));
-      Code(Op::Store, value(Op::ConvertUToPtr, Pointer, Start), Value,
-           spv::MemoryAccess::Aligned, AddressBits / 8);
+      Code.write(Op::Store, value(Op::ConvertUToPtr, Pointer, Start), Value,
+                 spv::MemoryAccess::Aligned, AddressBits / 8);
     }
     endKernel();
   }
@@ -146,14 +162,15 @@ private:
   const spv::BinaryModule Old;
   const std::span<const VariableInfo *const> Variables;
   const unsigned AddressBits;
-  Assembler EntryPoints, Globals, Code;
+  spv::Encoder EntryPoints, Globals, Code;
   Id Bound;
   const Id Void, Size;
 };
 
 } // namespace
 
-void addAccessors(Image &Code, std::span<const VariableInfo *const> Variables,
+void addAccessors(DriverModule &Code,
+                  std::span<const VariableInfo *const> Variables,
                   unsigned AddressBits) {
   Code.Words = AccessorWriter(Code.Words, Variables, AddressBits).run();
 }

@@ -6,7 +6,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Module/ModuleIndex.h"
+#include "Module/Usage.h"
 
 namespace spirv_bridge::core {
 using spv::Capability;
@@ -78,7 +78,7 @@ void addImplied(std::vector<Capability> &List) {
 
 } // namespace
 
-void ModuleIndex::numberDeclarations() {
+void UsageGraph::numberDeclarations() {
   std::set<Capability> Seen;
   std::erase_if(Declared.Capabilities,
                 [&](Capability Each) { return !Seen.insert(Each).second; });
@@ -94,8 +94,8 @@ void ModuleIndex::numberDeclarations() {
       ExtensionPlaces[*Known] = Next++;
 }
 
-void ModuleIndex::addNamedBy(const spv::Token *Known,
-                             DeclarationSet &Named) const {
+void UsageGraph::addNamedBy(const spv::Token *Known,
+                            DeclarationSet &Named) const {
   if (!Known)
     return;
   // Any one of a token's capabilities will do, and every module has this one.
@@ -110,7 +110,7 @@ void ModuleIndex::addNamedBy(const spv::Token *Known,
       Named.set(Found->second);
 }
 
-DeclarationSet ModuleIndex::namedBy(Instruction Inst) const {
+DeclarationSet UsageGraph::namedBy(Instruction Inst) const {
   DeclarationSet Named;
   const spv::Token *Known = spv::lookup(Inst.opcode());
   // There is no telling what an unknown instruction needs. But pipes and queues
@@ -123,7 +123,8 @@ DeclarationSet ModuleIndex::namedBy(Instruction Inst) const {
     return Named;
   }
   addNamedBy(Known, Named);
-  if (Inst.opcode() == spv::Op::Switch)
+  // The grammar does not have the exact operands of these.
+  if (Inst.opcode() == spv::Op::Switch || spv::isContinuation(Inst.opcode()))
     return Named;
   spv::forEachOperand(Inst, [&](spv::OperandKind Kind, auto Words) {
     if (Kind == spv::OperandKind::LiteralSpecConstantOpInteger)
@@ -137,7 +138,7 @@ DeclarationSet ModuleIndex::namedBy(Instruction Inst) const {
   return Named;
 }
 
-bool ModuleIndex::isNeeded(Capability Which, const Usage &Used) const {
+bool UsageGraph::isNeeded(Capability Which, const Usage &Used) const {
   for (const auto &[Listed, Feature] : ByFeature)
     if (Listed == Which)
       return Used.Bits & Feature;
@@ -164,7 +165,7 @@ bool ModuleIndex::isNeeded(Capability Which, const Usage &Used) const {
          });
 }
 
-Declarations ModuleIndex::declared() const {
+Declarations UsageGraph::declared() const {
   std::vector<Capability> Implied;
   for (const Capability Each : Declared.Capabilities)
     if (const spv::Token *Known = spv::lookup(Each))
@@ -178,7 +179,7 @@ Declarations ModuleIndex::declared() const {
   return Result;
 }
 
-Declarations ModuleIndex::declarationsFor(const Usage &Used) const {
+Declarations UsageGraph::declarationsFor(const Usage &Used) const {
   Declarations Result;
   std::set<spv::Extension> OfDropped, OfKept;
   std::vector<Capability> Pending = Declared.Capabilities;
