@@ -9,16 +9,21 @@ target_link_libraries(selector-test PRIVATE SPIRVBridgeRuntimeCore)
 
 add_executable(runtime-test Inputs/RuntimeTest.cpp Inputs/DeviceCases.cpp
   Inputs/EventCases.cpp Inputs/KernelCases.cpp Inputs/LevelZeroCases.cpp
-  Inputs/OpenCLCases.cpp Inputs/VariableCases.cpp)
+  Inputs/OpenCLCases.cpp Inputs/VariableCases.cpp Inputs/CUDACases.cpp)
 target_link_libraries(runtime-test PRIVATE SPIRVBridgeRuntime ${OPENCL_LIBRARY})
+
+add_executable(core-test Inputs/CoreTest.cpp Inputs/GraphCases.cpp)
+target_link_libraries(core-test PRIVATE SPIRVBridgeRuntimeCore)
+# The CUDA back end opens its compiler by name.
+set_target_properties(core-test PROPERTIES BUILD_RPATH ${PROJECT_BINARY_DIR}/lib)
 
 add_executable(launch-cost ${PROJECT_SOURCE_DIR}/bench/launch_cost.cpp)
 target_link_libraries(launch-cost PRIVATE SPIRVBridgeRuntime ${OPENCL_LIBRARY})
 
 add_library(test-layer MODULE Inputs/OpenCLLayer.cpp)
 
-add_custom_target(runtime-tests DEPENDS selector-test runtime-test launch-cost
-  test-layer)
+add_custom_target(runtime-tests DEPENDS selector-test runtime-test core-test
+  launch-cost test-layer)
 
 # The rest is, or needs, the test driver for Level Zero.
 if(NOT TARGET LevelZeroHeaders)
@@ -58,10 +63,14 @@ function(add_sanitized Name From)
   target_link_options(${Name} PRIVATE -fsanitize=thread)
   target_link_libraries(${Name} PRIVATE SPIRVBridgeBinary)
 endfunction()
+add_library(core-tsan OBJECT EXCLUDE_FROM_ALL)
+add_sanitized(core-tsan SPIRVBridgeRuntimeCore)
 add_executable(runtime-test-tsan EXCLUDE_FROM_ALL)
-add_sanitized(runtime-test-tsan runtime-test SPIRVBridgeRuntimeSYCL
-  SPIRVBridgeRuntimeCore)
-target_link_libraries(runtime-test-tsan PRIVATE ${OPENCL_LIBRARY} ${CMAKE_DL_LIBS})
+add_sanitized(runtime-test-tsan runtime-test SPIRVBridgeRuntimeSYCL)
+target_link_libraries(runtime-test-tsan PRIVATE core-tsan ${OPENCL_LIBRARY} ${CMAKE_DL_LIBS})
+add_executable(core-test-tsan EXCLUDE_FROM_ALL)
+add_sanitized(core-test-tsan core-test)
+target_link_libraries(core-test-tsan PRIVATE core-tsan ${CMAKE_DL_LIBS})
 add_library(test-driver-tsan MODULE EXCLUDE_FROM_ALL)
 add_sanitized(test-driver-tsan test-driver1)
-add_dependencies(runtime-test-tsan test-driver-tsan)
+add_dependencies(runtime-test-tsan core-test-tsan test-driver-tsan)

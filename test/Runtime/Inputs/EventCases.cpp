@@ -4,7 +4,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Cases.h"
+#include "Bench.h"
 
 #include <algorithm>
 #include <atomic>
@@ -27,39 +27,6 @@ namespace {
 Status statusOf(const event &Event) {
   return Event.get_info<info::event::command_execution_status>();
 }
-
-/// A queue with the two kernels, and zeroed memory that the host can see.
-class Bench {
-public:
-  Bench(const device &Device, const Modules &Given,
-        const property_list &Properties = {})
-      : Queue(Device, Properties), Program(Device, Given),
-        Add(Program.get_kernel("add")), Spin(Program.get_kernel("spin")),
-        Flags(malloc_host<int>(16, Queue)), Sum(Flags + 2) {
-    std::fill_n(Flags, 16, 0);
-  }
-  Bench(const Bench &) = delete;
-  ~Bench() { free(Flags, Queue); }
-
-  event add(int Value, dependencies After = {}) {
-    return Queue.single_task(After, Add, Sum, Value);
-  }
-  /// A command that runs until release().
-  event block() {
-    std::atomic_ref(Flags[0]).store(0);
-    return Queue.single_task(Spin, Flags);
-  }
-  void release() const { std::atomic_ref(Flags[0]).store(1); }
-  void awaitStart() const {
-    while (!std::atomic_ref(Flags[1]).load())
-      std::this_thread::yield();
-  }
-
-  queue Queue;
-  program Program;
-  kernel Add, Spin;
-  int *Flags, *Sum;
-};
 
 void checkOneCommand(Bench &On) {
   const event First = On.add(1);

@@ -34,6 +34,13 @@ int main(int Argc, char **Argv) try {
       {"selected-parts", testSelectedParts},
       {"native-queue", testNativeQueue},
       {"exit", testExit},
+      {"blocked-pipeline", testBlockedPipeline},
+      {"late-source", testLateSource},
+      {"busy-device", testBusyDevice},
+      {"foreign-bounds", testForeignBounds},
+      {"thread-context", testThreadContext},
+      {"fork", testFork},
+
       {"variables", testVariables},
       {"late-part-variables", testLatePartVariables},
       {"kernel-queries", testKernelQueries}};
