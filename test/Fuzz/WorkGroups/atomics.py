@@ -7,9 +7,9 @@ Where several work-items update one place, the order does not matter to the tota
 from arithmetic import OPERATIONS, on_scalars
 from datatypes import INT
 from emitter import integer
-from groups import ACQUIRE, ACQUIRE_RELEASE, COMBINERS, LOCAL_AND_GLOBAL_MEMORY, RELEASE, SEQUENTIAL
+from groups import ACQUIRE, ACQUIRE_RELEASE, COMBINERS, LOCAL_AND_GLOBAL_MEMORY, RELEASE, SEQUENTIAL, rank_in, size_of
 from memory import Place
-from tree import DEVICE, SUB_GROUP, WORK_GROUP, Expression, node
+from tree import DEVICE, SUB_GROUP, WORK_GROUP, Expression, Node, node
 
 ORDERS = {0: "monotonic", ACQUIRE: "acquire", RELEASE: "release", ACQUIRE_RELEASE: "acq_rel", SEQUENTIAL: "seq_cst"}
 SCOPES = {0: "", DEVICE: 'syncscope("device")', WORK_GROUP: 'syncscope("workgroup")', SUB_GROUP: 'syncscope("subgroup")'}
@@ -101,6 +101,31 @@ class Update(Expression):
             olds += packing.unpack_from(m.memory, address)
             packing.pack_into(m.memory, address, join(olds[-1], value))
         return [olds]
+
+
+@node
+class Await(Node):
+    """Each work-item of the group raises a counter by one, and then polls it.
+
+    It waits for `everyone`, or else for as many as its own rank, so that the lanes stop polling at different times.
+    """
+    counter: Place
+    scope: int
+    everyone: bool
+
+    def emit(self, e):
+        counter, wanted = self.counter.emit(e), (size_of if self.everyone else rank_in)(e, self.scope)
+        atomic(e, "IAdd", INT, counter, self.scope, [RELEASE], integer(1))
+
+        def attempt(_):
+            seen = atomic(e, "Load", INT, counter, self.scope, [ACQUIRE])
+            return seen, e.compare("uge", seen, wanted)
+
+        retry(e, wanted, attempt)
+
+    def run(self, m):
+        for address in self.counter.run(m):
+            INT.packing.pack_into(m.memory, address, INT.packing.unpack_from(m.memory, address)[0] + 1)
 
 
 @node

@@ -9,7 +9,7 @@ import random
 from contextlib import contextmanager
 
 from arithmetic import Below, Operation
-from atomics import AtomicLoad, Update
+from atomics import AtomicLoad, Await, Update
 from control import Call, Exit, If, Jump, Loop, Returnable, Switch
 from datatypes import BYTE, INT, LONG, Number
 from groups import ACQUIRE, ACQUIRE_RELEASE, COMBINERS, FLOAT_COMBINERS, INTEGER_COMBINERS, RELEASE, SEQUENTIAL, Barrier, IsFirst
@@ -22,7 +22,7 @@ from values import Values, number
 #: The weight of each method of Statements.
 SIMPLE = {"assign": 5, "compute": 3, "store": 3, "copy": 2, "swap": 1, "fill": 0.3, "set_pointer": 2, "test_pointer": 1,
           "together": 7, "own_atomic": 1, "count": 3, "tickets": 0.5}
-MEETING = {"exchange": 3, "tally": 2, "barrier": 0.5}
+MEETING = {"exchange": 3, "tally": 2, "poll": 1, "barrier": 0.5}
 COMPOUND = {"branch": 6, "loop": 4, "switch": 1, "call": 1.5}
 LEAVING = {"jump": 6}
 DEEPEST = 3
@@ -118,9 +118,13 @@ class Statements(Values):
     def barrier(self, scope=None):
         return Barrier(scope or self.meeting_scope(), self.rng.choice([ACQUIRE_RELEASE, SEQUENTIAL]))
 
+    def other_cell(self, scope):
+        region = self.rng.choice([each for each in self.regions if each.home != "stack"])
+        return Cell(region, self.index(2), scope, Below(self.value(INT, scope, 1), 50))
+
     def exchange(self):
-        scope, region = self.meeting_scope(), self.rng.choice([each for each in self.regions if each.home != "stack"])
-        other = Cell(region, self.index(2), scope, Below(self.value(INT, scope, 1), 50))
+        scope = self.meeting_scope()
+        other = self.other_cell(scope)
         if self.chance(0.6):
             access = self.observe(Load(self.within(other, True)))
         else:
@@ -144,8 +148,7 @@ class Statements(Values):
 
     def own_atomic(self):
         place = self.place_of(INT, True) or self.place_of(LONG, True)
-        if not place or "private atomics" in self.without and any(getattr(each, "region", None) and each.region.home == "stack"
-                                                                  or each in self.pointers for each in place.walk()):
+        if not place:
             return self.count()
         return self.observe(self.update(place, SUB_GROUP, self.value(place.type, depth=0) if self.chance(0.2) else None))
 
@@ -165,17 +168,28 @@ class Statements(Values):
         following, total = (cell(Region(self.fresh(name), INT, 1, "buffer", shared=True)) for name in ["ticket", "total"])
         return Discard(self.update(total, DEVICE, self.update(following, DEVICE, number(1), "add"), "add"))
 
+    def group_counter(self, scope, first):
+        """A cell for each group, and the statements that give it its first value."""
+        home = self.rng.choice(["local variable", "local variable", "buffer"])
+        counter = Cell(Region(self.fresh("tally"), first.type, 1, home), number(0), scope)
+        return counter, (If(IsFirst(scope), Block((Store(counter, first),)), NOTHING), self.barrier(scope))
+
+    def poll(self):
+        """A barrier made of atomics, and then a look at another's cell or an operation together."""
+        scope, everyone = self.meeting_scope(), self.chance(0.5)
+        counter, reset = self.group_counter(scope, number(0))
+        after = self.observe(Load(self.within(self.other_cell(scope), True))) if everyone else self.together()
+        return Block((*reset, Block([self.store()] * everyone), Await(counter, scope, everyone), after, self.barrier(scope)))
+
     def tally(self):
         """A group counts, and then all of it read the total."""
         scope, ty = self.meeting_scope(), self.counter_type()
-        total = Cell(Region(self.fresh("tally"), ty, 1, self.rng.choice(["local variable", "local variable", "buffer"])), number(0), scope)
-        first = number(0, ty) if ty.floating else self.constant(ty)
+        total, reset = self.group_counter(scope, number(0, ty) if ty.floating else self.constant(ty))
         update = Discard(self.update(total, scope))
         if self.chance(0.4):
             update = If(self.condition(depth=0), Block((update,)), NOTHING)
         read = AtomicLoad(total, scope, self.rng.choice([0, ACQUIRE])) if ty == INT and self.chance(0.5) else Load(total)
-        return Block((If(IsFirst(scope), Block((Store(total, first),)), NOTHING), self.barrier(scope), update,
-                      self.barrier(scope), self.observe(read), self.barrier(scope)))
+        return Block((*reset, update, self.barrier(scope), self.observe(read), self.barrier(scope)))
 
     def branch(self):
         level = self.any_level()

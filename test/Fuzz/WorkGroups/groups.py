@@ -197,7 +197,11 @@ class Broadcast(Expression):
 #: The lane that each shuffle reads, as an instruction on the own lane and the operand.
 SHUFFLES = {"GroupNonUniformShuffle": None, "GroupNonUniformShuffleXor": "xor", "GroupNonUniformShuffleUp": "sub",
             "GroupNonUniformShuffleDown": "add", "GroupNonUniformRotateKHR": "add",
-            "SubgroupShuffleINTEL": None, "SubgroupShuffleXorINTEL": "xor"}
+            "SubgroupShuffleINTEL": None, "SubgroupShuffleXorINTEL": "xor",
+            "SubgroupShuffleUpINTEL": "sub", "SubgroupShuffleDownINTEL": "add"}
+#: These take the values of two sub-groups. Given the same twice, they rotate.
+PAIRED = ["SubgroupShuffleUpINTEL", "SubgroupShuffleDownINTEL"]
+ROTATIONS = ["GroupNonUniformRotateKHR", *PAIRED]
 
 
 @node
@@ -213,9 +217,10 @@ class Shuffle(Expression):
     def emit(self, e):
         lanes = e.kernel.launch.sub_group
         value, operand = self.value.emit(e), e.binary("and", self.operand.emit(e), lanes - 1)
-        result = e.builtin(self.type, self.name, *[integer(SUB_GROUP)] * ("INTEL" not in self.name), value, operand)
+        result = e.builtin(self.type, self.name, *[integer(SUB_GROUP)] * ("INTEL" not in self.name),
+                           *[value] * (1 + (self.name in PAIRED)), operand)
         source = e.binary(SHUFFLES[self.name], rank_in(e, SUB_GROUP), operand) if SHUFFLES[self.name] else operand
-        if "Rotate" in self.name:
+        if self.name in ROTATIONS:
             source = e.binary("and", source, lanes - 1)
         present = e.compare("ult", source, size_of(e, SUB_GROUP))
         if not self.uniform:
@@ -230,5 +235,5 @@ class Shuffle(Expression):
             row_of = {rank: len(rows) + place for place, rank in enumerate(ranks)}
             for rank, operand in zip(ranks, operands):
                 source = find(rank, operand % lanes)
-                rows.append(row_of.get(source % lanes if "Rotate" in self.name else source, row_of[rank]))
+                rows.append(row_of.get(source % lanes if self.name in ROTATIONS else source, row_of[rank]))
         return [[column[row] for row in rows] for column in columns]

@@ -24,7 +24,7 @@ def brief(text):
 
 def run_tool(*command, given=None):
     done = subprocess.run(command, input=given, capture_output=True, text=True, errors="replace")
-    return Fault("refused", f"{command[0]}: {brief(done.stderr)}") if done.returncode else None
+    return Fault("refused", f"{command[0]} ended with {done.returncode}: {brief(done.stderr)}") if done.returncode else None
 
 
 def difference(kernel, got, wanted, mask):
