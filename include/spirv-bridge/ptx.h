@@ -26,6 +26,37 @@ typedef struct {
   uint32_t dimensions;
 } spirv_bridge_ptx_range;
 
+/// Where printf writes with SPIRV_BRIDGE_PTX_OUTPUT_RING, for a thread of the
+/// host that reads while the kernel runs. Positions count words, and only grow.
+///
+/// A record is its number of words, which is written last, and then two words
+/// for the format and for each lane of each argument: a
+/// spirv_bridge_ptx_print_item and the value. A string's value is its length,
+/// and its bytes follow in whole words. A record of one word stands for one
+/// that is larger than the ring. The host zeroes the words that it has read.
+typedef struct {
+  /// The addresses of the ring, of the position up to which the host has read,
+  /// and of the position up to which the device has claimed words.
+  uint64_t words, read, claimed;
+  /// A power of two.
+  uint64_t num_words;
+} spirv_bridge_ptx_output_ring;
+
+enum {
+  /// Extended with zeros.
+  SPIRV_BRIDGE_PTX_PRINT_INTEGER,
+  /// As a double.
+  SPIRV_BRIDGE_PTX_PRINT_FLOAT,
+  SPIRV_BRIDGE_PTX_PRINT_ADDRESS,
+  SPIRV_BRIDGE_PTX_PRINT_STRING,
+};
+
+typedef struct {
+  /// The argument's place in the call, where the format is 0.
+  uint32_t argument;
+  uint16_t kind, bits;
+} spirv_bridge_ptx_print_item;
+
 /// A pointer to work-group memory is passed as a 32-bit offset into the dynamic
 /// shared memory: a multiple of this, other than 0.
 enum { SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT = 128 };
@@ -47,6 +78,14 @@ enum {
   SPIRV_BRIDGE_PTX_ONLY_VARIABLES = 4,
   /// An architecture that LLVM does not know yet gets the PTX of an older one.
   SPIRV_BRIDGE_PTX_NEAREST_ARCH = 8,
+  /// printf writes to a spirv_bridge_ptx_output_ring, not to CUDA's buffer.
+  SPIRV_BRIDGE_PTX_OUTPUT_RING = 16,
+  /// An offset into work-group memory need only suit what is stored there.
+  SPIRV_BRIDGE_PTX_PACKED_LOCAL_MEMORY = 32,
+  /// The result comes from the cache on disk if it is there, and goes into it.
+  SPIRV_BRIDGE_PTX_CACHE = 64,
+  /// The result is compiled anyway, and replaces the one in the cache.
+  SPIRV_BRIDGE_PTX_REPLACE_CACHED = 128,
 };
 
 typedef struct {
@@ -66,6 +105,51 @@ typedef struct {
   uint32_t flags;
 } spirv_bridge_ptx_options;
 
+/// What a kernel's launches promise. A member that is 0 promises nothing.
+typedef struct {
+  /// No block is larger. The kernel then gets no more registers than that fits.
+  uint32_t max_work_group_size;
+} spirv_bridge_ptx_promises;
+
+typedef enum {
+  /// The bytes of a number, a vector or a structure.
+  SPIRV_BRIDGE_PTX_PARAMETER_VALUE,
+  /// The address of global, constant or generic memory.
+  SPIRV_BRIDGE_PTX_PARAMETER_ADDRESS,
+  /// Work-group memory, as an offset into the dynamic shared memory.
+  SPIRV_BRIDGE_PTX_PARAMETER_LOCAL_OFFSET,
+  /// Hidden: a spirv_bridge_ptx_range.
+  SPIRV_BRIDGE_PTX_PARAMETER_RANGE,
+  /// Hidden: a spirv_bridge_ptx_output_ring.
+  SPIRV_BRIDGE_PTX_PARAMETER_OUTPUT_RING,
+} spirv_bridge_ptx_parameter_kind;
+
+typedef struct {
+  spirv_bridge_ptx_parameter_kind kind;
+  /// The place of the SPIR-V parameter that it comes from; -1 if it is hidden.
+  int32_t argument;
+  /// In bytes, as PTX takes it.
+  uint32_t size;
+} spirv_bridge_ptx_parameter;
+
+/// What a launch of a kernel has to know.
+typedef struct {
+  /// In SPIR-V, and in PTX.
+  const char *name, *entry;
+  /// In the order of cuLaunchKernel's array.
+  const spirv_bridge_ptx_parameter *parameters;
+  size_t num_parameters;
+  /// The bytes at the start of the dynamic shared memory that hold the kernel's
+  /// own variables. It is 0 unless they exceed PTX's 48 KiB.
+  uint32_t dynamic_local_memory;
+  /// What CU_LIMIT_STACK_SIZE should be at least; 0 if the driver can tell.
+  uint32_t stack_size;
+  uint32_t sub_group_size;
+  /// Whether it may ask for a size or an id of its work-group or sub-group.
+  uint32_t sees_groups;
+} spirv_bridge_ptx_kernel;
+
+/// What `kernels` says of each kernel, summed up.
 enum {
   /// The kernels take a range: it was asked for, or one reads the dimensions.
   SPIRV_BRIDGE_PTX_TAKES_RANGE = 1,
@@ -87,9 +171,39 @@ typedef struct {
   const uint32_t *variables;
   size_t num_variables;
   uint32_t facts;
+  /// One for each entry.
+  const spirv_bridge_ptx_kernel *kernels;
 } spirv_bridge_ptx_result;
 
-/// Returns null only when memory runs out.
+typedef struct {
+  const void *spirv;
+  size_t size;
+  /// For messages; may be null.
+  const char *name;
+} spirv_bridge_ptx_module;
+
+/// Modules that are linked and indexed once, so that a kernel then costs what
+/// it reaches.
+typedef struct spirv_bridge_ptx_program spirv_bridge_ptx_program;
+
+// A function returns null only when memory runs out.
+
+/// Copies the modules; if they are damaged, each build says so. build_options
+/// are OpenCL's, such as "-cl-fast-relaxed-math", and may be null.
+__attribute__((visibility("default"))) const spirv_bridge_ptx_program *
+spirv_bridge_ptx_open(const spirv_bridge_ptx_module *modules,
+                      size_t num_modules, const char *build_options);
+
+/// promises may be null. The result may outlive the program.
+__attribute__((visibility("default"))) const spirv_bridge_ptx_result *
+spirv_bridge_ptx_build(const spirv_bridge_ptx_program *program,
+                       const spirv_bridge_ptx_options *options,
+                       const spirv_bridge_ptx_promises *promises);
+
+__attribute__((visibility("default"))) void
+spirv_bridge_ptx_close(const spirv_bridge_ptx_program *program);
+
+/// Opens one module, builds and closes.
 __attribute__((visibility("default"))) const spirv_bridge_ptx_result *
 spirv_bridge_ptx_compile(const void *spirv, size_t size,
                          const spirv_bridge_ptx_options *options);

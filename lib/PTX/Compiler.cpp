@@ -9,13 +9,9 @@
 #include "Support/Failure.h"
 #include "spirv-bridge/Translator.h"
 
-#include "llvm/ADT/SCCIterator.h"
-#include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 
@@ -38,31 +34,45 @@ struct ErrorKeeper : DiagnosticHandler {
   std::string &First;
 };
 
-std::unique_ptr<Module> read(StringRef Bytes, LLVMContext &Context,
-                             const spirv_bridge_ptx_options &Opts,
+/// What a pointer may lead to shows only in the whole module, so with function
+/// pointers the other kernels are read too, and then dropped.
+std::unique_ptr<Module> read(StringRef Bytes, bool HasFunctionPointers,
+                             LLVMContext &Context, const Request &Asked,
                              Output &Out) {
   ReadOptions How;
   How.Env = TargetEnv::SPIRVFriendly;
   How.Builtins = BuiltinFormat::Global;
-  How.EntryPoints.assign(Opts.kernels, Opts.kernels + Opts.num_kernels);
-  for (auto [Id, Bits] : ArrayRef(Opts.constants, Opts.num_constants))
-    How.SpecConstants[Id] = Bits;
+  if (!HasFunctionPointers)
+    How.EntryPoints = Asked.Kernels;
+  How.SpecConstants = Asked.Constants;
   How.OnWarning = [&](std::string_view Message) {
     Out.Warnings.append(Message) += '\n';
   };
   Expected<std::unique_ptr<Module>> M = readSPIRV(Bytes, Context, How);
   if (!M)
-    fail(llvm::toString(M.takeError()));
+    throw LocatedFailure(llvm::toString(M.takeError()));
   if ((*M)->getDataLayout().getPointerSizeInBits() != 64)
     fail("the module has 32-bit pointers; CUDA takes only 64-bit ones");
-  StripDebugInfo(**M);
+  keepOnlyLines(**M);
+  if (!HasFunctionPointers)
+    return std::move(*M);
 
-  for (const std::string &Name : How.EntryPoints)
-    Out.Entries.push_back(escapedName(Name));
-  if (How.EntryPoints.empty())
-    for (const Function &F : make_filter_range(**M, isKernel))
-      Out.Entries.push_back(escapedName(F.getName()));
+  numberFunctions(**M);
+  for (Function &F : make_early_inc_range(**M))
+    if (isKernel(F) && !Asked.Kernels.empty() &&
+        !is_contained(Asked.Kernels, F.getName()))
+      F.eraseFromParent();
   return std::move(*M);
+}
+
+MathOptions mathOptions(const Request &Asked) {
+  MathOptions Math;
+  Math.ExactDivision =
+      Asked.hasOption("-cl-fp32-correctly-rounded-divide-sqrt");
+  Math.Relaxed = Asked.hasOption("-cl-unsafe-math-optimizations") ||
+                 Asked.hasOption("-cl-fast-relaxed-math");
+  Math.MayFlush = Asked.hasOption("-cl-denorms-are-zero");
+  return Math;
 }
 
 /// NVPTX reaches private memory by generic addresses. Its constant bank holds
@@ -84,53 +94,41 @@ void useNVPTXSpaces(Module &M) {
 }
 
 /// The reader leaves the types of a builtin's operands unchecked.
-void checkOperandTypes(const Module &M) {
+void checkOperandTypes(Module &M) {
   std::string Report;
   raw_string_ostream OS(Report);
-  if (verifyModule(M, &OS))
+  bool HasBrokenLines = false;
+  if (verifyModule(M, &OS, &HasBrokenLines))
     fail("an instruction has operands of the wrong type: " +
          StringRef(Report).split('\n').first);
+  if (HasBrokenLines)
+    StripDebugInfo(M);
 }
 
 void checkResolved(const Module &M) {
   for (const GlobalObject &Symbol : M.global_objects()) {
     const auto *F = dyn_cast<Function>(&Symbol);
-    bool IsProvided = F ? F->isIntrinsic() || F->getName() == "vprintf"
-                        : Symbol.getAddressSpace() == addrspace::Local;
+    bool IsProvided =
+        F ? F->isIntrinsic() ||
+                is_contained({"vprintf", "__assertfail"}, F->getName())
+          : Symbol.getAddressSpace() == addrspace::Local;
     if (Symbol.isDeclaration() && !Symbol.use_empty() && !IsProvided)
       fail("the module imports '" + Symbol.getName() +
            "', which nothing defines on NVIDIA GPUs");
   }
 }
 
-bool hasOpenStack(Module &M) {
-  for (Function &F : M)
-    for (Instruction &I : instructions(F)) {
-      auto *Variable = dyn_cast<AllocaInst>(&I);
-      auto *Call = dyn_cast<CallInst>(&I);
-      if ((Variable && !Variable->isStaticAlloca()) ||
-          (Call && Call->isIndirectCall()))
-        return true;
-    }
-  CallGraph Calls(M);
-  for (auto Group = scc_begin(&Calls); !Group.isAtEnd(); ++Group)
-    if (Group.hasCycle())
-      return true;
-  return false;
-}
-
 } // namespace
 
-Output compile(std::string_view Bytes, const spirv_bridge_ptx_options &Opts) {
-  Target GPU(Opts.arch ? Opts.arch : "",
-             Opts.flags & SPIRV_BRIDGE_PTX_NEAREST_ARCH);
-  bool OnlyVariables = Opts.flags & SPIRV_BRIDGE_PTX_ONLY_VARIABLES;
+Output compile(std::string_view Bytes, const Request &Asked) {
+  Target GPU(Asked.Arch, Asked.has(SPIRV_BRIDGE_PTX_NEAREST_ARCH));
+  bool OnlyVariables = Asked.has(SPIRV_BRIDGE_PTX_ONLY_VARIABLES);
   spv::BinaryModule Binary(Bytes);
   if (!OnlyVariables)
-    checkFeatures(Binary, {Opts.kernels, Opts.num_kernels});
+    checkFeatures(Binary, Asked.Kernels);
   VariableIds Ids;
   std::vector<uint32_t> Named;
-  if (OnlyVariables || Opts.flags & SPIRV_BRIDGE_PTX_IMPORT_VARIABLES) {
+  if (OnlyVariables || Asked.has(SPIRV_BRIDGE_PTX_IMPORT_VARIABLES)) {
     Named = nameVariables(Binary, Ids);
     Bytes = {reinterpret_cast<const char *>(Named.data()), Named.size() * 4};
   }
@@ -139,20 +137,26 @@ Output compile(std::string_view Bytes, const spirv_bridge_ptx_options &Opts) {
   std::string Error;
   LLVMContext Context;
   Context.setDiagnosticHandler(std::make_unique<ErrorKeeper>(Error));
-  std::unique_ptr<Module> M = read(Bytes, Context, Opts, Out);
-  if (OnlyVariables) {
-    Out.Entries.clear();
+  std::unique_ptr<Module> M =
+      read(Bytes, hasFunctionPointers(Binary), Context, Asked, Out);
+  if (OnlyVariables)
     exportVariables(*M, Ids);
-  }
-  assignFloatModes(*M, Binary, MathOptions());
+  lowerAssertions(*M);
+  assignFloatModes(*M, Binary, mathOptions(Asked));
   prepareFunctions(*M);
+  listKernels(*M, Out);
 
   // Builtins go while their pointers still tell private from generic memory.
-  Out.Facts = lowerWorkItems(*M, Opts.flags & SPIRV_BRIDGE_PTX_RANGE);
+  uint32_t Facts = lowerWorkItems(*M, Asked.has(SPIRV_BRIDGE_PTX_RANGE));
+  for (KernelDescription &Kernel : Out.Kernels)
+    Kernel.SeesGroups = Facts & SPIRV_BRIDGE_PTX_SEES_GROUPS;
+  if (Asked.has(SPIRV_BRIDGE_PTX_OUTPUT_RING))
+    printToRing(*M);
   lowerInstructions(*M, GPU.Arch);
   prepareVariables(*M);
-  adaptKernels(*M, Out.Facts & SPIRV_BRIDGE_PTX_TAKES_RANGE);
+  adaptKernels(*M, Asked, Facts & SPIRV_BRIDGE_PTX_TAKES_RANGE, Out);
   useNVPTXSpaces(*M);
+  repairLines(*M);
   checkOperandTypes(*M);
   importVariables(*M, Ids);
 
@@ -163,9 +167,8 @@ Output compile(std::string_view Bytes, const spirv_bridge_ptx_options &Opts) {
   Out.Variables = tabulateImports(*M, Ids);
   avoidFaults(*M);
   checkResolved(*M);
-  escapeNames(*M);
-  if (hasOpenStack(*M))
-    Out.Facts |= SPIRV_BRIDGE_PTX_OPEN_STACK;
+  placeResources(*M, Out);
+  escapeNames(*M, Out);
   Out.PTX = GPU.emit(*M);
   if (!Error.empty())
     fail(StringRef(Error).rtrim());

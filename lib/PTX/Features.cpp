@@ -68,14 +68,14 @@ private:
 } // namespace
 
 void checkFeatures(const spv::BinaryModule &Binary,
-                   ArrayRef<const char *> Kernels) {
+                   ArrayRef<std::string> Kernels) {
   if (Refusals(Binary).Names.empty())
     return;
   // Only what the kernels reach counts.
   Slicer Module(toStringRef(
       ArrayRef(reinterpret_cast<const uint8_t *>(Binary.words().data()),
                Binary.words().size_bytes())));
-  SmallVector<StringRef> Wanted(Kernels);
+  SmallVector<StringRef> Wanted(Kernels.begin(), Kernels.end());
   if (Wanted.empty())
     append_range(Wanted, Module.entryPoints());
   for (StringRef Kernel : Wanted) {

@@ -57,6 +57,10 @@ void limitRestrict(llvm::Module &M);
 llvm::Value *roundTo(Builder &B, llvm::Value *V, bool IsUnsigned,
                      llvm::Type *To, std::optional<spv::FPRoundingMode> Stated);
 
+/// Has the driver print the text, file, line and function, and fail the launch.
+void failAssertion(Builder &B, llvm::Value *Text, llvm::Value *File,
+                   llvm::Value *Line, llvm::Value *FunctionName);
+
 /// A bit for each lane that the warp has.
 llvm::Value *lanesOfWarp(Builder &B);
 

@@ -11,9 +11,11 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/PassManager.h"
 
+#include <map>
 #include <memory>
 
 namespace llvm {
+class GlobalVariable;
 class LLVMContext;
 class StructType;
 class TargetMachine;
@@ -28,20 +30,46 @@ namespace spirv_bridge::ptx {
 /// NVPTX's numbers, where they are not SPIR's.
 enum : unsigned { GenericSpace = 0, ConstantBank = 4 };
 
-struct Output {
-  std::string PTX, Warnings;
-  std::vector<std::string> Entries;
-  std::vector<uint32_t> Variables;
-  uint32_t Facts = 0;
+/// What one compilation is asked for.
+struct Request {
+  bool has(uint32_t Flag) const { return Flags & Flag; }
+  /// Such as "-cl-fast-relaxed-math".
+  bool hasOption(llvm::StringRef Option) const {
+    return llvm::is_contained(BuildOptions, Option);
+  }
+
+  std::string Arch;
+  /// None means all.
+  std::vector<std::string> Kernels;
+  std::map<uint32_t, uint64_t> Constants;
+  std::vector<std::string> BuildOptions;
+  uint32_t Flags = 0;
+  uint32_t MaxGroupSize = 0;
 };
 
-/// Throws Failure.
-Output compile(std::string_view Bytes, const spirv_bridge_ptx_options &Opts);
+/// The members follow spirv_bridge_ptx_kernel.
+struct KernelDescription {
+  std::string Name, Entry;
+  std::vector<spirv_bridge_ptx_parameter> Parameters;
+  uint32_t DynamicLocalMemory = 0, StackSize = 0, SubGroupSize = 0;
+  bool SeesGroups = false;
+};
+
+struct Output {
+  KernelDescription &descriptionOf(const llvm::Function &Kernel);
+
+  std::string PTX, Warnings;
+  std::vector<KernelDescription> Kernels;
+  std::vector<uint32_t> Variables;
+};
+
+/// Throws Failure, and LocatedFailure for what the reader refuses.
+Output compile(std::string_view Bytes, const Request &Asked);
 
 // Features.cpp
 /// Fails if one of the kernels, or of all without any, uses a refused feature.
 void checkFeatures(const spv::BinaryModule &Binary,
-                   llvm::ArrayRef<const char *> Kernels);
+                   llvm::ArrayRef<std::string> Kernels);
 
 // FloatModes.cpp
 /// What a program's build options say about `float`.
@@ -61,15 +89,49 @@ void assignFloatModes(llvm::Module &M, const spv::BinaryModule &Binary,
 bool isKernel(const llvm::Function &F);
 /// Leaves only what the kernels reach, with the attributes of GPU code.
 void prepareFunctions(llvm::Module &M);
-/// Gives the kernels PTX's parameters and convention.
-void adaptKernels(llvm::Module &M, bool TakeRange);
+/// The functions that a call of Kernel may run, itself first.
+std::vector<llvm::Function *> reachedFrom(llvm::Function &Kernel);
+
+// Names.cpp
+/// Gives each kernel its description in Out, and keeps its name out of the way
+/// of the libraries' functions.
+void listKernels(llvm::Module &M, Output &Out);
 /// Spells each external symbol as PTX allows.
-void escapeNames(llvm::Module &M);
-std::string escapedName(llvm::StringRef Name);
+void escapeNames(llvm::Module &M, Output &Out);
+
+// FunctionPointers.cpp
+bool hasFunctionPointers(const spv::BinaryModule &Binary);
+/// Leaves only direct calls. M must be the whole module.
+void numberFunctions(llvm::Module &M);
+
+// Assertions.cpp
+void lowerAssertions(llvm::Module &M);
+
+// Lines.cpp
+/// Drops all debug info but the source lines.
+void keepOnlyLines(llvm::Module &M);
+/// Mends what the lowerings have left without a line, or with a foreign one.
+void repairLines(llvm::Module &M);
+
+// Parameters.cpp
+/// Until adaptKernels, a call of one of these functions gives a private pointer
+/// to a hidden parameter, anywhere in the code.
+inline constexpr llvm::StringLiteral RangeGetter = "spirv.ptx.range",
+                                     OutputGetter = "spirv.ptx.output";
+/// Gives the kernels PTX's parameters and convention, and describes them.
+void adaptKernels(llvm::Module &M, const Request &Asked, bool TakeRange,
+                  Output &Out);
+
+// PrintToRing.cpp
+/// Lowers printf to write to an output ring.
+void printToRing(llvm::Module &M);
+
+// Resources.cpp
+llvm::GlobalVariable &dynamicSharedMemory(llvm::Module &M);
+/// Finds room for the kernels' work-group variables and stacks, or fails.
+void placeResources(llvm::Module &M, Output &Out);
 
 // WorkItems.cpp
-/// Until adaptKernels, a call of this function gives the launch's range.
-inline constexpr llvm::StringLiteral RangeGetter = "spirv.ptx.range";
 llvm::StructType *rangeType(llvm::LLVMContext &Context);
 /// Replaces the builtin variables; returns the facts that this shows.
 uint32_t lowerWorkItems(llvm::Module &M, bool TakeRange);

@@ -1,7 +1,9 @@
-// spirv-to-ptx: compiles a module of SPIR-V kernels for NVIDIA GPUs.
+// spirv-to-ptx: compiles modules of SPIR-V kernels for NVIDIA GPUs.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Binary/Failure.h"
+#include "Module/Index.h"
 #include "WriteFile.h"
 #include "spirv-bridge/ptx.h"
 
@@ -11,6 +13,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
+#include <map>
 #include <unistd.h>
 
 using namespace llvm;
@@ -21,8 +24,8 @@ namespace {
 constexpr char Tool[] = "spirv-to-ptx";
 
 cl::OptionCategory Ours("Options");
-cl::opt<std::string> Input(cl::Positional, cl::Required, cl::desc("IN.spv"),
-                           cl::cat(Ours));
+cl::list<std::string> Inputs(cl::Positional, cl::OneOrMore,
+                             cl::desc("IN.spv [LINKED.spv...]"), cl::cat(Ours));
 cl::opt<std::string> Output("o", cl::value_desc("file"), cl::cat(Ours),
                             cl::desc("Where to write; by default IN.ptx"));
 cl::opt<std::string> Arch("arch", cl::init("sm_75"), cl::value_desc("sm_NN"),
@@ -37,22 +40,73 @@ cl::list<std::string>
 cl::opt<bool> Range("nd-range", cl::cat(Ours),
                     cl::desc("Give each kernel a last parameter for offsets, "
                              "uneven work-groups and large grids"));
+cl::opt<std::string> BuildOptions(
+    "options", cl::value_desc("text"), cl::cat(Ours),
+    cl::desc("OpenCL's build options, such as -cl-fast-relaxed-math"));
 
 [[noreturn]] void die(const Twine &Cause) {
   WithColor::error(errs(), Tool) << Cause << '\n';
   std::exit(1);
 }
 
-spirv_bridge_ptx_constant parseConstant(StringRef Text) {
+void warn(const Twine &Text) {
+  WithColor::warning(errs(), Tool) << Text << '\n';
+}
+
+/// The bits of each specialization constant, by its id.
+using Widths = std::map<uint32_t, unsigned>;
+
+void addWidths(const spirv_bridge_ptx_module &Input, Widths &Found) try {
+  const spv::Index Module({static_cast<const char *>(Input.spirv), Input.size});
+  for (const spv::Unit &Each : Module.units())
+    if (const spv::AppliedDecoration *Id =
+            Module.decoration(Each.Result, spv::Decoration::SpecId))
+      Found[(*Id)[0]] = Each.opcode() == spv::Op::SpecConstant
+                            ? Module.definition(Each.First[1])[2]
+                            : 1;
+} catch (const Failure &Cause) {
+  die(Twine(Input.name) + ": " + Cause.what());
+}
+
+spirv_bridge_ptx_constant parseConstant(StringRef Text, const Widths &Known) {
+  auto Refuse = [&](const Twine &Cause) {
+    die("invalid --spec-const '" + Text + "': " + Cause);
+  };
   auto [Id, Value] = Text.split('=');
   bool IsNegative = Value.consume_front("-");
   spirv_bridge_ptx_constant Result;
   if (Id.getAsInteger(10, Result.id) ||
       Value.getAsInteger(Value.consume_front("0x") ? 16 : 10, Result.bits))
-    die("invalid --spec-const '" + Text + "': expected ID=INTEGER");
+    Refuse("expected ID=INTEGER");
+  if (!Known.contains(Result.id))
+    Refuse("the module has no constant with this id");
+  unsigned Width = std::clamp(Known.at(Result.id), 1U, 64U);
+  if (Result.bits > (IsNegative ? uint64_t(1) << (Width - 1) : maxUIntN(Width)))
+    Refuse("the constant has only " + Twine(Width) + " bits");
   if (IsNegative)
     Result.bits = -Result.bits;
   return Result;
+}
+
+/// Tells what a launch must do that the kernel's source does not show.
+void warnOfLaunches(const spirv_bridge_ptx_result &Result) {
+  if (!Range && Result.facts & SPIRV_BRIDGE_PTX_TAKES_RANGE)
+    warn("the code asks for the number of dimensions, so each kernel takes a "
+         "range, as with --nd-range");
+  for (const spirv_bridge_ptx_kernel &Kernel :
+       ArrayRef(Result.kernels, Result.num_entries)) {
+    if (Kernel.dynamic_local_memory)
+      warn("kernel '" + Twine(Kernel.name) +
+           "' has more than 48 KiB of "
+           "work-group memory, so launch it with " +
+           Twine(Kernel.dynamic_local_memory) +
+           " bytes of dynamic shared memory");
+    if (Kernel.stack_size)
+      warn("kernel '" + Twine(Kernel.name) +
+           "' recurses or has arrays of "
+           "variable length, so set CUDA's stack to at least " +
+           Twine(Kernel.stack_size) + " bytes");
+  }
 }
 
 } // namespace
@@ -64,38 +118,48 @@ int main(int Count, char **Arguments) {
   });
   cl::ParseCommandLineOptions(Count, Arguments, "Compiles SPIR-V to PTX\n");
 
-  auto Bytes = MemoryBuffer::getFileOrSTDIN(Input);
-  if (!Bytes)
-    die("cannot read '" + Input + "': " + Bytes.getError().message());
+  std::vector<std::unique_ptr<MemoryBuffer>> Files;
+  std::vector<spirv_bridge_ptx_module> Modules;
+  Widths Known;
+  for (const std::string &Path : Inputs) {
+    auto Bytes = MemoryBuffer::getFileOrSTDIN(Path);
+    if (!Bytes)
+      die("cannot read '" + Path + "': " + Bytes.getError().message());
+    StringRef Held = Files.emplace_back(std::move(*Bytes))->getBuffer();
+    Modules.push_back({Held.data(), Held.size(), Path.c_str()});
+    if (!Constants.empty())
+      addWidths(Modules.back(), Known);
+  }
+  const std::string &Input = Inputs.front();
   std::vector<const char *> Names;
   for (const std::string &Name : Kernels)
     Names.push_back(Name.c_str());
   std::vector<spirv_bridge_ptx_constant> Values;
-  transform(Constants, std::back_inserter(Values), parseConstant);
+  for (const std::string &Text : Constants)
+    Values.push_back(parseConstant(Text, Known));
   spirv_bridge_ptx_options Opts = {
       Arch.c_str(),  Names.data(),  Names.size(),
       Values.data(), Values.size(), Range ? SPIRV_BRIDGE_PTX_RANGE : 0U};
+  const spirv_bridge_ptx_program *Program = spirv_bridge_ptx_open(
+      Modules.data(), Modules.size(), BuildOptions.c_str());
   std::unique_ptr<const spirv_bridge_ptx_result,
                   decltype(&spirv_bridge_ptx_free)>
-      Result(spirv_bridge_ptx_compile((*Bytes)->getBufferStart(),
-                                      (*Bytes)->getBufferSize(), &Opts),
+      Result(spirv_bridge_ptx_build(Program, &Opts, nullptr),
              spirv_bridge_ptx_free);
+  spirv_bridge_ptx_close(Program);
   if (!Result || Result->error)
     die(Input + ": " + (Result ? Result->error : "out of memory"));
 
   for (StringRef Line : split(Result->warnings, '\n'))
     if (!Line.empty())
-      WithColor::warning(errs(), Tool) << Line << '\n';
-  if (!Range && Result->facts & SPIRV_BRIDGE_PTX_TAKES_RANGE)
-    WithColor::warning(errs(), Tool)
-        << "the code asks for the number of dimensions, so each kernel takes a "
-           "range, as with --nd-range\n";
+      warn(Line);
+  warnOfLaunches(*Result);
 
   SmallString<128> Path(Output.empty() ? Input : Output);
   if (Output.empty() && Path != "-")
     sys::path::replace_extension(Path, "ptx");
-  if (Output.empty() && Path != "-" && Path == Input)
-    die("the output would replace '" + Input + "'; name it with -o");
+  if (Output.empty() && Path != "-" && is_contained(Inputs, Path))
+    die("the output would replace '" + Path + "'; name it with -o");
   if (std::error_code Error =
           Path == "-" ? tools::writeAll(STDOUT_FILENO, Result->ptx)
                       : tools::writeFile(std::string(Path), Result->ptx))

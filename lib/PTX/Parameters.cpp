@@ -1,0 +1,196 @@
+// The calling convention: what each kernel's parameters become in PTX, and
+// which hidden ones follow them.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "IR/Signatures.h"
+#include "Lowering.h"
+#include "Passes.h"
+#include "Support/AddressSpaces.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace spirv_bridge::ptx {
+namespace {
+
+/// CUDA's limits.
+constexpr uint64_t MaxParameterBytes = 32764, MaxBlockSize = 1024;
+
+/// A structure of 64-bit words, passed by value.
+struct HiddenParameter {
+  spirv_bridge_ptx_parameter_kind Kind;
+  StringLiteral Getter;
+  uint32_t Size;
+};
+
+/// In the order in which they follow the kernel's own.
+constexpr HiddenParameter HiddenParameters[] = {
+    {SPIRV_BRIDGE_PTX_PARAMETER_OUTPUT_RING, OutputGetter,
+     sizeof(spirv_bridge_ptx_output_ring)},
+    {SPIRV_BRIDGE_PTX_PARAMETER_RANGE, RangeGetter,
+     sizeof(spirv_bridge_ptx_range)}};
+
+/// Hands a hidden parameter from the kernels down to the functions that read
+/// it. With ToAll, a kernel takes it even if nothing does.
+void passDown(Module &M, const HiddenParameter &Hidden, bool ToAll,
+              Output &Out) {
+  FunctionSet Takers;
+  if (ToAll)
+    for (Function &Kernel : make_filter_range(M, isKernel))
+      Takers.insert(&Kernel);
+  SmallVector<CallInst *> Reads;
+  if (Function *Getter = M.getFunction(Hidden.Getter))
+    Reads = callsOf(*Getter);
+  for (CallInst *Read : Reads)
+    Takers.insert(Read->getFunction());
+  addCallers(Takers);
+  for (Function *F : Takers)
+    if (F->hasAddressTaken())
+      fail(*F, "it is called with other parameters than it has");
+
+  LLVMContext &Context = M.getContext();
+  MapVector<Function *, Value *> Held =
+      passHiddenParameter(Takers, PointerType::get(Context, addrspace::Private),
+                          [](Function &) { return nullptr; });
+  for (CallInst *Read : Reads) {
+    Read->replaceAllUsesWith(Held[Read->getFunction()]);
+    Read->eraseFromParent();
+  }
+  for (auto [F, Param] : Held) {
+    if (!isKernel(*F))
+      continue;
+    Type *Words = ArrayType::get(Type::getInt64Ty(Context), Hidden.Size / 8);
+    cast<Argument>(Param)->addAttrs(
+        AttrBuilder(Context).addByValAttr(Words).addAlignmentAttr(8));
+    Out.descriptionOf(*F).Parameters.push_back({Hidden.Kind, -1, Hidden.Size});
+  }
+}
+
+bool isLocalPointer(Type *Ty) {
+  return Ty->isPointerTy() && Ty->getPointerAddressSpace() == addrspace::Local;
+}
+
+void passLocalMemoryAsOffsets(Function &Kernel, bool IsPacked) {
+  GlobalVariable &Memory = dynamicSharedMemory(*Kernel.getParent());
+  SmallVector<Type *> Params(Kernel.getFunctionType()->params());
+  std::replace_if(Params.begin(), Params.end(), isLocalPointer,
+                  Type::getInt32Ty(Kernel.getContext()));
+  Function *New =
+      moveToSignature(Kernel, FunctionType::get(Kernel.getReturnType(), Params,
+                                                /*isVarArg=*/false));
+  IRBuilder<> B(&New->front().front());
+  for (auto [From, To] : zip(Kernel.args(), New->args())) {
+    Value *Argument = &To;
+    if (isLocalPointer(From.getType())) {
+      New->setAttributes(New->getAttributes().removeParamAttributes(
+          B.getContext(), To.getArgNo()));
+      // The mask tells the optimiser of the alignment.
+      if (!IsPacked)
+        Argument =
+            B.CreateAnd(Argument, uint32_t(-SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT));
+      Argument = B.CreateInBoundsGEP(B.getInt8Ty(), &Memory,
+                                     B.CreateZExt(Argument, B.getInt64Ty()));
+    }
+    From.replaceAllUsesWith(Argument);
+  }
+  Kernel.eraseFromParent();
+}
+
+Type *passedType(const Argument &Param) {
+  return Param.hasByValAttr() ? Param.getParamByValType() : Param.getType();
+}
+
+spirv_bridge_ptx_parameter describe(const Argument &Param) {
+  const Function &Kernel = *Param.getParent();
+  if (Param.hasByRefAttr())
+    fail(Kernel,
+         "AMD's arguments by reference are not supported on NVIDIA GPUs");
+  int32_t Place = Param.getArgNo();
+  Type *Ty = passedType(Param);
+  if (isLocalPointer(Param.getType()))
+    return {SPIRV_BRIDGE_PTX_PARAMETER_LOCAL_OFFSET, Place, sizeof(uint32_t)};
+  if (Param.getType()->isPointerTy() && !Param.hasByValAttr())
+    return {SPIRV_BRIDGE_PTX_PARAMETER_ADDRESS, Place, sizeof(uint64_t)};
+  if (!Ty->isSized() || Ty->isTargetExtTy())
+    fail(Kernel, "a parameter of type " + toString(*Ty) +
+                     " is not supported on NVIDIA GPUs");
+  uint64_t Size = Kernel.getDataLayout().getTypeAllocSize(Ty);
+  return {SPIRV_BRIDGE_PTX_PARAMETER_VALUE, Place,
+          uint32_t(std::min<uint64_t>(Size, UINT32_MAX))};
+}
+
+void checkParameterBytes(const Function &Kernel) {
+  const DataLayout &Layout = Kernel.getDataLayout();
+  uint64_t Bytes = 0;
+  for (const Argument &Param : Kernel.args()) {
+    Type *Ty = passedType(Param);
+    Align Alignment = Layout.getABITypeAlign(Ty);
+    if (Param.hasByValAttr())
+      Alignment = std::max(Alignment, Param.getParamAlign().valueOrOne());
+    Bytes = alignTo(Bytes, Alignment) + Layout.getTypeAllocSize(Ty);
+  }
+  if (Bytes > MaxParameterBytes)
+    fail(Kernel, "its parameters take " + Twine(Bytes) +
+                     " bytes, and CUDA passes at most " +
+                     Twine(MaxParameterBytes));
+}
+
+/// ptxas then spends no more registers than a block of that size can have.
+void boundBlockSize(Function &Kernel, bool MayBeUneven, uint32_t Promised) {
+  const MDNode *Sizes = Kernel.getMetadata("reqd_work_group_size");
+  if (!Sizes) {
+    if (Promised)
+      Kernel.addFnAttr("nvvm.maxntid", utostr(Promised));
+    return;
+  }
+  SmallVector<std::string, 3> Numbers;
+  uint64_t Threads = 1;
+  for (const MDOperand &Each : Sizes->operands()) {
+    uint64_t Size = mdconst::extract<ConstantInt>(Each)->getZExtValue();
+    Threads = SaturatingMultiply(Threads, Size);
+    Numbers.push_back(utostr(Size));
+  }
+  if (Threads == 0 || Threads > MaxBlockSize)
+    fail(Kernel, "it requires work-groups of " + join(Numbers, " x ") +
+                     ", and a block has 1 to " + Twine(MaxBlockSize) +
+                     " threads");
+  Kernel.addFnAttr(MayBeUneven ? "nvvm.maxntid" : "nvvm.reqntid",
+                   join(Numbers, ","));
+}
+
+uint32_t subGroupSizeOf(const Function &Kernel) {
+  const MDNode *Node = Kernel.getMetadata("intel_reqd_sub_group_size");
+  // A negative size names the device's own choice.
+  int64_t Size =
+      Node ? mdconst::extract<ConstantInt>(Node->getOperand(0))->getSExtValue()
+           : 0;
+  return Size > 0 ? Size : WarpSize;
+}
+
+} // namespace
+
+void adaptKernels(Module &M, const Request &Asked, bool TakeRange,
+                  Output &Out) {
+  for (Function &Kernel : make_early_inc_range(M)) {
+    if (!isKernel(Kernel))
+      continue;
+    KernelDescription &Description = Out.descriptionOf(Kernel);
+    for (const Argument &Param : Kernel.args())
+      Description.Parameters.push_back(describe(Param));
+    Description.SubGroupSize = subGroupSizeOf(Kernel);
+    Kernel.setCallingConv(CallingConv::PTX_Kernel);
+    boundBlockSize(Kernel, TakeRange, Asked.MaxGroupSize);
+    if (any_of(Kernel.getFunctionType()->params(), isLocalPointer))
+      passLocalMemoryAsOffsets(Kernel,
+                               Asked.has(SPIRV_BRIDGE_PTX_PACKED_LOCAL_MEMORY));
+  }
+  for (const HiddenParameter &Hidden : HiddenParameters)
+    passDown(M, Hidden, TakeRange && Hidden.Getter == RangeGetter, Out);
+  for (const Function &Kernel : make_filter_range(M, isKernel))
+    checkParameterBytes(Kernel);
+}
+
+} // namespace spirv_bridge::ptx
