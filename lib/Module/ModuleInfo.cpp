@@ -90,7 +90,7 @@ ModuleInfo::ModuleInfo(std::shared_ptr<const spv::Slicer> Whole)
   if (!HasMemoryModel)
     throw Failure("invalid SPIR-V: the module has no OpMemoryModel");
   for (auto &[Id, Variable] : Variables)
-    if (MayBeSYCL && Variable.Offset == 0 && !lacksValue(Id))
+    if (MayBeSYCL && Variable.Offset == 0 && Variable.ApartSize == 0)
       recognizeDeviceGlobal(Variable);
   for (KernelInfo &Kernel : Kernels)
     sortUnique(Kernel.Requires.Aspects);

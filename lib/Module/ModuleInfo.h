@@ -25,6 +25,8 @@ struct VariableInfo {
   uint64_t Offset = 0, Size = 0;
   /// With that pointer and any padding.
   uint64_t WholeSize = 0;
+  /// For a device_global that is only the pointer, the size of its value.
+  uint64_t ApartSize = 0;
   /// Neither kernels nor the host can write it.
   bool IsConstant = false;
   bool IsInConstantMemory = false;
@@ -93,7 +95,8 @@ public:
   const std::map<spv::Id, VariableInfo> &variables() const { return Variables; }
   /// By its name, its linkage name or its name for the host; null for none.
   const VariableInfo *findVariable(std::string_view Name) const;
-  /// Whether it is a device_global with no value for its pointer to point to.
+  /// Whether it may be a device_global that is only the pointer, to a value
+  /// whose size the module does not give.
   bool lacksValue(spv::Id Variable) const {
     return WithoutValue.contains(Variable);
   }

@@ -52,7 +52,7 @@ void ModuleInfo::readDeviceGlobal(std::string_view Text) {
   if (!Found)
     return;
   if (Said->Offset == 0) {
-    WithoutValue.insert(Found->Id);
+    Variables[Found->Id].ApartSize = std::max<uint64_t>(Said->Size, 1);
     return;
   }
   const uint64_t Whole = Found->WholeSize;

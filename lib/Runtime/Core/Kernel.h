@@ -5,7 +5,7 @@
 #ifndef SPIRV_BRIDGE_RUNTIME_CORE_KERNEL_H
 #define SPIRV_BRIDGE_RUNTIME_CORE_KERNEL_H
 
-#include "Core/Queue.h"
+#include "Core/Buffer.h"
 #include "Module/ModuleInfo.h"
 
 namespace spirv_bridge::core {
@@ -49,9 +49,11 @@ enum class Pointers : uint8_t { MustBeAllocated, Any };
 class Kernel : public std::enable_shared_from_this<Kernel> {
 public:
   Kernel(DevicePtr BuiltFor, KernelInfoPtr Info,
-         std::shared_ptr<NativeKernel> Native)
+         std::shared_ptr<NativeKernel> Native,
+         std::vector<BufferPtr> Memory = {})
       : BuiltFor(std::move(BuiltFor)), Info(std::move(Info)),
-        Native(std::move(Native)), Facts(this->Native->facts()) {}
+        Native(std::move(Native)), Facts(this->Native->facts()),
+        Memory(std::move(Memory)) {}
   ~Kernel();
 
   const DevicePtr &device() const { return BuiltFor; }
@@ -86,6 +88,8 @@ private:
   const KernelInfoPtr Info;
   std::shared_ptr<NativeKernel> Native;
   const KernelFacts Facts;
+  /// What its program's variables point to.
+  const std::vector<BufferPtr> Memory;
 };
 using KernelPtr = std::shared_ptr<Kernel>;
 

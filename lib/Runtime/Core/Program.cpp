@@ -34,12 +34,18 @@ struct Program::Compiled {
   /// Instead of `Native`.
   std::exception_ptr Failure;
   std::map<const KernelInfo *, std::shared_ptr<NativeKernel>> Kernels;
+  std::vector<BufferPtr> Memory;
 
   Compiled &orThrow() {
     if (Failure)
       std::rethrow_exception(Failure);
     return *this;
   }
+};
+
+struct Program::Started {
+  std::shared_ptr<NativeKernel> Native;
+  std::vector<BufferPtr> Memory;
 };
 
 struct Program::Build {
@@ -193,9 +199,9 @@ Program::Compiled Program::compile(const Build &From, const KernelList &Kernels,
   });
   Result.Native =
       Target->native().build(Code.Words, Present, Options.BuildOptions);
-  if (Options.SetsUpDeviceGlobals &&
-      std::ranges::any_of(Result.Variables, &VariableInfo::Offset))
-    linkVariables(Target, *Result.Native);
+  if (Options.SetsUpDeviceGlobals)
+    Result.Memory =
+        setUpDeviceGlobals(Home, Target, *Result.Native, Result.Variables);
   return Result;
 } catch (const Failure &Cause) {
   throw Error(Fault::InvalidModule, Cause.what());
@@ -251,8 +257,7 @@ std::list<Program::Build *> Program::candidatesFor(const std::string &Name) {
   return Found;
 }
 
-std::shared_ptr<NativeKernel> Program::startKernel(Build &From,
-                                                   const KernelInfo &Wanted) {
+Program::Started Program::startKernel(Build &From, const KernelInfo &Wanted) {
   const std::scoped_lock Guard(Lock);
   Compiled &Built = compiledFor(From, Wanted);
   std::shared_ptr<NativeKernel> &Native = Built.Kernels[&Wanted];
@@ -260,7 +265,7 @@ std::shared_ptr<NativeKernel> Program::startKernel(Build &From,
     Native = Built.Native->createKernel(Wanted.Name);
   if (isStateful(&Wanted) && !VariablesHome)
     VariablesHome = &From;
-  return Native;
+  return {Native, Built.Memory};
 }
 
 void Program::refuse(const std::string &Name, const std::string &Reason) const {
@@ -330,8 +335,10 @@ KernelPtr Program::kernel(const std::string &Name) {
   for (Build *Each : Candidates) {
     try {
       const KernelInfo *Info = Each->findRunnable(Name);
-      auto Made = std::make_shared<Kernel>(
-          Target, KernelInfoPtr(Each->Module, Info), startKernel(*Each, *Info));
+      auto [Native, Memory] = startKernel(*Each, *Info);
+      auto Made =
+          std::make_shared<Kernel>(Target, KernelInfoPtr(Each->Module, Info),
+                                   std::move(Native), std::move(Memory));
       // A size that is a specialization constant shows only now.
       const DeviceFacts &Limits = Target->facts();
       if (Limits.LocalMemory != 0 &&

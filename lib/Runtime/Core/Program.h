@@ -61,8 +61,8 @@ private:
   Compiled &attempt(Build &From, const KernelList &Kernels) const;
   Compiled &compiledFor(Build &From, const KernelInfo &Wanted) const;
   std::list<Build *> candidatesFor(const std::string &Name);
-  std::shared_ptr<NativeKernel> startKernel(Build &From,
-                                            const KernelInfo &Wanted);
+  struct Started;
+  Started startKernel(Build &From, const KernelInfo &Wanted);
   [[noreturn]] void refuse(const std::string &Name,
                            const std::string &Reason) const;
   [[noreturn]] void refuse(const std::string &Name) const;

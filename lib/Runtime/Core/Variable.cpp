@@ -5,7 +5,7 @@
 
 #include "Core/Variable.h"
 
-#include "Core/Buffer.h"
+#include <algorithm>
 
 namespace spirv_bridge::core {
 namespace {
@@ -94,10 +94,31 @@ EventPtr Variable::write(Queue &On, Dependencies After, const void *Source,
   return transfer(On, After, Source, Size, Offset, /*Writes=*/true);
 }
 
-void linkVariables(const DevicePtr &Target, NativeProgram &Native) {
-  const auto Service = Target->native().createQueue({});
-  Service->launch(Native.createKernel(LinkKernel), {}, {});
-  Service->wait();
+std::vector<BufferPtr>
+setUpDeviceGlobals(const ContextPtr &Home, const DevicePtr &Target,
+                   NativeProgram &Native,
+                   std::span<const VariableInfo *const> Variables) {
+  if (std::ranges::any_of(Variables, &VariableInfo::Offset)) {
+    const auto Service = Target->native().createQueue({});
+    Service->launch(Native.createKernel(LinkKernel), {}, {});
+    Service->wait();
+  }
+  std::vector<BufferPtr> Values;
+  for (size_t Place = 0; Place < Variables.size(); ++Place) {
+    const size_t Size = Variables[Place]->ApartSize;
+    if (Size == 0)
+      continue;
+    const BufferPtr &Value =
+        Values.emplace_back(Buffer::create(Home, Size, {.OnlyFor = Target}));
+    void *const Address = Value->address();
+    const QueuePtr Service = Home->createQueue(Target, {});
+    enqueueFill(*Service, {}, Address, std::array<std::byte, 1>{}, Size);
+    Variable(Target, Native, *Variables[Place], Place)
+        .write(*Service, {}, static_cast<const void *>(&Address),
+               sizeof Address, 0)
+        ->wait();
+  }
+  return Values;
 }
 
 } // namespace spirv_bridge::core

@@ -6,6 +6,7 @@
 #ifndef SPIRV_BRIDGE_RUNTIME_CORE_VARIABLE_H
 #define SPIRV_BRIDGE_RUNTIME_CORE_VARIABLE_H
 
+#include "Core/Buffer.h"
 #include "Core/Kernel.h"
 
 namespace spirv_bridge::core {
@@ -35,8 +36,12 @@ private:
 };
 using VariablePtr = std::shared_ptr<const Variable>;
 
-/// Points each device_global of the program at its value, and waits.
-void linkVariables(const DevicePtr &Target, NativeProgram &Native);
+/// Points each device_global among the program's variables at its value, and
+/// waits. Returns the zeroed memory of those that have no room for one.
+std::vector<BufferPtr>
+setUpDeviceGlobals(const ContextPtr &Home, const DevicePtr &Target,
+                   NativeProgram &Native,
+                   std::span<const VariableInfo *const> Variables);
 
 } // namespace spirv_bridge::core
 
