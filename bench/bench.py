@@ -108,8 +108,8 @@ def hashcat_bitcode(options):
 def bare_parser(work):
     flags = subprocess.check_output(["llvm-config", "--link-static", "--cxxflags", "--ldflags", "--libs", "bitreader"],
                                     text=True).split()
-    run(["clang++", "-O2", SOURCE.with_name("floor.cpp"), *flags, "-lz", "-lzstd", "-Wl,--gc-sections",
-         "-o", work / "floor"])
+    run(["clang++", "-O2", SOURCE.with_name("floor.cpp"), SOURCE.parents[1] / "tools/llvm-spirv/Heap.cpp", *flags,
+         "-lz", "-lzstd", "-Wl,--gc-sections", "-o", work / "floor"])
     return work / "floor"
 
 

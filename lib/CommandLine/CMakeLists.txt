@@ -1,4 +1,4 @@
-# What llvm-spirv and the C API share. It is not installed: it sets an option of
+# What the tools and the C API share. It is not installed: it sets an option of
 # LLVM's, which only a program with an LLVM of its own may do.
 file(GLOB Sources CONFIGURE_DEPENDS *.cpp)
 add_library(SPIRVBridgeCommandLine STATIC ${Sources})

@@ -161,7 +161,7 @@ constexpr Flag Flags[] = {
   {Group::Both, "spirv-max-version", "1.0|1.1|1.2|1.3|1.4|1.5|1.6",
    "the highest SPIR-V version to write or read (default: 1.6)",
    [](Request &R, Use U) {
-     R.Write.MaxVersion = R.Read.MaxVersion =
+     R.Write.MaxVersion = R.Write.MaxVersionForHints = R.Read.MaxVersion =
          Version(uint32_t(Version::V1_0) | U.choice<uint32_t>() << 8);
    }},
   {Group::Both, "spirv-preserve-auxdata", "",
@@ -217,8 +217,8 @@ constexpr Flag Flags[] = {
   {Group::Reverse, "spirv-gen-kernel-arg-name-md", "",
    "add kernel_arg_name metadata",
    [](Request &R, Use U) { R.Read.KernelArgNames = U.boolean(); }},
-  {Group::Reverse, "spec-const", "\"ID:TYPE:VALUE ...\"",
-   "set specialization constants; TYPE is i1 to i64, or f16 to f64",
+  {Group::Reverse, "spec-const", "\"ID=[TYPE:]VALUE ...\"",
+   "set specialization constants; TYPE is i1 to i64, u8 to u64 or f16 to f64",
    [](Request &R, Use U) { R.SpecConstants += " " + U.Value->str(); }},
   {Group::Reverse, "spirv-entry-points", "NAME,...",
    "read only these kernels and what they reach", setEntryPoints},
@@ -251,6 +251,8 @@ constexpr Flag Flags[] = {
 
   {Group::NoEffect, "allow-ocl20-atomic-fence", "", "", ignore},
   {Group::NoEffect, "spirv-erase-cl-md", "", "", ignore},
+  {Group::NoEffect, "spirv-error-handling", "abort|exit|ignore", "",
+   [](Request &, Use U) { U.choice<unsigned>(); }},
   {Group::NoEffect, "spirv-expand-step", "", "", ignore},
   {Group::NoEffect, "spirv-force-cooperative-matrix", "", "", ignore},
   {Group::NoEffect, "spirv-force-joint-matrix", "", "", ignore},

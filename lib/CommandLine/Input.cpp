@@ -1,20 +1,13 @@
-// Tells what kind the input is, and parses LLVM IR.
+// Tells what kind the input is, and makes a binary of any form of SPIR-V.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "CommandLine/Input.h"
-#include "Support/DeepStack.h"
 #include "Support/Failure.h"
 #include "spirv-bridge/Binary.h"
 
-#include "llvm/AsmParser/Parser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/Config/llvm-config.h"
-#include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/Module.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
 
@@ -24,7 +17,7 @@ namespace {
 /// All three kinds of text have `;` comments.
 StringRef skipComments(StringRef Text) {
   while ((Text = Text.ltrim()).starts_with(";"))
-    Text = Text.split('\n').second;
+    Text = Text.substr(Text.find_first_of("\r\n"));
   return Text;
 }
 
@@ -43,14 +36,6 @@ Input::Kind kindOf(StringRef Bytes) {
   if (Start.starts_with("%"))
     Start = Start.split('=').second.ltrim();
   return Start.starts_with("Op") ? Assembly : TextualIR;
-}
-
-/// The upgrade would verify a module with debug info, which the translator does
-/// again, and would print a report and abort on a broken one.
-void skipDebugInfoUpgrade() {
-  if (cl::Option *Skip =
-          cl::getRegisteredOptions().lookup("disable-auto-upgrade-debug-info"))
-    Skip->addOccurrence(0, Skip->ArgStr, "true");
 }
 
 } // namespace
@@ -78,70 +63,27 @@ void Input::check(Error Failed) const {
     fail(llvm::toString(std::move(Failed)));
 }
 
-std::unique_ptr<Module> Input::parseBitcode(LLVMContext &Context) {
-  MemoryBufferRef Ref(Bytes, Name);
-  // Newer bitcode may parse and yet mean something else.
-  std::string Producer =
-      expectedToOptional(getBitcodeProducerString(Ref)).value_or("");
-  unsigned Major = 0;
-  if (StringRef Rest = Producer; Rest.consume_front("LLVM") &&
-                                 !Rest.consumeInteger(10, Major) &&
-                                 Major > LLVM_VERSION_MAJOR)
-    fail("the bitcode is from a newer LLVM (" + Producer +
-         "); this translator reads that of LLVM " + Twine(LLVM_VERSION_MAJOR) +
-         " and older");
-  Expected<std::unique_ptr<Module>> M = parseBitcodeFile(Ref, Context);
-  if (!M)
-    fail("invalid bitcode: " + llvm::toString(M.takeError()));
-  return std::move(*M);
-}
-
-std::unique_ptr<Module> Input::parseTextualIR(LLVMContext &Context) {
-  SMDiagnostic Problem;
-  std::unique_ptr<Module> M;
-  runOnDeepStack([&] { M = parseAssembly({Bytes, Name}, Problem, Context); });
-  if (!M)
-    spirv_bridge::fail((Name.empty() ? "" : Name + ":") +
-                       Twine(Problem.getLineNo()) + ":" +
-                       Twine(Problem.getColumnNo() + 1) +
-                       ": invalid LLVM IR: " + Problem.getMessage());
-  return M;
-}
-
-std::unique_ptr<Module> Input::takeIR(LLVMContext &Context,
-                                      const CommonOptions &Opts) {
-  if (Form == Kind::Unknown)
-    fail("neither LLVM bitcode nor textual IR");
-  if (!isIR())
-    fail("this is SPIR-V, not LLVM IR; use -r to translate it to LLVM IR");
-
-  [[maybe_unused]] static const bool Once = (skipDebugInfoUpgrade(), true);
-  std::unique_ptr<Module> M =
-      Form == Kind::Bitcode ? parseBitcode(Context) : parseTextualIR(Context);
-  Bytes = {};
-  Buffer.reset();
-  // What is left of the upgrade.
-  if (M->getNamedMetadata("llvm.dbg.cu") &&
-      getDebugMetadataVersionFromModule(*M) != DEBUG_METADATA_VERSION) {
-    Opts.warn("dropping debug info that lacks a current version");
-    StripDebugInfo(*M);
-  }
-  return M;
-}
-
-StringRef Input::binary() {
+StringRef Input::binary(ProgramRunner Run) {
+  constexpr StringLiteral Remedy =
+      ", not SPIR-V; llvm-spirv without -r translates it";
+  if (!Converted.empty())
+    return Converted;
   switch (Form) {
   case Kind::Binary:
     return Bytes;
   case Kind::TextFormat:
-    if (Converted.empty())
-      Converted = check(fromText(Bytes));
-    return asBytes(Converted);
+    return Converted = asBytes(check(fromText(Bytes)));
   case Kind::Assembly:
-    fail("this is SPIR-V assembly, which needs spirv-as");
+    if (!Run)
+      fail("this is SPIR-V assembly, which needs spirv-as");
+    return Converted = check(assemble(Bytes, Run));
   case Kind::Bitcode:
-    fail("this is LLVM bitcode, not SPIR-V");
+    fail("this is LLVM bitcode" + Remedy);
   default:
+    // Any other text has this kind too.
+    if (Form == Kind::TextualIR &&
+        (Bytes.contains("target triple") || Bytes.contains("define ")))
+      fail("this is LLVM IR" + Remedy);
     fail("not a SPIR-V module: invalid magic number");
   }
 }

@@ -6,6 +6,7 @@
 #define SPIRV_BRIDGE_COMMANDLINE_INPUT_H
 
 #include "spirv-bridge/Options.h"
+#include "spirv-bridge/SPIRVTools.h"
 
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -23,7 +24,7 @@ public:
   enum class Kind { Bitcode, TextualIR, Binary, TextFormat, Assembly, Unknown };
 
   /// The contents, not the name, decide the kind. A null character must follow
-  /// them.
+  /// them, unless they are a binary.
   Input(std::string Name, std::unique_ptr<llvm::MemoryBuffer> Contents);
 
   Kind kind() const { return Form; }
@@ -35,8 +36,8 @@ public:
   /// The module is not verified. The bytes are released.
   std::unique_ptr<llvm::Module> takeIR(llvm::LLVMContext &Context,
                                        const CommonOptions &Opts);
-  /// Binary SPIR-V, from itself or the text format.
-  llvm::StringRef binary();
+  /// Binary SPIR-V, from itself, the text format or, given Run, assembly.
+  llvm::StringRef binary(ProgramRunner Run = nullptr);
 
   [[noreturn]] void fail(const llvm::Twine &Cause) const;
   void check(llvm::Error Failed) const;
@@ -51,7 +52,7 @@ private:
 
   std::string Name;
   std::unique_ptr<llvm::MemoryBuffer> Buffer;
-  std::vector<uint32_t> Converted;
+  std::string Converted;
   llvm::StringRef Bytes;
   Kind Form;
 };

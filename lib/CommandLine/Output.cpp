@@ -17,7 +17,7 @@ SmallString<0> serialize(const Module &M, bool AsText) {
   SmallString<0> Bytes;
   if (AsText) {
     raw_svector_ostream OS(Bytes);
-    runOnDeepStack([&] { M.print(OS, nullptr); });
+    runWithStack(stackToWalk(M), [&] { M.print(OS, nullptr); });
   } else {
     BitcodeWriter Writer(Bytes);
     Writer.writeModule(M);

@@ -1,4 +1,4 @@
-// The values of --spec-const.
+// The values of --spec-const, which all three tools write alike.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -9,9 +9,16 @@
 
 namespace spirv_bridge::command_line {
 
-/// Turns "ID:TYPE:VALUE ..." into the bits for each id. Throws Failure if an
-/// item does not fit the module's constants.
-std::map<uint32_t, uint64_t>
+struct SpecValue {
+  uint32_t Id;
+  /// The constant's size in bytes, and as many bits as it has.
+  uint32_t Size;
+  uint64_t Bits;
+};
+
+/// Items are `ID=VALUE`, `ID=TYPE:VALUE` or `ID:TYPE:VALUE`, with blanks
+/// between them. Throws Failure if one does not fit the module's constants.
+std::vector<SpecValue>
 parseSpecConstants(llvm::StringRef Items,
                    llvm::ArrayRef<SpecConstant> InModule);
 

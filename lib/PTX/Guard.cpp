@@ -98,9 +98,11 @@ private:
 } // namespace
 
 void runGuarded(llvm::function_ref<void()> Work) {
-  std::unique_ptr<Rescue> Place(new Rescue);
-  Handlers InPlace(*Place);
-  runOnDeepStack([&] {
+  // LLVM's passes recurse by more than the input's depth can foretell.
+  constexpr size_t StackBytes = size_t(256) << 20;
+  runWithStack(StackBytes, [&] {
+    std::unique_ptr<Rescue> Place(new Rescue);
+    Handlers InPlace(*Place);
     if (int Signal = sigsetjmp(Place->Landing, /*savemask=*/1))
       fail(llvm::Twine("the compiler crashed (") + strsignal(Signal) +
            "); this is a fault of spirv-bridge");

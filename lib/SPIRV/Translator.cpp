@@ -15,12 +15,11 @@
 #include "Support/DeepStack.h"
 #include "Support/Failure.h"
 #include "Support/LLVMVersions.h"
-#include "Support/Repeats.h"
+#include "Support/Verify.h"
 #include "Writer/PipeStorage.h"
 #include "Writer/Write.h"
 #include "spirv-bridge/ModuleIndex.h"
 
-#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -54,25 +53,14 @@ void checkInput(Module &M, const WriteOptions &Opts) {
       (M.getDataLayout().getPointerSizeInBits() == 32) != IsNarrow)
     M.setDataLayout(spirvDataLayout(IsNarrow));
 
+  checkNesting(M);
   shortenAliasChains(M);
   checkAliasDepth(M);
-  if (isValidWithoutRepeats(M))
-    return;
-  std::string Report;
-  raw_string_ostream OS(Report);
-  bool BrokenDebugInfo = false;
-  bool Broken = verifyOnDeepStack(M, &OS, &BrokenDebugInfo);
-  StringRef Cause = StringRef(Report).split('\n').first;
-  if (Broken) {
-    for (const Function &F : M)
-      if (!F.isDeclaration() && verifyOnDeepStack(F, nullptr))
-        fail(F, "invalid LLVM IR: " + Cause);
-    fail("invalid LLVM IR: " + Cause);
-  }
-  if (BrokenDebugInfo) {
-    Opts.warn(("dropping invalid debug info: " + Cause).str());
-    StripDebugInfo(M);
-  }
+  Verdict Found = verifyAndRepair(M, Opts);
+  if (Found.Where)
+    fail(*Found.Where, "invalid LLVM IR: " + Found.Fault.value_or(""));
+  if (Found.Fault)
+    fail("invalid LLVM IR: " + *Found.Fault);
 }
 
 /// Opts, narrowed to what the module can use.

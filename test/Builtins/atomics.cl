@@ -35,7 +35,7 @@ void ordered(atomic_int *A) {
 // CHECK: OpMemoryBarrier %uint_0 %uint_2052
 // CL12: @_Z7barrierj(i32 3)
 // CL12: @_Z17sub_group_barrierj(i32 0)
-// CL12: @_Z9mem_fencej(i32 4)
+// CL12: @_Z22atomic_work_item_fencej12memory_order12memory_scope(i32 4, i32 3, i32 3)
 // CL20: @_Z18work_group_barrierj12memory_scope(i32 3, i32 1)
 // CL20: @_Z17sub_group_barrierj12memory_scope(i32 0, i32 2)
 // CL20: @_Z22atomic_work_item_fencej12memory_order12memory_scope(i32 4, i32 3, i32 3)

@@ -8,7 +8,7 @@
 ; RUN:   | spirv-dis | FileCheck %s --check-prefixes=CORE,EXT
 
 ; Hints go without their extension, but a required size does not go quietly.
-; RUN: llvm-spirv %s -o - | spirv-dis | FileCheck %s --check-prefixes=CORE,PLAIN --implicit-check-not=INTEL
+; RUN: llvm-spirv %s -o - | spirv-dis | FileCheck %s --check-prefixes=CORE --implicit-check-not=INTEL
 ; RUN: not llvm-spirv %s --spirv-max-version=1.0 -o %t.spv 2>&1 | FileCheck %s --check-prefix=OLD
 ; OLD: SubgroupSize requires SPIR-V 1.1
 
@@ -35,14 +35,19 @@ define spir_kernel void @fpga() !max_work_group_size !{i32 64} !max_global_work_
 }
 
 ; EXT-NEXT: OpExecutionMode %{{.*}} RegisterMapInterfaceINTEL 0
-; EXT-NEXT: OpExecutionMode %{{.*}} MaximumRegistersINTEL 2
+; EXT-NEXT: OpExecutionMode %{{.*}} MaximumRegistersINTEL 256
 ; EXT-NEXT: OpExecutionModeId %{{.*}} MaximumRegistersIdINTEL %uint_128
 ; EXT-NEXT: OpExecutionMode %{{.*}} NamedMaximumRegistersINTEL AutoINTEL
-; PLAIN: OpDecorate %{{.*}} UserSemantic "num-thread-per-eu 4"
-define spir_kernel void @counted() !RegisterAllocMode !{i32 2} !ip_interface !{!"csr"} {
+; The mode 2 means the large file, not two registers.
+; CORE-NOT: MaximumRegisters
+; CORE: OpDecorate %{{.*}} UserSemantic "num-thread-per-eu 4"
+define spir_kernel void @large() !RegisterAllocMode !{i32 2} {
   ret void
 }
-define spir_kernel void @by_id() !RegisterAllocMode !{!{i32 128}} {
+define spir_kernel void @counted() !MaximumRegisters !{i32 256} !ip_interface !{!"csr"} {
+  ret void
+}
+define spir_kernel void @by_id() !MaximumRegisters !{!{i32 128}} {
   ret void
 }
 define spir_kernel void @named() !RegisterAllocMode !{!"AutoINTEL"} {

@@ -1,2 +1,6 @@
 add_library(SPIRVBridgeToolsCommon STATIC WriteFile.cpp)
 target_include_directories(SPIRVBridgeToolsCommon INTERFACE .)
+
+add_library(SPIRVBridgeToolsInput STATIC Programs.cpp ReadInput.cpp)
+target_link_libraries(SPIRVBridgeToolsInput PUBLIC SPIRVBridgeCommandLine
+  SPIRVBridgeToolsCommon)

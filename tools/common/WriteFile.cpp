@@ -81,16 +81,6 @@ std::optional<fs::path> followLinks(fs::path Path) {
   }
 }
 
-/// ext4 waits for the disk when a rename replaces a file, which takes longer
-/// than a small translation. It does not when two files change places.
-std::error_code moveOver(const fs::path &From, const fs::path &To) {
-  bool Exchanged =
-      !renameat2(AT_FDCWD, From.c_str(), AT_FDCWD, To.c_str(), RENAME_EXCHANGE);
-  if (Exchanged ? unlink(From.c_str()) : std::rename(From.c_str(), To.c_str()))
-    return lastError();
-  return {};
-}
-
 std::error_code replace(const fs::path &Path, std::optional<mode_t> OldMode,
                         std::string_view Bytes) {
   if (OldMode && access(Path.c_str(), W_OK))
@@ -112,8 +102,8 @@ std::error_code replace(const fs::path &Path, std::optional<mode_t> OldMode,
   std::error_code Failed = writeAndClose(Descriptor, Bytes);
   if (!Failed && OldMode && chmod(Temporary.c_str(), *OldMode))
     Failed = lastError();
-  if (!Failed)
-    Failed = moveOver(Temporary, Path);
+  if (!Failed && std::rename(Temporary.c_str(), Path.c_str()))
+    Failed = lastError();
   if (Failed)
     unlink(Temporary.c_str());
   return Failed;

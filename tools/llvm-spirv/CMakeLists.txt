@@ -1,7 +1,7 @@
 file(GLOB Sources CONFIGURE_DEPENDS *.cpp)
 add_executable(llvm-spirv ${Sources})
 add_executable(SPIRVBridge::llvm-spirv ALIAS llvm-spirv)
-target_link_libraries(llvm-spirv PRIVATE SPIRVBridgeCommandLine SPIRVBridgeToolsCommon)
+target_link_libraries(llvm-spirv PRIVATE SPIRVBridgeToolsInput)
 
 # Clang prefers this name, wherever on PATH it is, to the plain one.
 add_custom_command(TARGET llvm-spirv POST_BUILD

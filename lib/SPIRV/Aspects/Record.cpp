@@ -7,6 +7,7 @@
 #include "Aspects/HWThreadQueries.h"
 #include "Binary/DeviceGlobals.h"
 #include "Support/Failure.h"
+#include "Support/SubgroupSize.h"
 
 #include "llvm/IR/Constants.h"
 
@@ -77,8 +78,9 @@ void describeKernel(Entry &Kernel, const Function &F,
     Sizes.resize(3, 1);
     Kernel.WorkGroupSize = {Sizes[0], Sizes[1], Sizes[2]};
   }
-  if (auto Sizes = readSizes(F, "intel_reqd_sub_group_size"); !Sizes.empty())
-    Kernel.SubGroupSize = Sizes[0];
+  for (StringRef Kind : SubgroupSizeKinds)
+    if (auto Sizes = readSizes(F, Kind); !Sizes.empty())
+      Kernel.SubGroupSize = Sizes[0];
   if (auto Count = readSizes(F, DimensionsName); !Count.empty())
     Kernel.WorkGroupDimensions = Count[0];
 }

@@ -19,16 +19,16 @@ public:
   explicit Scanner(std::string_view Text) : Text(Text) {
     if (Text.starts_with("\xEF\xBB\xBF"))
       Position = 3;
-    size_t End = Text.find('\n');
-    HasCRLF = End != Text.npos && End > 0 && Text[End - 1] == '\r';
+    size_t End = std::min(Text.find_first_of("\r\n"), Text.size());
+    LineEnd = Text.substr(End, Text.substr(End, 2) == "\r\n" ? 2 : 1);
   }
 
   /// Moves to the next token on this line, if there is one.
   bool moreOnLine() {
-    skipTo(Text.find_first_not_of(" \t\r", Position));
+    skipTo(Text.find_first_not_of(" \t", Position));
     if (Position < Text.size() && peek() == ';')
-      skipTo(Text.find('\n', Position));
-    return Position < Text.size() && peek() != '\n';
+      skipTo(Text.find_first_of("\r\n", Position));
+    return Position < Text.size() && peek() != '\n' && peek() != '\r';
   }
 
   /// Moves to the next token, if there is one.
@@ -72,9 +72,9 @@ public:
       if (Text[I] == '\0')
         fail("a string holds a null character");
       std::string_view Pair = Text.substr(I, 2);
-      if (Pair == "\\\"" || (HasCRLF && Pair == "\r\n"))
+      if (Pair == "\\\"" || (Pair == "\r\n" && Pair == LineEnd))
         ++I;
-      Value += Text[I];
+      Value += Text.substr(I, 1) == LineEnd ? '\n' : Text[I];
     }
     fail("a string has no closing quote");
   }
@@ -87,7 +87,8 @@ public:
   }
 
   [[noreturn]] void fail(const std::string &Cause) const {
-    size_t Line = std::ranges::count(Text.substr(0, Position), '\n') + 1;
+    size_t Line = 1 + std::ranges::count(Text.substr(0, Position),
+                                         LineEnd == "\r" ? '\r' : '\n');
     throw LocatedFailure("invalid SPIR-V text at line " + std::to_string(Line) +
                          ": " + Cause);
   }
@@ -97,7 +98,8 @@ private:
 
   std::string_view Text;
   size_t Position = 0;
-  bool HasCRLF;
+  /// That of the first line. In a string it stands for a line feed.
+  std::string_view LineEnd;
 };
 
 class Parser {

@@ -48,9 +48,9 @@ llvm::Function *declareBuiltin(llvm::Module &M, const SPIRVBuiltin &Builtin,
 /// The BuiltIn of a variable named `__spirv_BuiltIn<Name>`.
 std::optional<spv::BuiltIn> builtinVariable(llvm::StringRef Symbol);
 
-/// Whether M was compiled from SYCL, where the names of OpenCL C's builtins are
-/// the program's own.
-bool isSYCL(const llvm::Module &M);
+/// False if M shows that it was compiled from another language, such as SYCL or
+/// HIP, where the names of OpenCL C's builtins are the program's own.
+bool mayBeOpenCLC(const llvm::Module &M);
 
 /// Rewrites OpenCL C builtins as `__spirv_` calls, and each use of a builtin
 /// variable, in any form, as a load from a variable in the Input address space.

@@ -47,6 +47,12 @@ void checkType(const GlobalObject &Query, StringRef Name,
 
 } // namespace
 
+bool isHWThreadQuery(spv::BuiltIn Variable) {
+  using enum spv::BuiltIn;
+  return Variable == SubDeviceIDINTEL || Variable == GlobalHWThreadIDINTEL ||
+         Variable == MaxHWThreadIDPerSubDeviceINTEL;
+}
+
 bool isLocalHWThreadId(StringRef Symbol) {
   return unmangledName(Symbol).split('.').first == LocalHWThreadId;
 }
@@ -60,8 +66,7 @@ void checkHWThreadQueries(const Module &M, const CommonOptions &Opts,
       continue;
     StringRef Name = unmangledName(Query.getName());
     std::optional<spv::BuiltIn> Variable = builtinVariable(Name);
-    if (Variable != SubDeviceIDINTEL && Variable != GlobalHWThreadIDINTEL &&
-        Variable != MaxHWThreadIDPerSubDeviceINTEL)
+    if (!Variable || !isHWThreadQuery(*Variable))
       continue;
     const Instruction *User = findUser(Query);
     if (!User)

@@ -16,6 +16,8 @@ class Module;
 
 namespace spirv_bridge {
 
+bool isHWThreadQuery(spv::BuiltIn Variable);
+
 /// Revision 1's id within a sub-device has the token that revision 2 gave to
 /// the global id. Only this name tells them apart.
 inline constexpr llvm::StringLiteral LocalHWThreadId =

@@ -120,8 +120,27 @@ bool takesOnlyNumbers(Family Kind) {
 /// OpenCL C. A reader names its generator, and writes OpenCL C's builtins
 /// whatever the source was.
 bool hasOpenCLNames(const Module &M) {
-  return M.getNamedMetadata("opencl.ocl.version") ||
-         M.getNamedMetadata("spirv.Generator") || !isSYCL(M);
+  return M.getNamedMetadata("spirv.Generator") || mayBeOpenCLC(M);
+}
+
+/// The first operand of each node of a named list, if it is a T.
+template <typename T>
+SmallVector<const T *, 2> firstOperands(const Module &M, StringRef List) {
+  SmallVector<const T *, 2> Found;
+  if (const NamedMDNode *Nodes = M.getNamedMetadata(List))
+    for (const MDNode *Node : Nodes->operands())
+      if (Node->getNumOperands())
+        if (const auto *First = dyn_cast_or_null<T>(Node->getOperand(0)))
+          Found.push_back(First);
+  return Found;
+}
+
+SmallVector<uint64_t, 2> firstNumbers(const Module &M, StringRef List) {
+  SmallVector<uint64_t, 2> Numbers;
+  for (const auto *First : firstOperands<ConstantAsMetadata>(M, List))
+    if (const auto *Number = dyn_cast<ConstantInt>(First->getValue()))
+      Numbers.push_back(Number->getLimitedValue());
+  return Numbers;
 }
 
 void lowerFunction(Function &F, bool HasOpenCLNames) {
@@ -143,27 +162,34 @@ void lowerFunction(Function &F, bool HasOpenCLNames) {
 
 } // namespace
 
-bool isSYCL(const Module &M) {
+bool mayBeOpenCLC(const Module &M) {
   using enum spv::SourceLanguage;
-  auto Language = Unknown;
-  if (const NamedMDNode *Sources = M.getNamedMetadata("spirv.Source"))
-    for (const MDNode *Source : Sources->operands()) {
-      auto *Number =
-          Source->getNumOperands()
-              ? mdconst::dyn_extract_or_null<ConstantInt>(Source->getOperand(0))
-              : nullptr;
-      Language =
-          Number ? spv::SourceLanguage(Number->getLimitedValue()) : Unknown;
-      // DPC++ calls its language OpenCL C++, which has only `__spirv_`
-      // builtins.
-      if (!is_contained({Unknown, OpenCL_CPP, SYCL}, Language))
-        return false;
-    }
-  // Upstream clang names no language, but names each kernel after a type.
-  return Language != Unknown || any_of(M, [](const Function &F) {
-           return F.getCallingConv() == CallingConv::SPIR_KERNEL &&
-                  F.getName().starts_with("_ZTS");
-         });
+  // Linked modules list what each part said, and any part may call builtins.
+  // Clang gives HIP the version 0.0.
+  SmallVector<uint64_t, 2> Versions = firstNumbers(M, "opencl.ocl.version");
+  if (any_of(Versions, [](uint64_t Major) { return Major != 0; }))
+    return true;
+  bool NamesSYCL = false;
+  for (uint64_t Number : firstNumbers(M, "spirv.Source")) {
+    auto Language = spv::SourceLanguage(Number);
+    // DPC++ calls its language OpenCL C++, which has only `__spirv_` builtins.
+    if (Language == OpenCL_CPP || Language == SYCL)
+      NamesSYCL = true;
+    else if (Language != Unknown)
+      return true;
+  }
+  // Clang states the version whenever it compiles OpenCL C.
+  auto IsClang = [](const MDString *Ident) {
+    return Ident->getString().contains("clang version");
+  };
+  // SYCL names each kernel after a type.
+  auto IsSYCLKernel = [](const Function &F) {
+    return F.getCallingConv() == CallingConv::SPIR_KERNEL &&
+           F.getName().starts_with("_ZTS");
+  };
+  return !NamesSYCL && Versions.empty() &&
+         none_of(firstOperands<MDString>(M, "llvm.ident"), IsClang) &&
+         none_of(M, IsSYCLKernel);
 }
 
 bool takesClass(ArrayRef<ParamType> Params) {

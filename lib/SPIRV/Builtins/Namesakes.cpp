@@ -4,12 +4,10 @@
 
 #include "Builtins/Namesakes.h"
 #include "Builtins/Builtins.h"
-#include "Builtins/Mangling.h"
-#include "Builtins/Table.h"
+#include "Builtins/Rewriter.h"
 #include "Builtins/Variables.h"
 #include "Support/Failure.h"
 
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -27,14 +25,56 @@ bool isOpenCLName(StringRef Symbol) {
           findMath(Name, /*IsFloat=*/false, /*IsUnsigned=*/false));
 }
 
-DenseSet<Overload> findUsedMath(const Module &M) {
-  DenseSet<Overload> Used;
-  for (const Function &F : M)
-    if (F.isDeclaration() && !F.use_empty())
-      if (std::optional<SPIRVBuiltin> Builtin = classifyBuiltin(F.getName());
-          Builtin && Builtin->Opcode == spv::Op::ExtInst)
-        Used.insert({mathName(Builtin->ExtOpcode), F.getFunctionType()});
-  return Used;
+/// Whether each lane of the result depends on that lane of the arguments alone,
+/// in the same way for a scalar.
+bool worksByLane(const Function &F, spv::OpenCLStd Opcode) {
+  using enum spv::OpenCLStd;
+  Type *Result = F.getReturnType();
+  return !is_contained({Cross, Distance, FastDistance, FastLength,
+                        FastNormalize, Length, Normalize, Select, Shuffle,
+                        Shuffle2},
+                       Opcode) &&
+         all_of(F.getFunctionType()->subtypes(), [&](Type *Ty) {
+           return (Ty->isIntOrIntVectorTy() || Ty->isFPOrFPVectorTy()) &&
+                  lanesOf(Ty) == lanesOf(Result);
+         });
+}
+
+/// Has the calls of Builtin use a longer vector, for which a driver calls
+/// another overload. Returns false if no length will do.
+bool useOtherOverload(Function &F, const SPIRVBuiltin &Builtin,
+                      const DenseMap<Overload, Function *> &Exports) {
+  if (!worksByLane(F, Builtin.ExtOpcode))
+    return false;
+  unsigned Lanes = lanesOf(F.getReturnType());
+  for (unsigned Longer : {2, 3, 4, 8, 16}) {
+    SmallVector<Type *, 4> Types;
+    for (Type *Ty : F.getFunctionType()->subtypes())
+      Types.push_back(vectorOf(Ty->getScalarType(), Longer));
+    FunctionType *Signature =
+        FunctionType::get(Types[0], ArrayRef(Types).drop_front(), false);
+    if (Longer <= Lanes ||
+        Exports.contains({mathName(Builtin.ExtOpcode), Signature}))
+      continue;
+    // The spare lanes repeat the last one.
+    SmallVector<int, 16> Mask;
+    for (unsigned Lane = 0; Lane < Longer; ++Lane)
+      Mask.push_back(std::min(Lane, Lanes - 1));
+    Rewriter R(F);
+    R.run([&] {
+      Operands Args;
+      for (Value *Arg : R.Call->args())
+        Args.push_back(Lanes == 1 ? R.B.CreateVectorSplat(Longer, Arg)
+                                  : R.B.CreateShuffleVector(Arg, Mask));
+      CallInst *Wide = R.spirv(Builtin, Types[0], Args);
+      Wide->copyIRFlags(R.Call);
+      Wide->copyMetadata(*R.Call);
+      return Lanes == 1 ? R.B.CreateExtractElement(Wide, uint64_t(0))
+                        : resize(R.B, Wide, Lanes);
+    });
+    return true;
+  }
+  return false;
 }
 
 } // namespace
@@ -44,7 +84,7 @@ bool isNameOfBuiltin(StringRef Symbol) {
          isOpenCLName(Symbol);
 }
 
-void hideNamesakes(Module &M, const WriteOptions &Opts) {
+void hideNamesakes(Module &M, const WriteOptions &) {
   SmallVector<Function *> Namesakes;
   bool HasKernel = false;
   for (Function &F : M)
@@ -57,15 +97,24 @@ void hideNamesakes(Module &M, const WriteOptions &Opts) {
   if (!HasKernel || Namesakes.empty())
     return;
 
-  DenseSet<Overload> Used = findUsedMath(M);
-  for (Function *F : Namesakes) {
-    if (!F->isDiscardableIfUnused()) {
-      if (!Used.contains({unmangledName(F->getName()), F->getFunctionType()}))
-        continue;
-      Opts.warn(locate(*F, "it is not exported: a driver would take it for the "
-                           "builtin of that name, which the module also uses"));
-    }
-    F->setLinkage(GlobalValue::InternalLinkage);
+  DenseMap<Overload, Function *> Exports;
+  for (Function *F : Namesakes)
+    if (F->isDiscardableIfUnused())
+      F->setLinkage(GlobalValue::InternalLinkage);
+    else
+      Exports[{unmangledName(F->getName()), F->getFunctionType()}] = F;
+  for (Function *F : to_vector(make_pointer_range(M))) {
+    std::optional<SPIRVBuiltin> Builtin = F->isDeclaration() && !F->use_empty()
+                                              ? classifyBuiltin(F->getName())
+                                              : std::nullopt;
+    if (!Builtin || Builtin->Opcode != spv::Op::ExtInst)
+      continue;
+    const Function *Export =
+        Exports.lookup({mathName(Builtin->ExtOpcode), F->getFunctionType()});
+    if (Export && !useOtherOverload(*F, *Builtin, Exports))
+      fail(*Export, "a driver would take this export for the builtin of its "
+                    "name, which the module also uses; rename it, or make it "
+                    "static or inline");
   }
 }
 

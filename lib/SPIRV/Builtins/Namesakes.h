@@ -19,9 +19,10 @@ namespace spirv_bridge {
 /// Whether a driver may call a builtin by this name.
 bool isNameOfBuiltin(llvm::StringRef Symbol);
 
-/// In a module with a kernel, makes such functions internal, so that the writer
-/// can give them another name: those that no other module needs, and, with a
-/// warning, those whose namesake among the OpenCL.std instructions is in use.
+/// In a module with a kernel, makes internal those functions that no other
+/// module needs, so that the writer can give them another name. Where an export
+/// has the name and type of an OpenCL.std instruction that is in use, that use
+/// moves to another overload, or is refused.
 void hideNamesakes(llvm::Module &M, const WriteOptions &Opts);
 
 } // namespace spirv_bridge

@@ -7,6 +7,7 @@
 #include "Support/Failure.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -92,6 +93,17 @@ StructType *wrapperOf(const Function &F, Op Opcode) {
              : nullptr;
 }
 
+/// For an instruction that ends its block.
+void endBlocksAtCalls(Function &F) {
+  // Cutting a block may erase later calls.
+  SmallVector<WeakVH> Calls(F.users());
+  for (Value *User : Calls)
+    if (auto *Call = dyn_cast_or_null<CallInst>(User);
+        Call && Call->getCalledFunction() == &F &&
+        !isa<UnreachableInst>(Call->getNextNode()))
+      changeToUnreachable(Call->getNextNode());
+}
+
 } // namespace
 
 void normalizeBuiltin(Function &F, const WriteOptions &Opts,
@@ -99,6 +111,8 @@ void normalizeBuiltin(Function &F, const WriteOptions &Opts,
   std::optional<SPIRVBuiltin> Builtin = classifyBuiltin(F.getName());
   if (!Builtin)
     return;
+  if (Builtin->Opcode == Op::AbortKHR)
+    return endBlocksAtCalls(F);
   if (StructType *Class = wrapperOf(F, Builtin->Opcode)) {
     Rewriter R(F);
     return R.run([&] { return unwrapNumbers(R, *Builtin, Class); });

@@ -9,12 +9,16 @@
 #include "Support/Failure.h"
 #include "Support/LLVMVersions.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/Utils/Local.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ReplaceConstant.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 
@@ -180,6 +184,59 @@ void Replacer::checkCopies() const {
                      "other memory");
 }
 
+/// The instructions through which the address of Variable leaves plain sight:
+/// calls of defined functions, and stores to variables that could be values.
+SmallSetVector<Instruction *, 4> escapesOf(GlobalVariable &Variable) {
+  SmallSetVector<Instruction *, 4> Escapes;
+  SmallSetVector<Value *, 8> Addresses;
+  Addresses.insert(&Variable);
+  for (size_t Next = 0; Next < Addresses.size(); ++Next)
+    for (User *U : Addresses[Next]->users()) {
+      if (isa<GetElementPtrInst, BitCastInst, PHINode, SelectInst>(U)) {
+        Addresses.insert(U);
+      } else if (auto *Call = dyn_cast<CallInst>(U)) {
+        if (const Function *Callee = Call->getCalledFunction();
+            Callee && !Callee->isDeclaration() && !Callee->isInterposable())
+          Escapes.insert(Call);
+      } else if (auto *Store = dyn_cast<StoreInst>(U)) {
+        if (auto *Local = dyn_cast<AllocaInst>(Store->getPointerOperand());
+            Local && isAllocaPromotable(Local))
+          Escapes.insert(Local);
+      }
+    }
+  return Escapes;
+}
+
+/// Inlines the calls that take the address of Variable, and promotes the local
+/// variables that hold it. What is left after that is refused later.
+void exposeReads(GlobalVariable &Variable) {
+  // Recursion would go on for ever.
+  constexpr unsigned MaxRounds = 16;
+  int64_t InstructionsLeft = 1 << 20;
+  SmallSetVector<Function *, 4> Inlined;
+  for (unsigned Round = 0; Round < MaxRounds; ++Round) {
+    SmallSetVector<Instruction *, 4> Escapes = escapesOf(Variable);
+    if (Escapes.empty())
+      break;
+    for (Instruction *Escape : Escapes) {
+      if (auto *Local = dyn_cast<AllocaInst>(Escape)) {
+        DominatorTree Dominators(*Local->getFunction());
+        PromoteMemToReg(Local, Dominators);
+        continue;
+      }
+      Function *Callee = cast<CallInst>(Escape)->getCalledFunction();
+      InlineFunctionInfo Info;
+      if ((InstructionsLeft -= Callee->getInstructionCount()) >= 0 &&
+          InlineFunction(*cast<CallInst>(Escape), Info).isSuccess())
+        Inlined.insert(Callee);
+    }
+    convertUsersOfConstantsToInstructions(&Variable);
+  }
+  for (Function *Callee : Inlined)
+    if (Callee->hasLocalLinkage() && Callee->use_empty())
+      Callee->eraseFromParent();
+}
+
 } // namespace
 
 const VariableRow *findVariable(StringRef Name) {
@@ -207,6 +264,11 @@ void replaceVariables(ArrayRef<GlobalVariable *> Variables,
   SmallVector<Constant *, 8> Constants(Variables);
   removeFromUsedLists(
       M, [&](Constant *Used) { return is_contained(Constants, Used); });
+  convertUsersOfConstantsToInstructions(Constants);
+  for (GlobalVariable *Variable : Variables)
+    if (Variable->getAddressSpace() != addrspace::Private)
+      exposeReads(*Variable);
+  // Inlining folds some instructions back into constants.
   convertUsersOfConstantsToInstructions(Constants);
   Replacer Pass(M.getDataLayout(), Read);
   for (GlobalVariable *Variable : Variables) {

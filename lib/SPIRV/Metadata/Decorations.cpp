@@ -14,7 +14,10 @@ namespace {
 /// IR that was read from SPIR-V says these twice, and a pass that changes the
 /// linkage or the flags leaves the list as it was.
 bool isSaidByIR(spv::Decoration Kind, const Value &Owner) {
+  const auto *Math = dyn_cast<FPMathOperator>(&Owner);
   return Kind == spv::Decoration::LinkageAttributes ||
+         (Kind == spv::Decoration::FPFastMathMode && Math &&
+          Math->getFastMathFlags().any()) ||
          ((Kind == spv::Decoration::NoSignedWrap ||
            Kind == spv::Decoration::NoUnsignedWrap) &&
           isa<OverflowingBinaryOperator>(Owner));

@@ -4,6 +4,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Metadata/Topics.h"
+#include "Support/SubgroupSize.h"
 #include "Support/Treatments.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -52,8 +53,11 @@ constexpr struct {
 };
 
 constexpr StringLiteral VectorHintKind = "vec_type_hint";
-constexpr StringLiteral SubgroupSizeKind = "intel_reqd_sub_group_size";
-constexpr StringLiteral RegistersKind = "RegisterAllocMode";
+constexpr StringLiteral RegisterLimitKind = "MaximumRegisters";
+constexpr StringLiteral RegisterModeKind = "RegisterAllocMode";
+/// Indexed by !RegisterAllocMode: automatic, the small register file, the large
+/// one.
+constexpr StringLiteral ThreadsPerUnit[] = {"0", "8", "4"};
 /// How IR asks for the device's primary sub-group size, which SPIR-V calls 0.
 constexpr Word PrimarySubgroupSize = ~0u;
 
@@ -93,15 +97,28 @@ void readVectorHint(Function &Kernel, Word Hint) {
                             wordMetadata(Context, 1)}));
 }
 
+std::optional<uint64_t> subgroupSizeOf(const Function &Kernel) {
+  std::optional<uint64_t> Found;
+  for (StringRef Kind : SubgroupSizeKinds) {
+    const MDNode *Node = Kernel.getMetadata(Kind);
+    if (!Node || stringAt(*Node, 0) == "automatic")
+      continue;
+    std::optional<uint64_t> Size = stringAt(*Node, 0) == "primary"
+                                       ? PrimarySubgroupSize
+                                       : integerAt(*Node, 0);
+    if (!Size)
+      fail(Kernel, "!" + Kind + " must hold an integer");
+    if (Found && Found != Size)
+      fail(Kernel, "!" + SubgroupSizeKinds[0] + " and !" + Kind + " differ");
+    Found = Size;
+  }
+  return Found;
+}
+
 void collectSubgroupSize(Writer &W, const Function &Kernel, Settings &Modes) {
-  const MDNode *Node = Kernel.getMetadata(SubgroupSizeKind);
-  if (!Node || stringAt(*Node, 0) == "automatic")
-    return;
-  std::optional<uint64_t> Size = stringAt(*Node, 0) == "primary"
-                                     ? PrimarySubgroupSize
-                                     : integerAt(*Node, 0);
+  std::optional<uint64_t> Size = subgroupSizeOf(Kernel);
   if (!Size)
-    fail(Kernel, "!" + SubgroupSizeKind + " must hold an integer");
+    return;
   if (Word(*Size) == PrimarySubgroupSize &&
       W.B.allows(Mode::NamedSubgroupSizeINTEL)) {
     Modes.push_back({Mode::NamedSubgroupSizeINTEL, {0}});
@@ -120,8 +137,19 @@ void collectInterface(const Function &Kernel, Settings &Modes) {
             {Interface.Number, {stringAt(*Node, 1) == Interface.Option}});
 }
 
+/// Nothing unless !RegisterAllocMode names one of the register files.
+std::optional<uint64_t> registerFileOf(const Function &F) {
+  const MDNode *Node =
+      F.hasMetadata() ? F.getMetadata(RegisterModeKind) : nullptr;
+  std::optional<uint64_t> Index = Node ? integerAt(*Node, 0) : std::nullopt;
+  return Index && *Index < std::size(ThreadsPerUnit) ? Index : std::nullopt;
+}
+
 void collectRegisterLimit(Writer &W, const Function &Kernel, Settings &Modes) {
-  const MDNode *Node = Kernel.getMetadata(RegistersKind);
+  const MDNode *Node = Kernel.getMetadata(RegisterLimitKind);
+  // Release 22 of the Khronos translator has the limit under the other name.
+  if (!Node && !registerFileOf(Kernel))
+    Node = Kernel.getMetadata(RegisterModeKind);
   if (!Node || !W.B.allows(Mode::MaximumRegistersINTEL))
     return;
   const MDNode *Inner = nodeAt(*Node, 0);
@@ -230,9 +258,12 @@ void ModeReader::readSizes() {
   if (spv::Instruction Inst = take(Mode::VecTypeHint))
     readVectorHint(Kernel, Inst[3]);
   if (spv::Instruction Inst = take(Mode::SubgroupSize))
-    Kernel.setMetadata(SubgroupSizeKind, wordsMetadata(Context, {Inst[3]}));
+    for (StringRef Kind :
+         ArrayRef(SubgroupSizeKinds)
+             .take_front(Inst[3] == PrimarySubgroupSize ? 1 : 2))
+      Kernel.setMetadata(Kind, wordsMetadata(Context, {Inst[3]}));
   if (take(Mode::NamedSubgroupSizeINTEL))
-    Kernel.setMetadata(SubgroupSizeKind,
+    Kernel.setMetadata(SubgroupSizeKinds[0],
                        wordsMetadata(Context, {PrimarySubgroupSize}));
 }
 
@@ -329,6 +360,11 @@ void writeExecutionModes(Writer &W, const Function &Kernel, Id EntryPoint,
       Distinct.try_emplace(identityOf(Each), &Each);
   for (const Setting *Each : make_second_range(Distinct)) {
     auto Number = Mode(Each->Number);
+    // All kernels have it or none, so writeEntryPoints adds it.
+    if (Number == Mode::ArithmeticPoisonKHR) {
+      W.B.require(Number);
+      continue;
+    }
     bool HasIds = takesIds(*spv::lookup(Number));
     W.B.emit(Section::ExecutionModes,
              HasIds ? Op::ExecutionModeId : Op::ExecutionMode, EntryPoint,
@@ -341,15 +377,9 @@ void writeExecutionModes(Writer &W, const Function &Kernel, Id EntryPoint,
 }
 
 void writeRegisterRequest(Writer &W, const Function &F, Id Function) {
-  // Without the extension, Intel's GPU compiler takes an annotation. The modes
-  // are: automatic, the small register file, the large one.
-  constexpr StringLiteral ThreadsPerUnit[] = {"0", "8", "4"};
-  const MDNode *Node = F.hasMetadata() ? F.getMetadata(RegistersKind) : nullptr;
-  if (!Node || W.B.allows(Mode::MaximumRegistersINTEL) ||
-      !W.B.allows(spv::Decoration::UserSemantic))
-    return;
-  if (auto Index = integerAt(*Node, 0);
-      Index && *Index < std::size(ThreadsPerUnit))
+  // Intel's GPU compiler takes an annotation.
+  if (std::optional<uint64_t> Index = registerFileOf(F);
+      Index && W.B.allows(spv::Decoration::UserSemantic))
     W.B.decorate(Function, spv::Decoration::UserSemantic,
                  ("num-thread-per-eu " + ThreadsPerUnit[*Index]).str());
 }

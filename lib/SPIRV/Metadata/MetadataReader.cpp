@@ -110,15 +110,6 @@ void Router::decorateInstruction(spv::Instruction Inst, Instruction &I) {
     case spv::Decoration::FPMaxErrorDecorationINTEL:
       readMaxError(I, Each[0]);
       break;
-    case spv::Decoration::FPRoundingMode:
-      // Conversions have it in the name of their builtin.
-      if (R.Opts.Env != TargetEnv::SPIRVFriendly &&
-          (Inst.opcode() == Op::FDiv || Inst.opcode() == Op::ExtInst)) {
-        I.setMetadata(DecorationsKind, readDecorationList(R, Result));
-        R.Opts.warn(locate(I, "OpenCL C cannot choose the rounding of a "
-                              "division or root; only metadata now states it"));
-      }
-      break;
     case spv::Decoration::ArgumentAttributeINTEL:
       if (Inst.opcode() == Op::FunctionPointerCallINTEL && isa<CallInst>(I))
         readArgumentAttribute(R, Inst, cast<CallInst>(I), Each);

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Reader/ModuleReader.h"
+#include "Support/FastMathMarks.h"
 
 #include "llvm/IR/Operator.h"
 
@@ -115,6 +116,15 @@ FastMathFlags fastMathFlags(spv::FPFastMathMode Mode) {
 
 } // namespace
 
+bool ModuleReader::noteFastMathMark(spv::Instruction Inst) {
+  std::optional<FastMathFlags> Flags = parseFastMathMark(Inst.string(2));
+  if (!Flags)
+    return false;
+  addSlot(Inst[1]).HasFastMathMark = true;
+  FastMathMarks[Inst[1]] = *Flags;
+  return true;
+}
+
 void ModuleReader::addFlags(Instruction &I, Id Name) {
   bool CanWrap = isa<BinaryOperator>(I) && isa<OverflowingBinaryOperator>(I);
   for (const Decoration &D : decorations(Name)) {
@@ -155,7 +165,8 @@ Value *ModuleReader::readIntrinsic(spv::Instruction Inst, Intrinsic::ID ID,
 Value *ModuleReader::readBinary(spv::Instruction Inst,
                                 Instruction::BinaryOps Opcode) {
   Type *Ty = type(Inst[1]);
-  if (Ty->isTargetExtTy())
+  if (Ty->isTargetExtTy() ||
+      (Opcode == Instruction::FDiv && roundsInName(Inst[2])))
     return readAsBuiltin(Inst);
   checkNumeric(
       Ty, is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul,

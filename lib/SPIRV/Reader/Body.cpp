@@ -109,11 +109,13 @@ void ModuleReader::define(spv::Instruction Inst, Value *V) {
   bool HasValue = !V->getType()->isVoidTy();
   // What is said of a copy must not change the original.
   auto *Made = dyn_cast<Instruction>(V);
-  if ((S.Name || S.FirstDecoration) && Inst.size() > 3 &&
+  if ((S.Name || S.FirstDecoration || S.HasFastMathMark) && Inst.size() > 3 &&
       findValue(Inst[3]) == V)
     Made = nullptr;
   if (S.Name && HasValue && Made)
     Made->setName(name(Name));
+  if (S.HasFastMathMark && Made && isa<FPMathOperator>(Made))
+    Made->setFastMathFlags(FastMathMarks.lookup(Name));
   if (S.FirstDecoration ||
       (HasMemberDecorations && isa<AllocaInst, GetElementPtrInst>(V))) {
     if (Made)

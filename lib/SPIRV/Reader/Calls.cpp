@@ -39,13 +39,10 @@ bool hasMemoryOperandsById(const Reader &R, spv::Instruction Inst) {
   return Mask && Mask.opcode() == Op::Constant;
 }
 
-/// A matrix's stride through an untyped pointer counts bytes. The Khronos
-/// translator and our first release, whose generator is 0, pass on the source's
-/// count of components instead. We no longer write such a pointer.
-void typeMatrixPointer(const spv::BinaryModule &Binary, Type *Result,
-                       MutableArrayRef<Type *> Params) {
-  if (Params.size() < 2 || !Params[0]->isPointerTy() ||
-      (!Binary.isFromKhronos() && Binary.generator() != 0))
+/// Makes the stride of a matrix count components, though the pointer is
+/// untyped.
+void typeMatrixPointer(Type *Result, MutableArrayRef<Type *> Params) {
+  if (Params.size() < 2 || !Params[0]->isPointerTy())
     return;
   TargetExtType *Matrix = asMatrix(Result ? Result : Params[1]);
   if (Matrix && Matrix->getTypeParameter(0)->getScalarSizeInBits() >= 8)
@@ -143,6 +140,23 @@ Value *ModuleReader::callBuiltin(const SPIRVBuiltin &Builtin, Id ResultType,
   return callFunction(B, Callee, Args);
 }
 
+std::optional<spv::FPRoundingMode> ModuleReader::roundingOf(Id Name) const {
+  const Decoration *Mode = decoration(Name, spv::Decoration::FPRoundingMode);
+  if (!Mode)
+    return std::nullopt;
+  auto Rounding = spv::FPRoundingMode((*Mode)[0]);
+  if (!spv::lookup(Rounding))
+    fail("unknown rounding mode " + Twine((*Mode)[0]));
+  return Rounding;
+}
+
+/// SPIR-V friendly IR states the rounding of a division or a root in metadata.
+/// A consumer of OpenCL C would ignore that, so there it is in a builtin's
+/// name.
+bool ModuleReader::roundsInName(Id Name) const {
+  return Opts.Env != TargetEnv::SPIRVFriendly && roundingOf(Name);
+}
+
 Value *ModuleReader::readOpenCLStd(spv::Instruction Inst) {
   auto Opcode = spv::OpenCLStd(Inst[4]);
   const spv::Token *Info = spv::lookup(Opcode);
@@ -161,7 +175,18 @@ Value *ModuleReader::readOpenCLStd(spv::Instruction Inst) {
   }
   if (Index != Inst.size())
     fail("the instruction has too many operands");
-  return callBuiltin({Op::ExtInst, Opcode}, Inst[1], Args, Params);
+  SPIRVBuiltin Builtin{Op::ExtInst, Opcode};
+  if (Opcode == spv::OpenCLStd::Sqrt && roundsInName(Inst[2]))
+    Builtin.Rounding = roundingOf(Inst[2]);
+  return callBuiltin(Builtin, Inst[1], Args, Params);
+}
+
+Value *ModuleReader::readAbort(spv::Instruction Inst) {
+  auto *Call = cast<CallInst>(
+      callBuiltin({Op::AbortKHR}, 0, value(Inst[2]), typedTypeOf(Inst[2])));
+  Call->getCalledFunction()->setDoesNotReturn();
+  Call->setDoesNotReturn();
+  return B.CreateUnreachable();
 }
 
 Value *ModuleReader::readAsBuiltin(spv::Instruction Inst) {
@@ -182,11 +207,9 @@ Value *ModuleReader::readAsBuiltin(spv::Instruction Inst) {
   if (Info.HasResult && Info.name().find("Convert") != std::string_view::npos) {
     Builtin.Saturates =
         decoration(Inst[2], spv::Decoration::SaturatedConversion);
-    if (auto *Mode = decoration(Inst[2], spv::Decoration::FPRoundingMode)) {
-      Builtin.Rounding = spv::FPRoundingMode((*Mode)[0]);
-      if (!spv::lookup(*Builtin.Rounding))
-        fail("unknown rounding mode " + Twine((*Mode)[0]));
-    }
+    Builtin.Rounding = roundingOf(Inst[2]);
+  } else if (Inst.opcode() == Op::FDiv && roundsInName(Inst[2])) {
+    Builtin.Rounding = roundingOf(Inst[2]);
   }
 
   SmallVector<Value *, 8> Args;
@@ -220,8 +243,12 @@ Value *ModuleReader::readAsBuiltin(spv::Instruction Inst) {
   if (Inst.opcode() == Op::GroupAsyncCopy &&
       any_of(Params, [](Type *Ty) { return Ty->isPointerTy(); }))
     fail("the pointers must be typed, to give the size of an element");
-  if (pointeeRule(Builtin, 0).Kind == PointsTo::MatrixUnit)
-    typeMatrixPointer(Binary, Info.HasResult ? type(Inst[1]) : nullptr, Params);
+  // A stride through an untyped pointer counts bytes. The Khronos translator
+  // and our release 0.1 pass on the source's count of components instead.
+  if (pointeeRule(Builtin, 0).Kind == PointsTo::MatrixUnit &&
+      (Binary.isFromKhronos() ||
+       (Binary.generator() == 0 && HasRecord && !HasProducerMark)))
+    typeMatrixPointer(Info.HasResult ? type(Inst[1]) : nullptr, Params);
   return callBuiltin(Builtin, Inst.resultType(), Args, Params);
 }
 

@@ -166,6 +166,14 @@ APInt ModuleReader::literal(std::span<const Word> Words, unsigned Width) {
   return APInt(Width, Bits);
 }
 
+/// A caller may have extended a narrow value with zeros or with its sign.
+static APInt specialized(uint64_t Bits, unsigned Width) {
+  if (!isUIntN(Width, Bits) && !isIntN(Width, int64_t(Bits)))
+    fail("the value " + Twine(Bits) + " does not fit the " + Twine(Width) +
+         " bits of the specialization constant");
+  return APInt(64, Bits).zextOrTrunc(Width);
+}
+
 Constant *ModuleReader::readScalar(spv::Instruction Inst, Type *Ty) {
   if (!Ty->isIntegerTy() && !Ty->isFloatingPointTy())
     fail("expected a scalar type, not " + toString(*Ty));
@@ -181,8 +189,7 @@ Constant *ModuleReader::readScalar(spv::Instruction Inst, Type *Ty) {
     if (const Decoration *SpecId = decoration(Inst[2], spv::Decoration::SpecId))
       if (auto New = Opts.SpecConstants.find((*SpecId)[0]);
           New != Opts.SpecConstants.end())
-        Value = APInt(64, IsBool ? New->second != 0 : New->second)
-                    .zextOrTrunc(Width);
+        Value = specialized(IsBool ? New->second != 0 : New->second, Width);
 
   if (Ty->isIntegerTy())
     return ConstantInt::get(Context, Value);

@@ -51,6 +51,8 @@ Value *ModuleReader::readControlFlow(spv::Instruction Inst) {
     return B.CreateRetVoid();
   case Op::ReturnValue:
     return B.CreateRet(operand(Inst[1], ReturnType));
+  case Op::AbortKHR:
+    return readAbort(Inst);
   case Op::Unreachable:
     return B.CreateUnreachable();
   default:

@@ -2,6 +2,10 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Binary/Producer.h"
+#include "Builtins/Builtins.h"
+#include "Builtins/Mangling.h"
+#include "Builtins/Namesakes.h"
 #include "Reader/ModuleReader.h"
 #include "Support/AMD.h"
 #include "Support/LLVMVersions.h"
@@ -167,6 +171,10 @@ void ModuleReader::checkEnvironment() {
       case Op::Extension:
         ExtensionNames.push_back(Inst.string(1));
         break;
+      case Op::String:
+        HasProducerMark |= Inst.string(2) == spv::ProducerMark;
+        HasRecord |= Inst.string(2).starts_with(spv::RecordPrefix);
+        break;
       case Op::MemoryModel:
         MemoryModel = Inst;
         IsShader |= spv::MemoryModel(Inst[2]) != spv::MemoryModel::OpenCL &&
@@ -252,6 +260,19 @@ void ModuleReader::describeSource() {
   addStrings(M, "opencl.used.optional.core.features", Features);
   addIntegers(M, "spirv.Generator", 16,
               {Binary.generator() >> 16, Binary.generator() & 0xFFFF});
+}
+
+/// An import that is named like a builtin of OpenCL C must not become that
+/// builtin in a second translation, unless it was one in the source. We write
+/// each builtin as an instruction, whatever the source was.
+void ModuleReader::markOwnImports() {
+  if (!HasProducerMark && mayBeOpenCLC(M))
+    return;
+  for (Function &F : M)
+    if (F.isDeclaration() && F.getName().starts_with("_Z") &&
+        !unmangledName(F.getName()).starts_with("__") &&
+        isNameOfBuiltin(F.getName()))
+      F.addFnAttr(Attribute::NoBuiltin);
 }
 
 } // namespace spirv_bridge

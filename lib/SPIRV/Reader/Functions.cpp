@@ -87,6 +87,11 @@ Function *ModuleReader::declareFunction(FunctionInfo &Info) {
     fail("a function that is defined cannot be exported as '" + Symbol + "'");
   if (IsExternal && Info.Body && !Info.KernelName && !Symbol.empty() &&
       !DefinedNames.insert(Symbol).second) {
+    // Calls of the weak one would have to reach the other.
+    if (const Function *First = M.getFunction(Symbol);
+        Kind == spv::LinkageType::WeakAMD ||
+        (First && First->hasWeakAnyLinkage()))
+      fail("the weak symbol '" + Symbol + "' is defined twice");
     Opts.warn(("'" + Symbol + "' is defined twice; only the first is exported")
                   .str());
     IsExternal = false;
@@ -113,6 +118,8 @@ Function *ModuleReader::declareFunction(FunctionInfo &Info) {
   if (IsExternal && Info.Body && !Info.KernelName) {
     if (Kind == spv::LinkageType::LinkOnceODR)
       F->setLinkage(GlobalValue::LinkOnceODRLinkage);
+    else if (Kind == spv::LinkageType::WeakAMD)
+      F->setLinkage(GlobalValue::WeakAnyLinkage);
     else if (Kind == spv::LinkageType::Import)
       F->setLinkage(GlobalValue::AvailableExternallyLinkage);
   }

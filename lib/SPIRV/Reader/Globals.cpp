@@ -61,7 +61,10 @@ ModuleReader::Linkage ModuleReader::linkageOf(Id Name) const {
   std::string_view Symbol = D->string();
   auto Kind = spv::LinkageType((*D)[spv::wordsOf(Symbol)]);
   // Some producers spell out internal linkage with a number of their own.
-  return {Symbol, spv::lookup(Kind) ? std::optional(Kind) : std::nullopt};
+  bool IsKnown = Kind == spv::LinkageType::WeakAMD
+                     ? declares(spv::Capability::WeakLinkageAMD)
+                     : spv::lookup(Kind) != nullptr;
+  return {Symbol, IsKnown ? std::optional(Kind) : std::nullopt};
 }
 
 MaybeAlign ModuleReader::alignment(uint64_t Bytes) {
@@ -190,6 +193,8 @@ void ModuleReader::initializeGlobal(spv::Instruction Inst) {
     GV.setLinkage(GlobalValue::AvailableExternallyLinkage);
   } else if (Kind == spv::LinkageType::LinkOnceODR) {
     GV.setLinkage(GlobalValue::LinkOnceODRLinkage);
+  } else if (Kind == spv::LinkageType::WeakAMD) {
+    GV.setLinkage(GlobalValue::WeakAnyLinkage);
   } else if (Kind && !Initializer && !GV.isConstant() &&
              GV.getInitializer()->isNullValue()) {
     GV.setLinkage(GlobalValue::CommonLinkage);

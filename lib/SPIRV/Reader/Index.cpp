@@ -198,8 +198,8 @@ SmallVector<Id> ModuleReader::constituents(spv::Instruction Inst,
 void ModuleReader::indexDeclaration(spv::Instruction Inst) {
   switch (Inst.opcode()) {
   case Op::Name:
-    Inst.string(2);
-    addSlot(Inst[1]).Name = Inst.data() - Binary.words().data();
+    if (!noteFastMathMark(Inst))
+      addSlot(Inst[1]).Name = Inst.data() - Binary.words().data();
     return;
   case Op::Decorate:
   case Op::DecorateId:

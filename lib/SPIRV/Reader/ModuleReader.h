@@ -91,6 +91,7 @@ private:
     bool IsInFunction : 1 = false;
     /// Whether a function pointer names it.
     bool HasAddressTaken : 1 = false;
+    bool HasFastMathMark : 1 = false;
     union {
       llvm::Type *Ty = nullptr;
       llvm::Value *V;
@@ -147,6 +148,7 @@ private:
   void checkEnvironment();
   void describeMemoryModel();
   void describeSource();
+  void markOwnImports();
 
   // Index.cpp
   void index();
@@ -255,6 +257,8 @@ private:
                           llvm::Instruction::BinaryOps Opcode);
   llvm::Value *readIntrinsic(spv::Instruction Inst, llvm::Intrinsic::ID ID,
                              unsigned NumOperands, bool IsFloat);
+  /// Returns false if Inst, an OpName, gives an ordinary name.
+  bool noteFastMathMark(spv::Instruction Inst);
   void addFlags(llvm::Instruction &I, Id Name);
 
   // Conversions.cpp
@@ -289,6 +293,9 @@ private:
   // Calls.cpp
   llvm::Value *readCall(spv::Instruction Inst);
   llvm::Value *readIndirectCall(spv::Instruction Inst);
+  std::optional<spv::FPRoundingMode> roundingOf(Id Name) const;
+  bool roundsInName(Id Name) const;
+  llvm::Value *readAbort(spv::Instruction Inst);
   llvm::Value *readOpenCLStd(spv::Instruction Inst);
   llvm::Value *readAsBuiltin(spv::Instruction Inst);
   llvm::Value *readArbitraryPrecision(spv::Instruction Inst);
@@ -311,8 +318,11 @@ private:
   /// Sorted by target; those of the target itself precede those of members.
   std::vector<Decoration> Decorations;
   bool HasMemberDecorations = false;
+  llvm::DenseMap<Id, llvm::FastMathFlags> FastMathMarks;
 
   spv::Instruction MemoryModel;
+  /// Which strings of ours the module has; see Binary/Producer.h.
+  bool HasProducerMark = false, HasRecord = false;
   llvm::DenseSet<Word> Capabilities;
   std::bitset<spv::NumExtensions> Extensions;
   llvm::SmallDenseMap<Id, ExtInstSet> ExtInstSets;

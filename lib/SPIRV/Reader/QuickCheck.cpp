@@ -112,6 +112,18 @@ bool isEvidentlyValid(Function &F) {
   return true;
 }
 
+/// The verifier checks an intrinsic's type and name only at its calls.
+bool isSoundDeclaration(Function &F) {
+  if (Intrinsic::ID ID = F.getIntrinsicID()) {
+    SmallVector<Type *> Overloads;
+    if (!Intrinsic::getIntrinsicSignature(&F, Overloads) ||
+        F.getName() != Intrinsic::getName(ID, Overloads, F.getParent(),
+                                          F.getFunctionType()))
+      return false;
+  }
+  return !verifyFunction(F);
+}
+
 } // namespace
 
 bool isOrdinaryType(const Type &Ty) {
@@ -136,7 +148,7 @@ bool hasValidSymbols(Module &M, ArrayRef<Function *> Defined) {
 bool hasEvidentlyValidBodies(Module &M) {
   // Bodies add declarations, and may take an intrinsic's address.
   return all_of(M, [](Function &F) {
-    return F.isDeclaration() ? F.use_empty() || !verifyFunction(F)
+    return F.isDeclaration() ? F.use_empty() || isSoundDeclaration(F)
                              : isEvidentlyValid(F);
   });
 }

@@ -6,10 +6,7 @@
 #include "DebugInfo/Encoding.h"
 #include "Reader/ModuleReader.h"
 #include "Reader/QuickCheck.h"
-#include "Support/DeepStack.h"
-#include "Support/Repeats.h"
-
-#include "llvm/IR/DebugInfo.h"
+#include "Support/Verify.h"
 
 using namespace llvm;
 
@@ -119,44 +116,29 @@ void ModuleReader::translate() {
     Debug->finish();
   Metadata->finish();
   describeSource();
+  markOwnImports();
   separateCalledKernels();
 }
 
 /// What is left to the verifier is mostly dominance and the use of attributes.
 void ModuleReader::verify() {
   if (IsOrdinary && hasEvidentlyValidBodies(M)) {
-    assert(!verifyOnDeepStack(M, nullptr) && "the quick check missed a rule");
+    assert(!verifyAndRepair(M, Opts).Fault && "the quick check missed a rule");
     return;
   }
-  if (isValidWithoutRepeats(M))
-    return;
-  bool BrokenDebugInfo = false;
-  bool Broken = verifyOnDeepStack(M, nullptr, &BrokenDebugInfo);
-  if (!Broken && !BrokenDebugInfo)
-    return;
-
-  std::string Report;
-  raw_string_ostream OS(Report);
-  auto Cause = [&] { return StringRef(Report).split('\n').first; };
-  if (BrokenDebugInfo) {
-    verifyOnDeepStack(M, &OS);
-    Opts.warn(("dropping invalid debug info: " + Cause()).str());
-    StripDebugInfo(M);
-    // This flag would keep the units alive.
-    if (M.getModuleFlag(debug::LanguageFlag))
-      M.setModuleFlag(Module::Warning, debug::LanguageFlag,
-                      MDTuple::get(Context, {}));
-    Report.clear();
-  }
-  if (!Broken)
+  Verdict Found = verifyAndRepair(M, Opts);
+  // This flag would keep the units alive.
+  if (Found.DroppedDebugInfo && M.getModuleFlag(debug::LanguageFlag))
+    M.setModuleFlag(Module::Warning, debug::LanguageFlag,
+                    MDTuple::get(Context, {}));
+  if (!Found.Fault)
     return;
   for (const auto &[Name, Info] : Functions)
-    if (!Info.Wraps && verifyOnDeepStack(*Info.F, &OS))
+    if (!Info.Wraps && Info.F == Found.Where)
       Binary.fail(
           Info.Begin,
-          ("in function '" + Info.F->getName() + "': " + Cause()).str());
-  verifyOnDeepStack(M, &OS);
-  fail("invalid SPIR-V: " + Cause());
+          ("in function '" + Info.F->getName() + "': " + *Found.Fault).str());
+  fail("invalid SPIR-V: " + *Found.Fault);
 }
 
 void ModuleReader::read() {

@@ -93,6 +93,8 @@ Value *restoreExtended(Restoration &R) {
   if (R.Opcode == Op::UntypedPrefetchKHR)
     return restorePrefetch(R, nullptr);
   OpenCLStd Opcode = R.Builtin.ExtOpcode;
+  if (Opcode == Sqrt && R.Builtin.Rounding)
+    return nullptr;
   if (Opcode == Printf)
     return restorePrintf(R);
   if (Opcode == Prefetch)

@@ -59,18 +59,48 @@ Value *bitsAt(Restoration &R, unsigned Index, Type *Ty) {
   return R.B.CreateBitOrPointerCast(R.arg(Index), Ty);
 }
 
+/// Whether the scope at Index may reach beyond the work-group, as no barrier or
+/// fence of OpenCL 1.2 does.
+bool mayLeaveGroup(Restoration &R, unsigned Index) {
+  using enum spv::Scope;
+  std::optional<uint64_t> Known = R.constant(Index);
+  return !Known ||
+         !is_contained({Workgroup, Subgroup, Invocation}, spv::Scope(*Known));
+}
+
+/// Whether the semantics at Index may have any of these bits.
+bool mayHave(Restoration &R, unsigned Index, spv::MemorySemantics Bits) {
+  std::optional<uint64_t> Known = R.constant(Index);
+  return !Known || hasAny(spv::MemorySemantics(*Known), Bits);
+}
+
+bool mayOrderMemory(Restoration &R, unsigned Index) {
+  using enum spv::MemorySemantics;
+  return mayHave(R, Index,
+                 WorkgroupMemory | CrossWorkgroupMemory | ImageMemory);
+}
+
+/// The memory scope is at First, and the semantics follow it. What OpenCL 1.2
+/// lacks, a device that can run the module has from 2.0.
+Value *fence(Restoration &R, unsigned First) {
+  bool NeedsMore =
+      mayOrderMemory(R, First + 1) &&
+      (mayLeaveGroup(R, First) ||
+       mayHave(R, First + 1, spv::MemorySemantics::SequentiallyConsistent));
+  if (R.isOpenCL12() && !R.Opts.OpenCL20Fences && !NeedsMore)
+    return R.call("mem_fence", R.B.getVoidTy(), flagsAt(R, First + 1));
+  Operand Scope = scopeAt(R, First);
+  return R.call("atomic_work_item_fence", R.B.getVoidTy(),
+                {flagsAt(R, First + 1), orderAt(R, First + 1), Scope});
+}
+
 /// Orders other accesses around an atomic function of OpenCL 1.2, if the
 /// semantics may have one of these orders.
 void fenceFor(Restoration &R, spv::MemorySemantics Order) {
   using enum spv::MemorySemantics;
-  if (std::optional<uint64_t> Known = R.constant(2)) {
-    auto Semantics = spv::MemorySemantics(*Known);
-    if (!hasAny(Semantics, Order | AcquireRelease | SequentiallyConsistent) ||
-        !hasAny(Semantics,
-                WorkgroupMemory | CrossWorkgroupMemory | ImageMemory))
-      return;
-  }
-  R.call("mem_fence", R.B.getVoidTy(), flagsAt(R, 2));
+  if (mayHave(R, 2, Order | AcquireRelease | SequentiallyConsistent) &&
+      mayOrderMemory(R, 2))
+    fence(R, 1);
 }
 
 /// OpenCL 1.2 has neither orders nor scopes, and only updates.
@@ -137,15 +167,6 @@ Value *restoreExplicitAtomic(Restoration &R, const OperationRow *Operation,
                 R.resultType()->isPointerTy() ? Ty : R.resultType(), Args);
 }
 
-/// The memory scope is at First, and the semantics follow it.
-Value *fence(Restoration &R, unsigned First) {
-  if (R.isOpenCL12() && !R.Opts.OpenCL20Fences)
-    return R.call("mem_fence", R.resultType(), flagsAt(R, First + 1));
-  Operand Scope = scopeAt(R, First);
-  return R.call("atomic_work_item_fence", R.resultType(),
-                {flagsAt(R, First + 1), orderAt(R, First + 1), Scope});
-}
-
 } // namespace
 
 Value *restoreAtomic(Restoration &R, const OperationRow *Operation) {
@@ -159,8 +180,12 @@ Value *restoreAtomic(Restoration &R, const OperationRow *Operation) {
       Space == addrspace::Constant)
     return nullptr;
 
-  // What OpenCL 1.2 lacks, a device that can run the module has from 2.0.
-  bool IsLegacy = R.isOpenCL12() && IsWord &&
+  // What OpenCL 1.2 lacks, a device that can run the module has from 2.0. The
+  // older functions are not atomic towards the host or other devices.
+  std::optional<uint64_t> Scope = R.constant(1);
+  bool StaysOnDevice = Space == addrspace::Local ||
+                       (Scope && *Scope != spv::Word(spv::Scope::CrossDevice));
+  bool IsLegacy = R.isOpenCL12() && IsWord && StaysOnDevice &&
                   (Ty->isIntegerTy() || movesBits(R.Opcode)) &&
                   (Space == addrspace::Global || Space == addrspace::Local);
   Value *Result = IsLegacy ? restoreLegacyAtomic(R, Operation, Ty)
@@ -176,17 +201,15 @@ Value *restoreBarrier(Restoration &R) {
   if (R.constant(0) == spv::Word(spv::Scope::Invocation))
     return fence(R, 1);
   if (!Row) {
-    if (R.HasDeviceBarriers)
+    // Julia writes a barrier of the work-group with all operands 0. No OpenCL
+    // device has one across devices, and this one orders no memory.
+    if (R.constant(0) != spv::Word(spv::Scope::CrossDevice) ||
+        mayOrderMemory(R, 2))
       return nullptr;
-    // Julia writes such barriers, and drivers take them for this.
     Row = R.Rows[0];
     assert(Row->Scope == spv::Scope::Workgroup);
-    if (!std::exchange(R.HasWarned, true))
-      R.Opts.warn(locate(*R.Call,
-                         "OpenCL C has no barrier for more than a "
-                         "work-group, so this one waits only for that"));
   }
-  if (R.isOpenCL12())
+  if (R.isOpenCL12() && !(mayLeaveGroup(R, 1) && mayOrderMemory(R, 2)))
     return R.call(Row->Name == "work_group_barrier" ? "barrier"
                                                     : Row->Name.data(),
                   R.resultType(), flagsAt(R, 2));

@@ -36,7 +36,7 @@ struct Restoration : Rewriter {
   const ReadOptions &Opts;
   /// The table's rows for the instruction.
   llvm::SmallVector<const BuiltinRow *, 4> Rows;
-  bool HasDeviceBarriers = false, HasWarned = false;
+  bool HasDeviceBarriers = false;
 };
 
 /// Whether OpenCL C has Ty as a scalar or vector of numbers.
@@ -45,11 +45,7 @@ bool isOpenCLNumber(const llvm::Type *Ty);
 /// Gives each call of the instruction a constant execution scope.
 void specializeScopes(Restoration &R);
 
-/// Says that an import of a SYCL module is no OpenCL C builtin, whatever its
-/// name.
-void markOwnImports(llvm::Module &M);
-/// Frees Name for a builtin, unless an import or, in SPIR-V friendly IR, an
-/// export needs it.
+/// Frees Name for a builtin, unless an import or an export needs it.
 bool vacateName(llvm::Module &M, llvm::StringRef Name, const ReadOptions &Opts);
 /// The module's own declarations whose names end as a displaced builtin's does.
 llvm::StringSet<> importsWithSuffix(const llvm::Module &M);

@@ -3,6 +3,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Builtins/HWThreads.h"
 #include "Restore/Families.h"
 #include "Support/Failure.h"
 
@@ -28,16 +29,6 @@ bool isSPIRVName(StringRef Symbol) {
 
 } // namespace
 
-void markOwnImports(Module &M) {
-  if (!isSYCL(M))
-    return;
-  for (Function &F : M)
-    if (StringRef Name = unmangledName(F.getName());
-        F.isDeclaration() && F.getName().starts_with("_Z") && !Name.empty() &&
-        !Name.starts_with("__"))
-      F.addFnAttr(Attribute::NoBuiltin);
-}
-
 bool vacateName(Module &M, StringRef Name, const ReadOptions &Opts) {
   GlobalValue *Holder = M.getNamedValue(Name);
   if (!Holder)
@@ -46,17 +37,13 @@ bool vacateName(Module &M, StringRef Name, const ReadOptions &Opts) {
     return false;
   if (!Holder->isDeclaration() && !Holder->isDiscardableIfUnused()) {
     // In SPIR-V friendly IR a builtin's name may have a suffix.
-    if (Opts.Env == TargetEnv::SPIRVFriendly)
-      return false;
-    constexpr StringLiteral Remedy = "; --spirv-target-env=SPV-IR keeps it";
     if (auto *F = dyn_cast<Function>(Holder);
-        F && F->getCallingConv() == CallingConv::SPIR_KERNEL)
+        F && F->getCallingConv() == CallingConv::SPIR_KERNEL &&
+        Opts.Env != TargetEnv::SPIRVFriendly)
       fail(*F, "the kernel has the name of an OpenCL C builtin that the module "
-               "uses" +
-                   Remedy);
-    Opts.warn(locate(*Holder, "the module uses the OpenCL C builtin of this "
-                              "name, so the export becomes '" +
-                                  Name + ".own'" + Remedy));
+               "uses; --spirv-target-env=SPV-IR keeps it");
+    // Under another name, other modules would get the builtin in its place.
+    return false;
   }
   Holder->setName(Name + ".own");
   return true;
@@ -78,12 +65,15 @@ void claimBuiltinNames(Module &M, const StringSet<> &Imports,
       const Function *Holder = M.getFunction(Name);
       if (vacateName(M, Name, Opts))
         F.setName(Name);
-      else if (Holder && Holder->hasFnAttribute(Attribute::NoBuiltin))
-        Opts.warn(locate(*Holder,
-                         "the module imports this function and uses "
-                         "the OpenCL C builtin of its name, which becomes '" +
-                             F.getName() +
-                             "'; --spirv-target-env=SPV-IR keeps them apart"));
+      else if (Holder && !isSPIRVName(Name) &&
+               (Holder->hasFnAttribute(Attribute::NoBuiltin) ||
+                !Holder->isDeclaration()))
+        Opts.warn(
+            locate(*Holder, "the module also uses the OpenCL C builtin of this "
+                            "name, which becomes '" +
+                                F.getName() +
+                                "' and which no driver will find; "
+                                "--spirv-target-env=SPV-IR keeps them apart"));
     }
 }
 
@@ -93,6 +83,10 @@ void warnOfSPIRVCalls(const Module &M, const ReadOptions &Opts) {
     if (!F.isDeclaration() || F.use_empty() || !isSPIRVName(F.getName()))
       continue;
     StringRef Name = unmangledName(F.getName());
+    // These have no other spelling in OpenCL C either.
+    if (std::optional<spv::BuiltIn> Variable = builtinVariable(Name);
+        Variable && isHWThreadQuery(*Variable))
+      continue;
     if (Reported.insert(Name).second)
       Opts.warn(locate(*F.user_back(), "OpenCL C has no builtin for this use "
                                        "of " +

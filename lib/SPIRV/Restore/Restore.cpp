@@ -346,7 +346,6 @@ void restoreBuiltins(Module &M, const ReadOptions &Opts,
           Builtin && Builtin->Opcode != Op::Nop)
         Builtins.emplace_back(&F, *Builtin);
 
-  markOwnImports(M);
   StringSet<> Imports = importsWithSuffix(M);
   placeDeclarations(M, Builtins);
   restoreVariables(M, Opts);

@@ -15,7 +15,7 @@ namespace spirv_bridge {
 
 /// Takes SPIR-V friendly IR, with builtin variables as `__spirv_BuiltIn<Name>`
 /// globals, to the builtins that Opts asks for. With HasDeviceBarriers, a
-/// barrier for the whole device is meant as one, as in
+/// scope that is only known at run time may be that of the device, as in
 /// SPV_INTEL_device_barrier.
 void restoreBuiltins(llvm::Module &M, const ReadOptions &Opts,
                      bool HasDeviceBarriers = false);

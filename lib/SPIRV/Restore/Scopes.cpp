@@ -40,6 +40,21 @@ SmallVector<Scope, 3> executionScopes(const Restoration &R) {
   return Scopes.takeVector();
 }
 
+/// A wider scope than the device offers ends the work-item. To wait for fewer
+/// work-items than were asked for would give a wrong result.
+void trapOnWiderScopes(SwitchInst &Switch, ArrayRef<Scope> Offered) {
+  IRBuilder<> B(&Switch);
+  BasicBlock *Trap =
+      BasicBlock::Create(B.getContext(), "scope.none", Switch.getFunction(),
+                         Switch.getDefaultDest());
+  for (Scope Wider : {Scope::Device, Scope::CrossDevice})
+    if (!is_contained(Offered, Wider))
+      Switch.addCase(B.getInt32(spv::Word(Wider)), Trap);
+  B.SetInsertPoint(Trap);
+  B.CreateIntrinsic(B.getVoidTy(), Intrinsic::trap, {});
+  B.CreateUnreachable();
+}
+
 /// The first of Scopes is the default.
 void branchOnScope(CallInst &Call, ArrayRef<Scope> Scopes) {
   Value *Given = Call.getArgOperand(0);
@@ -73,6 +88,7 @@ void branchOnScope(CallInst &Call, ArrayRef<Scope> Scopes) {
     if (Result)
       Result->addIncoming(Copy, Case);
   }
+  trapOnWiderScopes(*Switch, Scopes);
   if (Result) {
     Result->takeName(&Call);
     Call.replaceAllUsesWith(Result);

@@ -1,73 +1,73 @@
-// Runs work on a large stack. A thread would bring one too, but it starts on
-// another core, whose caches hold nothing of the module.
+// Finds a stack for work whose depth is known.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Support/DeepStack.h"
 #include "Support/Failure.h"
 
-#include "llvm/IR/Verifier.h"
 #include "llvm/Support/Errno.h"
 
-#include <sys/mman.h>
-#include <ucontext.h>
-#include <unistd.h>
+#include <pthread.h>
 
 using namespace llvm;
 
 namespace spirv_bridge {
 namespace {
 
-/// Only the pages that are reached take memory.
-constexpr size_t StackBytes = size_t(256) << 20;
+/// Any caller has this much to spare, and asking costs more than it saves.
+constexpr size_t AlwaysFree = size_t(64) << 10;
+/// For what the innermost call does.
+constexpr size_t Reserve = size_t(256) << 10;
+
+/// 0 on a stack that is not the thread's own, such as a coroutine's.
+size_t freeStack() {
+  pthread_attr_t Attributes;
+  if (pthread_getattr_np(pthread_self(), &Attributes))
+    return 0;
+  void *Lowest = nullptr;
+  size_t Size = 0;
+  pthread_attr_getstack(&Attributes, &Lowest, &Size);
+  pthread_attr_destroy(&Attributes);
+  size_t Free = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) -
+                reinterpret_cast<uintptr_t>(Lowest);
+  return Free <= Size ? Free : 0;
+}
 
 struct Task {
   function_ref<void()> Work;
   std::exception_ptr Thrown;
 };
 
-/// Nothing may unwind past the start of the stack.
-void run(Task *Given) {
+void *run(void *Given) {
+  Task &Job = *static_cast<Task *>(Given);
   try {
-    Given->Work();
+    Job.Work();
   } catch (...) {
-    Given->Thrown = std::current_exception();
+    Job.Thrown = std::current_exception();
   }
+  return nullptr;
 }
 
 } // namespace
 
-void runOnDeepStack(function_ref<void()> Work) {
-  void *Stack =
-      mmap(nullptr, StackBytes, PROT_READ | PROT_WRITE,
-           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-  if (Stack == MAP_FAILED)
-    fail("cannot map a stack of 256 MB: " + sys::StrError());
-  mprotect(Stack, getpagesize(), PROT_NONE);
-
+// Not llvm::thread, which ends the process if it cannot start.
+void runWithStack(size_t Bytes, function_ref<void()> Work) {
+  if (Bytes <= AlwaysFree || Bytes + Reserve <= freeStack())
+    return Work();
   Task Job = {Work, nullptr};
-  ucontext_t Caller, Callee;
-  getcontext(&Callee);
-  Callee.uc_stack = {.ss_sp = Stack, .ss_size = StackBytes};
-  Callee.uc_link = &Caller;
-  makecontext(&Callee, reinterpret_cast<void (*)()>(run), 1, &Job);
-  swapcontext(&Caller, &Callee);
-  munmap(Stack, StackBytes);
+  pthread_attr_t Attributes;
+  pthread_attr_init(&Attributes);
+  pthread_attr_setstacksize(&Attributes, Bytes + Reserve);
+  pthread_t Thread;
+  int Failed = pthread_create(&Thread, &Attributes, run, &Job);
+  pthread_attr_destroy(&Attributes);
+  if (Failed)
+    fail("the input is deep enough to need a thread with a stack of " +
+         Twine((Bytes >> 20) + 1) +
+         " MB, which cannot be started: " + sys::StrError(Failed));
+  pthread_join(Thread, nullptr);
   if (Job.Thrown)
     std::rethrow_exception(Job.Thrown);
-}
-
-bool verifyOnDeepStack(const Module &M, raw_ostream *OS,
-                       bool *BrokenDebugInfo) {
-  bool Broken = false;
-  runOnDeepStack([&] { Broken = verifyModule(M, OS, BrokenDebugInfo); });
-  return Broken;
-}
-
-bool verifyOnDeepStack(const Function &F, raw_ostream *OS) {
-  bool Broken = false;
-  runOnDeepStack([&] { Broken = verifyFunction(F, OS); });
-  return Broken;
 }
 
 } // namespace spirv_bridge

@@ -1,5 +1,6 @@
-// LLVM's verifier, parser and printer recurse through metadata, one call for
-// each node of a chain, so a long chain would overflow the caller's stack.
+// LLVM's parser, verifier and printer recurse once for each level of their
+// input. So the depth is measured first, and work that the caller's stack would
+// not hold runs on a thread with a larger one.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -7,22 +8,27 @@
 #define SPIRV_BRIDGE_SUPPORT_DEEPSTACK_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/Support/raw_ostream.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace llvm {
-class Function;
 class Module;
 } // namespace llvm
 
 namespace spirv_bridge {
 
-/// Passes on what Work throws.
-void runOnDeepStack(llvm::function_ref<void()> Work);
+/// Types, constants and the brackets of textual IR may nest this deep. Chains
+/// of metadata have no limit.
+inline constexpr unsigned MaxNesting = 4096;
 
-/// As llvm::verifyModule and llvm::verifyFunction, but on a stack of their own.
-bool verifyOnDeepStack(const llvm::Module &M, llvm::raw_ostream *OS,
-                       bool *BrokenDebugInfo = nullptr);
-bool verifyOnDeepStack(const llvm::Function &F, llvm::raw_ostream *OS);
+/// Throws Failure past the limit. M need not be valid.
+void checkNesting(const llvm::Module &M);
+
+/// The bytes of stack that suffice to verify or to print M.
+size_t stackToWalk(const llvm::Module &M);
+
+/// Passes on what Work throws. Throws Failure if there is no such stack to be
+/// had.
+void runWithStack(size_t Bytes, llvm::function_ref<void()> Work);
 
 } // namespace spirv_bridge
 

@@ -1,71 +1,21 @@
-// Puts the place in the user's program into an error message.
+// The errors that name no IR. A tool that only handles binaries links these
+// without the rest of LLVM.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Support/Failure.h"
 
-#include "llvm/Demangle/Demangle.h"
-#include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/Function.h"
-#include "llvm/IR/Instruction.h"
-
 using namespace llvm;
 
 namespace spirv_bridge {
-namespace {
-
-/// The demangler recurses as deep as a name is long.
-std::string readableName(const Value &Symbol) {
-  constexpr size_t Longest = 4096, Shown = 200;
-  StringRef Name = Symbol.getName();
-  return Name.size() <= Longest ? demangle(Name)
-                                : (Name.take_front(Shown) + "...").str();
-}
-
-} // namespace
 
 void fail(const Twine &Cause) { throw Failure(Cause.str()); }
-
-void fail(const Value &Where, const Twine &Cause) {
-  throw LocatedFailure(locate(Where, Cause));
-}
-
-std::string locate(const Value &Where, const Twine &Cause) {
-  std::string Message;
-  raw_string_ostream OS(Message);
-  const auto *F = dyn_cast<Function>(&Where);
-  const auto *I = dyn_cast<Instruction>(&Where);
-  if (I && I->getParent())
-    F = I->getFunction();
-  else if (const auto *A = dyn_cast<Argument>(&Where))
-    F = A->getParent();
-
-  if (const DILocation *Loc = I ? I->getDebugLoc().get() : nullptr;
-      Loc && Loc->getLine())
-    OS << Loc->getFilename() << ':' << Loc->getLine() << ": ";
-  else if (const DISubprogram *SP = F ? F->getSubprogram() : nullptr)
-    OS << SP->getFilename() << ':' << SP->getLine() << ": ";
-
-  if (F)
-    OS << "in function '" << readableName(*F) << "': ";
-  else if (isa<GlobalValue>(Where))
-    OS << "in global '" << readableName(Where) << "': ";
-  OS << Cause;
-  return Message;
-}
 
 std::string needsExtension(const Twine &What, spv::Extension Ext) {
   StringRef Name = spv::nameOf(Ext);
   return (What + " requires the following SPIR-V extension: " + Name +
           " (allow it with --spirv-ext=+" + Name + ")")
       .str();
-}
-
-std::string toString(const Type &Ty) {
-  std::string Text;
-  raw_string_ostream OS(Text);
-  Ty.print(OS, /*IsForDebug=*/false, /*NoDetails=*/true);
-  return Text;
 }
 
 } // namespace spirv_bridge

@@ -146,6 +146,23 @@ std::string withNamesOfForeignSets(StringRef Binary) {
   return asBytes(Out.Words).str();
 }
 
+/// For spirv-as only a line feed ends a comment, so after a bare carriage
+/// return it would skip the rest of the file. Strings keep theirs.
+std::string withLineFeeds(std::string Assembly) {
+  const char *Gap = Assembly.data();
+  for (StringRef Rest = Assembly;;) {
+    StringRef Word = takeWord(Rest);
+    size_t From = Gap - Assembly.data();
+    size_t To = Word.empty() ? Assembly.size() : Word.data() - Assembly.data();
+    for (size_t I = From; I < To; ++I)
+      if (Assembly[I] == '\r' && Assembly[I + 1] != '\n')
+        Assembly[I] = '\n';
+    if (Word.empty())
+      return Assembly;
+    Gap = Word.end();
+  }
+}
+
 /// spirv-dis states the version in a comment, which spirv-as does not read.
 std::string environmentOf(StringRef Assembly) {
   StringRef Minor =
@@ -162,7 +179,7 @@ Expected<std::string> assemble(StringRef Assembly, ProgramRunner Run) {
     return createStringError("the assembly holds a null character");
   Expected<std::string> Binary =
       Run("spirv-as", {"-", environmentOf(Assembly), "-o", "-"},
-          numberForeignTokens(Assembly));
+          withLineFeeds(numberForeignTokens(Assembly)));
   if (!Binary || !StringRef(*Binary).contains(ForeignSetPrefix))
     return Binary;
   return catchFailure([&]() -> Expected<std::string> {

@@ -28,7 +28,7 @@ struct Statement {
 /// Removes blanks, comments and one word from Text. A string is one word.
 inline llvm::StringRef takeWord(llvm::StringRef &Text) {
   while ((Text = Text.ltrim()).starts_with(";"))
-    Text = Text.substr(Text.find('\n'));
+    Text = Text.substr(Text.find_first_of("\r\n"));
   size_t Size = 0;
   for (bool Quoted = false; Size < Text.size(); ++Size) {
     char Next = Text[Size];

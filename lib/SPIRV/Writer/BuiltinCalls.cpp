@@ -180,6 +180,8 @@ void ModuleWriter::addImageExtension(const CallInst &Call,
 void ModuleWriter::writeBuiltin(const CallInst &Call,
                                 const BuiltinCallee &Builtin) {
   Op Opcode = Builtin.Opcode;
+  if (Opcode == Op::AbortKHR)
+    return writeAbort(Call);
   bool ReturnsInMemory = Call.hasStructRetAttr();
   Type *Ty = ReturnsInMemory ? Call.getParamStructRetType(0) : typeOf(&Call);
   Id Result = 0;
@@ -234,9 +236,7 @@ void ModuleWriter::writeBuiltin(const CallInst &Call,
                    *Builtin.Rounding);
       if (Builtin.Saturates)
         B.decorate(id(&Call), spv::Decoration::SaturatedConversion);
-      if (Opcode == Op::ExtInst)
-        decorateFlags(Call, /*IsBasicArithmetic=*/false);
-      return;
+      return writeFastMath(Call, Opcode);
     }
   }
   if (ReturnsInMemory)

@@ -46,6 +46,19 @@ void ModuleWriter::writePhi(const PHINode &Phi) {
   define(Phi, Op::Phi, Operands);
 }
 
+/// The call's one argument is the message.
+void ModuleWriter::writeAbort(const CallInst &Call) {
+  if (Call.arg_size() != 1 || !succ_empty(Call.getParent()))
+    fail("__spirv_AbortKHR takes one message, and does not return");
+  const Value *Given = Call.getArgOperand(0);
+  Type *InMemory = Call.getParamByValType(0);
+  Type *Ty = InMemory ? Pointees.canonical(InMemory) : typeOf(Given);
+  Id Message =
+      InMemory ? temporary(Op::Load, Ty, pointerTo(Given, Ty)) : operand(Given);
+  B.emit(Section::Body, Op::AbortKHR, type(Ty), Message);
+  HasAborted = true;
+}
+
 void ModuleWriter::writeTerminator(const Instruction &I) {
   if (const auto *Return = dyn_cast<ReturnInst>(&I)) {
     if (!Return->getReturnValue())

@@ -35,10 +35,14 @@ Id ModuleWriter::writeWrapper(const Function &Kernel) {
 void ModuleWriter::writeEntryPoints() {
   ReferenceGraph Graph(M, Uncontracted);
   SmallVector<std::pair<const Function *, Id>> Kernels;
-  for (const Function &F : M) {
+  for (Function &F : M) {
     if (F.getCallingConv() != CallingConv::SPIR_KERNEL || F.isDeclaration())
       continue;
     Current = &F;
+    // Entry points must differ in name. LLVM adds a number to one that is
+    // taken.
+    if (!F.hasName())
+      F.setName("__unnamed");
     Id Entry = isEntryPoint(F) ? calleeId(F) : writeWrapper(F);
     Kernels.emplace_back(&F, Entry);
     Metadata->describeKernel(
@@ -57,6 +61,10 @@ void ModuleWriter::writeEntryPoints() {
   // The version is now final, and it decides what an interface lists.
   for (auto [Kernel, Entry] : Kernels) {
     Current = Kernel;
+    // The capability demands this mode of all kernels. LLVM IR always has it.
+    if (B.has(spv::Capability::PoisonFreezeKHR))
+      B.emit(Section::ExecutionModes, Op::ExecutionMode, Entry,
+             spv::ExecutionMode::ArithmeticPoisonKHR);
     Words Interface;
     for (const GlobalVariable *GV : Graph.variablesOf(*Kernel))
       if (Id Variable = Globals.lookup(GV);

@@ -5,6 +5,7 @@
 #include "Builtins/Namesakes.h"
 #include "Core/Limits.h"
 #include "Support/Attributes.h"
+#include "Support/FastMathMarks.h"
 #include "Writer/ModuleWriter.h"
 
 using namespace llvm;
@@ -134,7 +135,10 @@ void ModuleWriter::writeBlock(const BasicBlock &BB) {
     if (Debug)
       Debug->beforeInstruction(I);
     writeInstruction(I);
-    if (I.hasName())
+    if (std::exchange(HasAborted, false))
+      return;
+    // The program's own name for a value must not pass for a mark.
+    if (I.hasName() && !parseFastMathMark(I.getName()))
       B.name(id(&I), I.getName());
     if (I.hasMetadataOtherThanDebugLoc() || isa<CallInst>(I))
       Metadata->decorateInstruction(I, Locals.lookup(&I));

@@ -111,6 +111,8 @@ void ModuleWriter::writeInstruction(const Instruction &I) {
     return writeComparison(cast<CmpInst>(I));
   case Instruction::Select:
     return writeSelect(cast<SelectInst>(I));
+  case Instruction::Freeze:
+    return define(I, Op::FreezeKHR, operand(I.getOperand(0), typeOf(&I)));
   case Instruction::PHI:
     return writePhi(cast<PHINode>(I));
   case Instruction::Call:
@@ -136,7 +138,7 @@ void ModuleWriter::writeArithmetic(const Instruction &I) {
   Id First = id(I.getOperand(0));
   if (I.isUnaryOp()) {
     define(I, Op::FNegate, First);
-    return decorateFlags(I, /*IsBasicArithmetic=*/false);
+    return writeFastMath(I, Op::FNegate);
   }
   Op Opcode = BinaryOpcodes[I.getOpcode() - Instruction::BinaryOpsBegin];
   // Intel's CPU driver cannot link OpFRem on such vectors.
@@ -146,65 +148,15 @@ void ModuleWriter::writeArithmetic(const Instruction &I) {
                   id(I.getOperand(1)));
   define(I, isBoolean(&I) ? logicalOpcode(Opcode) : Opcode, First,
          id(I.getOperand(1)));
-  decorateFlags(I, /*IsBasicArithmetic=*/true);
+  if (AllowsNoWrap && isa<OverflowingBinaryOperator>(I)) {
+    if (I.hasNoSignedWrap())
+      B.decorate(id(&I), Decoration::NoSignedWrap);
+    if (I.hasNoUnsignedWrap())
+      B.decorate(id(&I), Decoration::NoUnsignedWrap);
+  }
+  writeFastMath(I, Opcode);
   if ((Opcode == Op::FAdd || Opcode == Op::FSub) && forbidsFusing(I))
     Uncontracted.insert(I.getFunction());
-}
-
-bool ModuleWriter::hasFastMathDefault(const Module &M) {
-  const NamedMDNode *Modes = M.getNamedMetadata("spirv.ExecutionMode");
-  return Modes && any_of(Modes->operands(), [](const MDNode *Mode) {
-           auto *Number = Mode->getNumOperands() > 1
-                              ? mdconst::dyn_extract_or_null<ConstantInt>(
-                                    Mode->getOperand(1))
-                              : nullptr;
-           return Number && Number->equalsInt(
-                                Word(spv::ExecutionMode::FPFastMathDefault));
-         });
-}
-
-void ModuleWriter::decorateFlags(const Instruction &I, bool IsBasicArithmetic) {
-  if (isa<OverflowingBinaryOperator>(I) && I.isBinaryOp()) {
-    if (I.hasNoSignedWrap() && AllowsNoWrap)
-      B.decorate(id(&I), Decoration::NoSignedWrap);
-    if (I.hasNoUnsignedWrap() && AllowsNoWrap)
-      B.decorate(id(&I), Decoration::NoUnsignedWrap);
-    return;
-  }
-  // Before SPIR-V 1.6 only the five basic operations take fast-math flags.
-  if (!isa<FPMathOperator>(I) || !I.getFastMathFlags().any() ||
-      (!IsBasicArithmetic && !Opts.allows(Version::V1_6)))
-    return;
-
-  using enum spv::FPFastMathMode;
-  FastMathFlags Flags = I.getFastMathFlags();
-  // Beside a kernel's defaults, Fast is forbidden and each flag has a bit.
-  bool HasControls =
-      HasFastMathDefault && B.allows(spv::Capability::FloatControls2);
-  bool HasMoreFlags =
-      HasControls || Opts.allows(spv::Extension::SPV_INTEL_fp_fast_math_mode);
-  const std::pair<bool, spv::FPFastMathMode> Bits[] = {
-      {Flags.noNaNs(), NotNaN},
-      {Flags.noInfs(), NotInf},
-      {Flags.noSignedZeros(), NSZ},
-      {Flags.allowReciprocal(), AllowRecip},
-      {Flags.allowContract() && HasMoreFlags, AllowContract},
-      {Flags.allowReassoc() && HasMoreFlags, AllowReassoc}};
-  auto Mode = None;
-  for (auto [IsSet, Bit] : Bits)
-    if (IsSet)
-      Mode |= Bit;
-  if (Flags.isFast())
-    Mode = HasControls ? Mode | AllowTransform : Fast;
-  if (Mode == None)
-    return;
-  if (HasControls)
-    B.require(spv::Capability::FloatControls2);
-  else if (hasAny(Mode, AllowContract | AllowReassoc))
-    B.require(spv::Capability::FPFastMathModeINTEL);
-  if (!IsBasicArithmetic)
-    B.require(Version::V1_6, "a fast-math flag");
-  B.decorate(id(&I), Decoration::FPFastMathMode, Mode);
 }
 
 void ModuleWriter::writeComparison(const CmpInst &Cmp) {
@@ -220,7 +172,7 @@ void ModuleWriter::writeComparison(const CmpInst &Cmp) {
     requireForArithmetic(Left->getType());
     define(Cmp, isBoolean(Left) ? logicalOpcode(Opcode) : Opcode,
            Words{id(Left), id(Right)});
-    return decorateFlags(Cmp, /*IsBasicArithmetic=*/false);
+    return writeFastMath(Cmp, Opcode);
   }
 
   // OpPtrEqual says no more than this, and GPU drivers still in use lack it.
@@ -340,6 +292,7 @@ void ModuleWriter::writeSelect(const SelectInst &Select) {
   define(Select, Op::Select,
          Words{Condition, operand(Select.getTrueValue(), Ty),
                operand(Select.getFalseValue(), Ty)});
+  writeFastMath(Select, Op::Select);
 }
 
 void ModuleWriter::writeComposite(const Instruction &I) {

@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Binary/Producer.h"
 #include "Core/Limits.h"
 #include "Support/AMD.h"
 #include "Support/AddressSpaces.h"
@@ -21,8 +22,15 @@ using spv::Decoration;
 namespace {
 
 std::optional<spv::LinkageType> linkageOf(const GlobalValue &GV,
-                                          bool AllowsMerging) {
+                                          const ModuleBuilder &B) {
   using enum spv::LinkageType;
+  // No other module can name it.
+  if (!GV.hasName() && !GV.isDeclaration())
+    return std::nullopt;
+  auto Replaceable = [&] { return B.allows(WeakAMD) ? WeakAMD : Export; };
+  auto Mergeable = [&] {
+    return B.allows(LinkOnceODR) ? LinkOnceODR : Replaceable();
+  };
   switch (GV.getLinkage()) {
   case GlobalValue::PrivateLinkage:
   case GlobalValue::InternalLinkage:
@@ -32,19 +40,20 @@ std::optional<spv::LinkageType> linkageOf(const GlobalValue &GV,
   case GlobalValue::WeakODRLinkage:
     // LinkOnceODR also lets a consumer discard what only the host uses.
     if (const auto *F = dyn_cast<Function>(&GV))
-      AllowsMerging &= F->getCallingConv() != CallingConv::SPIR_KERNEL;
-    else
-      AllowsMerging &= !cast<GlobalVariable>(GV).isExternallyInitialized();
-    [[fallthrough]];
+      return F->getCallingConv() != CallingConv::SPIR_KERNEL ? Mergeable()
+                                                             : Export;
+    return cast<GlobalVariable>(GV).isExternallyInitialized() ? Export
+                                                              : Mergeable();
   case GlobalValue::LinkOnceODRLinkage:
-    return AllowsMerging ? LinkOnceODR : Export;
+    return Mergeable();
+  case GlobalValue::LinkOnceAnyLinkage:
+  case GlobalValue::WeakAnyLinkage:
+    return Replaceable();
   // These mean more only beside a second definition, or with none. Linking
   // then fails, where another choice would pick one in silence.
   case GlobalValue::AppendingLinkage:
   case GlobalValue::CommonLinkage:
   case GlobalValue::ExternalWeakLinkage:
-  case GlobalValue::LinkOnceAnyLinkage:
-  case GlobalValue::WeakAnyLinkage:
   case GlobalValue::ExternalLinkage:
     return GV.isDeclaration() ? Import : Export;
   }
@@ -79,6 +88,8 @@ std::vector<Word> ModuleWriter::write(ArrayRef<std::string> Strings) {
   }
   for (const std::string &Text : Strings)
     B.string(Text);
+  B.string(spv::ProducerMark);
+  writeFastMathMarks();
   std::vector<Word> Binary = B.finish();
   constexpr unsigned GeneratorWord = 2;
   if (tripleOf(M).getVendor() == Triple::AMD)
@@ -217,8 +228,12 @@ void ModuleWriter::writeVariable(Section Where, Id Result, Type *Pointer,
 }
 
 void ModuleWriter::writeLinkage(const GlobalValue &GV, Id Target) {
-  if (auto Linkage = linkageOf(GV, B.allows(spv::LinkageType::LinkOnceODR)))
-    B.decorate(Target, Decoration::LinkageAttributes, GV.getName(), *Linkage);
+  std::optional<spv::LinkageType> Linkage = linkageOf(GV, B);
+  if (!Linkage)
+    return;
+  if (!GV.hasName() && !GV.use_empty())
+    fail("no module can define a symbol that is declared without a name");
+  B.decorate(Target, Decoration::LinkageAttributes, GV.getName(), *Linkage);
 }
 
 Id ModuleWriter::id(const Value *V) {

@@ -110,12 +110,20 @@ private:
   Op castOpcode(const llvm::Operator &Cast);
   void writeSelect(const llvm::SelectInst &Select);
   void writeComposite(const llvm::Instruction &I);
+
+  // FastMath.cpp
   static bool hasFastMathDefault(const llvm::Module &M);
-  void decorateFlags(const llvm::Instruction &I, bool IsBasicArithmetic);
+  bool takesFastMathMode(Op Opcode) const;
+  /// Returns the flags that the decoration states.
+  llvm::FastMathFlags decorateFastMath(Id Result, llvm::FastMathFlags Flags);
+  /// For I, which has been written as Opcode.
+  void writeFastMath(const llvm::Instruction &I, Op Opcode);
+  void writeFastMathMarks();
 
   // ControlFlow.cpp
   static void orderBlocks(llvm::Function &F);
   void writePhi(const llvm::PHINode &Phi);
+  void writeAbort(const llvm::CallInst &Call);
   void writeTerminator(const llvm::Instruction &I);
 
   // Memory.cpp
@@ -171,7 +179,9 @@ private:
   void writeMiniFloatConversion(const llvm::CallInst &Call);
 
   const bool UntypedPointers, AllowsNoWrap;
-  const bool HasFastMathDefault = hasFastMathDefault(M);
+  /// Whether a kernel has FPFastMathDefault, which changes the decoration.
+  const bool HasFloatControls =
+      hasFastMathDefault(M) && B.allows(spv::Capability::FloatControls2);
   llvm::IntegerType *const SizeType;
   ModuleClasses Classes{M};
   Callees Known{M, Classes};
@@ -191,10 +201,14 @@ private:
       SpecConstants;
   /// Functions that have, or may call, a multiply-add that must not be fused.
   llvm::DenseSet<const llvm::Function *> Uncontracted;
+  /// They follow all other names, since tools show an id by its first.
+  std::vector<std::pair<Id, llvm::FastMathFlags>> FastMathMarks;
 
   /// Of the function being written.
   llvm::DenseMap<const llvm::Value *, Id> Locals;
   const llvm::Value *Current = nullptr;
+  /// Whether the last instruction, a call, has ended its block.
+  bool HasAborted = false;
 };
 
 } // namespace spirv_bridge

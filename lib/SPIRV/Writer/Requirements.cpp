@@ -90,14 +90,22 @@ Capability floatAtomicCapability(bool IsAdd, Type *Value) {
 } // namespace
 
 void ModuleWriter::requireForAtomic(Op Opcode, Type *Value) {
+  bool Adds = Opcode == Op::AtomicFAddEXT;
+  bool Bounds = Opcode == Op::AtomicFMinEXT || Opcode == Op::AtomicFMaxEXT;
+  if (Adds)
+    B.imply(Extension::SPV_EXT_shader_atomic_float_add);
+  if (Value->getScalarType()->isHalfTy() &&
+      (lengthOf(Value) == 2 || lengthOf(Value) == 4) &&
+      (Adds || Bounds || Opcode == Op::AtomicExchange)) {
+    if (Bounds)
+      B.imply(Extension::SPV_EXT_shader_atomic_float_min_max);
+    return B.require(Capability::AtomicFloat16VectorNV);
+  }
   if (!Value->isIntegerTy() && !Value->isFloatingPointTy())
     fail("SPIR-V has no atomics on " + toString(*Value));
   type(Value);
-  if (Opcode == Op::AtomicFAddEXT)
-    B.imply(Extension::SPV_EXT_shader_atomic_float_add);
-  if (is_contained({Op::AtomicFAddEXT, Op::AtomicFMinEXT, Op::AtomicFMaxEXT},
-                   Opcode))
-    return B.require(floatAtomicCapability(Opcode == Op::AtomicFAddEXT, Value));
+  if (Adds || Bounds)
+    return B.require(floatAtomicCapability(Adds, Value));
 
   bool OnlyMoves =
       is_contained({Op::AtomicLoad, Op::AtomicStore, Op::AtomicExchange,
@@ -144,6 +152,8 @@ void ModuleWriter::requireForOpaqueType(TargetExtType *Ty, Op Opcode) {
     if (Params.size() > Access &&
         spv::AccessQualifier(Params[Access]) == spv::AccessQualifier::ReadWrite)
       B.require(Capability::ImageReadWrite);
+    if (is_contained(Ty->type_params(), Type::getInt64Ty(Ty->getContext())))
+      B.require(Capability::Int64ImageEXT);
     if (Params[Multisampled])
       B.require(Capability::ImageMipmap);
   } else if (asMatrix(Ty)) {
@@ -167,6 +177,9 @@ void ModuleWriter::requireForBuiltin(const CallInst &Call,
   Type *First = Call.getArgOperand(0)->getType();
   if (isAtomic(Opcode))
     return requireForAtomic(Opcode, atomicValueType(Call, Opcode));
+  if (Builtin.Rounding &&
+      (Opcode == Op::FDiv || Builtin.ExtOpcode == spv::OpenCLStd::Sqrt))
+    B.require(Capability::RoundedDivideSqrtINTEL);
   if (Opcode >= Op::SDot && Opcode <= Op::SUDotAccSat)
     return B.require(dotInputCapability(First));
   if (Opcode >= Op::GroupNonUniformIAdd &&

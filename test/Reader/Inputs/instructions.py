@@ -113,7 +113,10 @@ def conversions():
 
 
 def atomics():
-    yield from case("ControlBarrier", None, ANY_SCOPE, ANY_SCOPE, SEMANTICS)
+    yield from case("ControlBarrier", None, ANY_SCOPE[2:], ANY_SCOPE, SEMANTICS)
+    yield from case("ControlBarrier", None, CROSS_DEVICE, ANY_SCOPE, SEMANTICS[0])
+    yield from case("ControlBarrier", None, CROSS_DEVICE, ANY_SCOPE, SEMANTICS[1:], sayable=False)
+    yield from case("ControlBarrier", None, DEVICE, ANY_SCOPE, SEMANTICS, sayable=False)
     yield from case("MemoryBarrier", None, ANY_SCOPE, SEMANTICS)
     yield from case("AtomicIAdd", "i32", "g*i32", ANY_SCOPE, SEMANTICS, "i32")
     for space, (scope, order) in product(CLASSES, [(DEVICE, "0x210:i32"), (RUN_TIME, RUN_TIME)]):

@@ -12,6 +12,7 @@ def swapped(data):
 
 FORMS = {
     "crlf": lambda data: data.replace(b"\n", b"\r\n"),
+    "cr": lambda data: data.replace(b"\n", b"\r"),
     "bom": lambda data: data.decode().encode("utf-8-sig"),
     "utf16": lambda data: data.decode().encode("utf-16"),
     "big-endian": swapped,

@@ -34,7 +34,7 @@ TAIL = "define void @f() { $ call void @g()\nret void }\ndeclare void @g()"
 
 # Keywords, a sample, and what stands for $ in it without and with each of them.
 TRANSLATED = [
-    ("private internal common linkonce_odr weak_odr available_externally thread_local", DEFINITION),
+    ("private internal common weak linkonce linkonce_odr weak_odr available_externally thread_local", DEFINITION),
     ("constant", variable("addrspace(1) $ i32 0"), "global"),
     ("externally_initialized", variable("internal addrspace(1) $ global i32 0")),
     ("external extern_weak", variable("$"), "addrspace(1) global i32 0", "{} addrspace(1) global i32"),
@@ -53,7 +53,6 @@ TRANSLATED = [
 ]
 DROPPED = [
     # Exported like any other: a second definition is then an error at link time.
-    ("weak linkonce", DEFINITION),
     ("appending", variable("$ addrspace(1) global [1 x i32] zeroinitializer")),
     # Only an object file's linker and loader read these.
     ("dso_local dso_preemptable default hidden protected dllexport", DEFINITION),

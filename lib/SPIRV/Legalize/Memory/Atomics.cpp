@@ -46,6 +46,13 @@ Atomic describe(const Instruction &I) {
 
 bool hasInstruction(AtomicRMWInst::BinOp Op, Type *Ty,
                     const WriteOptions &Opts) {
+  if (auto *Vector = dyn_cast<FixedVectorType>(Ty))
+    return Opts.allows(SPV_NV_shader_atomic_fp16_vector) &&
+           Vector->getElementType()->isHalfTy() &&
+           is_contained({2U, 4U}, Vector->getNumElements()) &&
+           is_contained(
+               {AtomicRMWInst::FAdd, AtomicRMWInst::FMin, AtomicRMWInst::FMax},
+               Op);
   if (!Ty->isIntegerTy() && !Ty->isFloatingPointTy())
     return false;
   unsigned Bits = Ty->getScalarSizeInBits();

@@ -18,7 +18,7 @@
 
 using namespace llvm;
 
-namespace llvm_spirv {
+namespace spirv_bridge::tools {
 namespace {
 
 Expected<std::string> findProgram(StringRef Name) {
@@ -55,8 +55,7 @@ Expected<std::string> runProgram(StringRef Name, ArrayRef<StringRef> Arguments,
   if (!Program)
     return Program.takeError();
   MemoryFile In, Out, Errors;
-  if (std::error_code Failed =
-          spirv_bridge::tools::writeAll(In.Descriptor, Input))
+  if (std::error_code Failed = writeAll(In.Descriptor, Input))
     return createStringError("cannot pass the module to " + Name + ": " +
                              Failed.message());
 
@@ -81,4 +80,4 @@ Expected<std::string> runProgram(StringRef Name, ArrayRef<StringRef> Arguments,
   return createStringError(Name + ": " + join(Words, " "));
 }
 
-} // namespace llvm_spirv
+} // namespace spirv_bridge::tools

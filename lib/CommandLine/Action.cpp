@@ -1,0 +1,132 @@
+// The steps of each action.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "CommandLine/Action.h"
+#include "CommandLine/Output.h"
+#include "CommandLine/SpecConstants.h"
+#include "spirv-bridge/ModuleIndex.h"
+#include "spirv-bridge/Translator.h"
+
+using namespace llvm;
+
+namespace spirv_bridge::command_line {
+namespace {
+
+struct Steps {
+  Request &R;
+  Input &In;
+  LLVMContext &Context;
+  const Services &With;
+  Outcome &Out;
+
+  void run() {
+    switch (R.What) {
+    case Action::Forward:
+      if (!In.isIR() && (R.Disassemble || R.Validate))
+        return inspect();
+      return forward();
+    case Action::Reverse:
+      return reverse();
+    case Action::Regularize:
+      readIR();
+      In.check(regularize(*Out.IR, R.Write));
+      return giveIR(".regularized");
+    case Action::ToText:
+      return give(".spt", In.check(toText(readBinary())));
+    case Action::ToBinary:
+      In.check(checkExtensionRules(readBinary()));
+      return give(".spv", In.binary());
+    case Action::ListSpecConstants:
+      return give("", listing(In.check(listSpecConstants(readBinary()))));
+    case Action::Report:
+      return give("", listing(In.check(summarize(readBinary()))));
+    }
+  }
+
+  void ended(StringRef Step) {
+    if (With.AfterStep)
+      With.AfterStep(Step);
+  }
+
+  void give(StringRef Suffix, StringRef Bytes) {
+    Out.Suffix = Suffix;
+    Out.Bytes = Bytes;
+  }
+
+  void giveIR(StringRef Infix) {
+    Out.Suffix = (Infix + (R.TextualIR ? ".ll" : ".bc")).str();
+    Out.Bytes = serialize(*Out.IR, R.TextualIR);
+  }
+
+  void giveSPIRV(StringRef Binary) {
+    if (R.Disassemble)
+      give("", In.check(disassemble(Binary, With.RunProgram)));
+    else if (R.TextFormat)
+      give(".spt", In.check(toText(Binary)));
+    else
+      give(".spv", Binary);
+  }
+
+  void validateIfAsked(StringRef Binary) {
+    if (R.Validate)
+      In.check(validate(Binary, With.RunProgram));
+  }
+
+  void readIR() {
+    auto Read = [&] { Out.IR = In.takeIR(Context, R.Write); };
+    if (With.Guard)
+      With.Guard(Read);
+    else
+      Read();
+    ended("read");
+  }
+
+  StringRef readBinary() {
+    StringRef Binary = In.binary(With.RunProgram);
+    validateIfAsked(Binary);
+    ended("read");
+    return Binary;
+  }
+
+  void forward() {
+    readIR();
+    std::vector<uint32_t> Words = In.check(writeSPIRV(*Out.IR, R.Write));
+    ended("translate");
+    validateIfAsked(asBytes(Words));
+    giveSPIRV(asBytes(Words));
+  }
+
+  void inspect() {
+    giveSPIRV(readBinary());
+    Out.HasOutput = R.Disassemble || !R.Output.empty();
+  }
+
+  void reverse() {
+    StringRef Binary = readBinary();
+    const ModuleIndex *Index = With.Index;
+    if (!R.SpecConstants.empty())
+      for (const SpecValue &Each : parseSpecConstants(
+               R.SpecConstants, In.check(listSpecConstants(Binary))))
+        R.Read.SpecConstants[Each.Id] = Each.Bits;
+    if (R.SelectVariants) {
+      Out.Selected =
+          In.check(selectVariants(Binary, R.Device, R.Read.SpecConstants));
+      Binary = asBytes(Out.Selected);
+      Index = nullptr;
+    }
+    Out.IR = In.check(Index ? Index->read(Context, R.Read)
+                            : readSPIRV(Binary, Context, R.Read));
+    ended("translate");
+    giveIR("");
+  }
+};
+
+} // namespace
+
+void carryOut(Request R, Input &In, LLVMContext &Context, const Services &With,
+              Outcome &Out) {
+  Steps{R, In, Context, With, Out}.run();
+}
+
+} // namespace spirv_bridge::command_line
