@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "IR/Expansions.h"
 #include "Lowering.h"
 
 using namespace llvm;
@@ -37,46 +38,28 @@ Value *dot(Lowering &L) {
   return Sum;
 }
 
-Value *integerDot(Lowering &L, bool LeftSigned, bool RightSigned,
-                  bool Accumulates) {
-  Builder &B = L.B;
-  L.require(L.Result->isIntegerTy());
-  auto Widen = [&](unsigned Index, bool IsSigned) {
-    Value *V = integers(L, Index);
-    if (!V->getType()->isVectorTy())
-      V = B.CreateBitCast(V, FixedVectorType::get(B.getInt8Ty(), 4));
-    return B.CreateIntCast(V, V->getType()->getWithNewType(L.Result), IsSigned);
-  };
-  Value *Left = Widen(0, LeftSigned);
-  Value *Sum = B.CreateAddReduce(B.CreateMul(Left, Widen(1, RightSigned)));
-  return Accumulates ? B.CreateBinaryIntrinsic(LeftSigned ? Intrinsic::sadd_sat
-                                                          : Intrinsic::uadd_sat,
-                                               Sum, L.integer(2))
-                     : Sum;
+/// The optimiser may simplify the sum; Shortcuts.cpp finds what is left of it.
+Value *integerDot(Lowering &L, IntegerDot Dot) {
+  Type *Ty = integers(L, 0)->getType();
+  L.require(L.Result->isIntegerTy() && L.arg(1)->getType() == Ty &&
+            (Ty->isVectorTy() || Ty->isIntegerTy(32)));
+  Value *Sum = Dot.expand(L.B, L.arg(0), L.arg(1), L.Result);
+  if (!Dot.Accumulates)
+    return Sum;
+  return L.B.CreateBinaryIntrinsic(Dot.LeftIsSigned ? Intrinsic::sadd_sat
+                                                    : Intrinsic::uadd_sat,
+                                   Sum, L.likeResult(2));
 }
 
-Value *pair(Lowering &L, Value *First, Value *Second) {
-  L.require(L.Result->isStructTy() && L.Result->getStructNumElements() == 2);
-  return L.B.CreateInsertValue(
-      L.B.CreateInsertValue(PoisonValue::get(L.Result), First, 0), Second, 1);
-}
-
-Value *withCarry(Lowering &L, Intrinsic::ID ID) {
-  Value *Both = L.B.CreateBinaryIntrinsic(ID, integers(L, 0), integers(L, 1));
-  Value *Low = L.B.CreateExtractValue(Both, 0);
-  return pair(L, Low,
-              L.B.CreateZExt(L.B.CreateExtractValue(Both, 1), Low->getType()));
-}
-
-Value *wideProduct(Lowering &L, bool IsSigned) {
-  Builder &B = L.B;
-  Type *Ty = integers(L, 0)->getType(), *Wide = Ty->getExtendedType();
-  Value *Left = B.CreateIntCast(L.arg(0), Wide, IsSigned);
-  Value *Product =
-      B.CreateMul(Left, B.CreateIntCast(integers(L, 1), Wide, IsSigned));
-  Value *High =
-      B.CreateTrunc(B.CreateLShr(Product, Ty->getScalarSizeInBits()), Ty);
-  return pair(L, B.CreateTrunc(Product, Ty), High);
+Value *pair(Lowering &L) {
+  Value *Left = L.arg(0), *Right = L.arg(1);
+  L.require(Left->getType() == Right->getType() &&
+            isPairOf(L.Result, Left->getType()));
+  if (L.Opcode == Op::IAddCarry || L.Opcode == Op::ISubBorrow)
+    return withCarry(L.B, L.Opcode, L.Result, Left, Right);
+  Value *Low = L.B.CreateMul(Left, Right);
+  Value *Whole = wideProduct(L.B, Left, Right, L.Opcode == Op::SMulExtended);
+  return makePair(L.B, L.Result, Low, highHalf(L.B, Whole));
 }
 
 Value *bitField(Lowering &L) {
@@ -113,12 +96,12 @@ Value *lowerArithmetic(Lowering &L) {
   for (auto [Opcode, Class] : Classes)
     if (Opcode == L.Opcode)
       return B.createIsFPClass(floats(L, 0), Class);
+  if (std::optional<IntegerDot> Dot = IntegerDot::of(L.Opcode))
+    return integerDot(L, *Dot);
   switch (L.Opcode) {
-  case Op::SignBitSet: {
-    Type *Ty = floats(L, 0)->getType();
-    return B.CreateIsNeg(B.CreateBitCast(
-        L.arg(0), Ty->getWithNewType(B.getIntNTy(Ty->getScalarSizeInBits()))));
-  }
+  case Op::SignBitSet:
+    return B.CreateIsNeg(
+        B.CreateBitCast(floats(L, 0), integersLike(L.arg(0)->getType())));
   case Op::Any:
   case Op::All: {
     Value *Lanes = B.CreateIsNotNull(integers(L, 0));
@@ -132,22 +115,11 @@ Value *lowerArithmetic(Lowering &L) {
     return B.eachLane(
         {floats(L, 0), floats(L, 1)},
         [&](ArrayRef<Value *> Lane) { return B.CreateFMul(Lane[0], Lane[1]); });
-  case Op::SDot:
-  case Op::SDotAccSat:
-    return integerDot(L, true, true, L.Opcode == Op::SDotAccSat);
-  case Op::UDot:
-  case Op::UDotAccSat:
-    return integerDot(L, false, false, L.Opcode == Op::UDotAccSat);
-  case Op::SUDot:
-  case Op::SUDotAccSat:
-    return integerDot(L, true, false, L.Opcode == Op::SUDotAccSat);
   case Op::IAddCarry:
-    return withCarry(L, Intrinsic::uadd_with_overflow);
   case Op::ISubBorrow:
-    return withCarry(L, Intrinsic::usub_with_overflow);
   case Op::UMulExtended:
   case Op::SMulExtended:
-    return wideProduct(L, L.Opcode == Op::SMulExtended);
+    return pair(L);
   case Op::BitCount:
     return B.CreateZExtOrTrunc(
         B.CreateUnaryIntrinsic(Intrinsic::ctpop, integers(L, 0)), L.Result);

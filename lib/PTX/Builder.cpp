@@ -40,6 +40,19 @@ Value *Builder::call(const Twine &Name, Type *Result, ArrayRef<Value *> Args) {
       module().getOrInsertFunction(Symbol, signature(Result, Args)), Args);
 }
 
+Value *Builder::libdevice(StringRef Name, ArrayRef<Value *> Args) {
+  Type *Ty = Args[0]->getType()->getScalarType();
+  Type *Wide = Ty->isDoubleTy() ? Ty : getFloatTy();
+  return eachLane(Args, [&](ArrayRef<Value *> Lane) {
+    auto Widened = map_to_vector(Lane, [&](Value *V) {
+      return V->getType() == Ty ? CreateFPExt(V, Wide) : V;
+    });
+    return CreateFPTrunc(
+        call("__nv_" + Name + (Ty->isDoubleTy() ? "" : "f"), Wide, Widened),
+        Ty);
+  });
+}
+
 CallInst *Builder::assembly(const Twine &Text, Type *Result,
                             ArrayRef<Value *> Args, bool HasEffects) {
   SmallVector<std::string> Constraints;

@@ -24,6 +24,9 @@ public:
   /// Calls an intrinsic or a library's function, declaring it on first use.
   Value *call(const llvm::Twine &Name, llvm::Type *Result,
               llvm::ArrayRef<Value *> Args = {});
+  /// Calls libdevice's function, such as "fmod", for each lane. The result is
+  /// like the first argument, and is computed in float if that has 16 bits.
+  Value *libdevice(llvm::StringRef Name, llvm::ArrayRef<Value *> Args);
   /// Inline PTX, in which $0 is the result and the arguments follow.
   Value *pure(const llvm::Twine &Text, llvm::Type *Result,
               llvm::ArrayRef<Value *> Args = {});

@@ -1,21 +1,13 @@
-# The compiler from SPIR-V to PTX. It holds its own copy of LLVM, libclc and
-# libdevice, so a machine that runs kernels needs only NVIDIA's driver.
-find_file(LIBCLC_PATH nvptx64--nvidiacl.bc
-  HINTS ${LLVM_LIBRARY_DIR}/clc PATH_SUFFIXES lib/clc share/clc
-  DOC "libclc for NVIDIA GPUs, built by this LLVM or an older one")
+# The compiler from SPIR-V to PTX. It holds its own copy of LLVM and libdevice,
+# so a machine that runs kernels needs only NVIDIA's driver.
 find_file(LIBDEVICE_PATH libdevice.10.bc
   HINTS ${DevPrefix}/../cuda ENV CUDA_HOME PATHS /usr/local/cuda
   PATH_SUFFIXES nvvm/libdevice DOC "NVIDIA's libdevice")
 
-# Bitcode of a later LLVM cannot be read.
-if(LIBCLC_PATH)
-  execute_process(COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-nm ${LIBCLC_PATH}
-    RESULT_VARIABLE LibclcIsUnreadable OUTPUT_QUIET ERROR_QUIET)
-endif()
-if(NOT LIBCLC_PATH OR LibclcIsUnreadable OR NOT LIBDEVICE_PATH
-   OR LLVM_VERSION_MAJOR LESS 22 OR NOT NVPTX IN_LIST LLVM_TARGETS_TO_BUILD)
+if(NOT LIBDEVICE_PATH OR LLVM_VERSION_MAJOR LESS 22
+   OR NOT NVPTX IN_LIST LLVM_TARGETS_TO_BUILD)
   message(NOTICE "The PTX compiler is left out: it needs LLVM 22 with its NVPTX "
-    "target, a libclc that it reads (LIBCLC_PATH) and libdevice (LIBDEVICE_PATH)")
+    "target, and libdevice (LIBDEVICE_PATH)")
   return()
 endif()
 
@@ -37,9 +29,8 @@ target_compile_options(SPIRVBridgePTX PRIVATE
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 set_source_files_properties(Libraries.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON
-  COMPILE_DEFINITIONS
-    "LIBCLC_PATH=\"${LIBCLC_PATH}\";LIBDEVICE_PATH=\"${LIBDEVICE_PATH}\""
-  OBJECT_DEPENDS "${LIBCLC_PATH};${LIBDEVICE_PATH}")
+  COMPILE_DEFINITIONS "LIBDEVICE_PATH=\"${LIBDEVICE_PATH}\""
+  OBJECT_DEPENDS ${LIBDEVICE_PATH})
 export_only(SPIRVBridgePTX ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
 if(NOT Sanitized)
   target_link_options(SPIRVBridgePTX PRIVATE -static-libstdc++)

@@ -8,7 +8,6 @@
 #include "Workarounds/Workarounds.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -71,6 +70,8 @@ void Target::adopt(Module &M) const {
 }
 
 void Target::optimize(Module &M) const {
+  for (Function &F : M)
+    moveLargeAggregatesToMemory(F);
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;
   CGSCCAnalysisManager Calls;
@@ -87,6 +88,11 @@ void Target::optimize(Module &M) const {
       [](FunctionPassManager &Passes, OptimizationLevel) {
         Passes.addPass(AskForUnrolling());
       });
+  Builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        Passes.addPass(createModuleToFunctionPassAdaptor(ExpandCopies()));
+        Passes.addPass(createModuleToFunctionPassAdaptor(TakeShortcuts()));
+      });
   Builder.registerModuleAnalyses(Modules);
   Builder.registerCGSCCAnalyses(Calls);
   Builder.registerFunctionAnalyses(Functions);
@@ -100,11 +106,11 @@ void Target::optimize(Module &M) const {
 std::string Target::emit(Module &M) const {
   SmallString<0> Text;
   raw_svector_ostream OS(Text);
-  legacy::PassManager Passes;
+  BackEndPasses Passes;
   Machine->addPassesToEmitFile(Passes, OS, nullptr,
                                CodeGenFileType::AssemblyFile);
   Passes.run(M);
-  return avoidAssemblerFaults(Text);
+  return std::string(Text);
 }
 
 } // namespace spirv_bridge::ptx

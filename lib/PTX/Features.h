@@ -70,13 +70,14 @@ inline const Feature *featureOf(Feature::Token Wanted) {
   return Refusal;
 }
 
-/// Whether a module that declares the capability cannot be expected to run.
-/// Kernels declare Shader to use decorations, such as NoContraction, that the
-/// table decides one by one.
-inline bool isRefused(spv::Capability Which) {
+/// Why a kernel that needs the capability cannot run; null if it can. Kernels
+/// declare Shader to use decorations, such as NoContraction, that the table
+/// decides one by one.
+inline const Feature *refusalOf(spv::Capability Which) {
+  if (Which == spv::Capability::Shader || Which == spv::Capability::Matrix)
+    return nullptr;
   const Feature *Row = featureOf(Which);
-  return (!Row || Row->Is == Fate::Refused) &&
-         Which != spv::Capability::Shader && Which != spv::Capability::Matrix;
+  return Row && Row->Is == Fate::Refused ? Row : nullptr;
 }
 
 } // namespace spirv_bridge::ptx

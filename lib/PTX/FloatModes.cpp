@@ -11,6 +11,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -25,7 +26,10 @@ using spv::ExecutionMode;
 using spv::FPFastMathMode;
 using spv::FPRoundingMode;
 
-constexpr StringLiteral ExactDivision = "spirv.exact-division";
+constexpr StringLiteral ExactDivision = "spirv.exact-division",
+                        MayFlush = "spirv.may-flush";
+/// What OpenCL allows a division; a square root may have more.
+constexpr float ErrorOfDivision = 2.5;
 /// Each holds a FloatMode, where that is not the default.
 constexpr StringLiteral ModeAttributes[] = {
     "spirv.half-mode", "spirv.float-mode", "spirv.double-mode"};
@@ -231,6 +235,10 @@ void setFlags(Instruction &I, const Environment &Env,
     Flags.setAllowReassoc(false);
   }
   I.copyFastMathFlags(Flags);
+  // Only the module's own: libdevice counts on exact division.
+  if (Index == FloatIndex && (IsDivision || isa<CallInst>(I)) &&
+      mayBeInexact(I))
+    allowError(I);
 }
 
 void recordModes(Function &F, const Environment &Env, const MathOptions &Opts) {
@@ -241,7 +249,7 @@ void recordModes(Function &F, const Environment &Env, const MathOptions &Opts) {
   if (Opts.ExactDivision)
     F.addFnAttr(ExactDivision);
   if (Opts.MayFlush && !Env.Types[FloatIndex].KeepsDenormals)
-    F.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
+    F.addFnAttr(MayFlush);
 }
 
 } // namespace
@@ -296,12 +304,19 @@ std::optional<float> statedError(const Instruction &I) {
   return std::nullopt;
 }
 
-bool mayErrBy(const Instruction &I, float ULPs) {
+void allowError(Instruction &I) {
+  I.setMetadata(LLVMContext::MD_fpmath,
+                MDBuilder(I.getContext()).createFPMath(ErrorOfDivision));
+}
+
+bool mayFlush(const Function &F) { return F.hasFnAttribute(MayFlush); }
+
+bool mayBeInexact(const Instruction &I) {
   const Function &F = *I.getFunction();
   if (statedRounding(I) || floatModeOf(F, I.getType()) != FloatMode())
     return false;
   if (std::optional<float> Stated = statedError(I))
-    return *Stated >= ULPs;
+    return *Stated >= ErrorOfDivision;
   return !F.hasFnAttribute(ExactDivision);
 }
 

@@ -35,9 +35,13 @@ std::optional<spv::FPRoundingMode> statedRounding(const llvm::Instruction &I);
 /// In ULPs.
 std::optional<float> statedError(const llvm::Instruction &I);
 
-/// Whether the module leaves I's accuracy to OpenCL's bounds, and the build
-/// options do not ask for division and square root to be correctly rounded.
-bool mayErrBy(const llvm::Instruction &I, float ULPs);
+/// Whether nothing asks for a division or a square root to be more accurate
+/// than OpenCL's bounds: no decoration, mode or build option.
+bool mayBeInexact(const llvm::Instruction &I);
+/// Marks a division or a square root for Shortcuts.cpp.
+void allowError(llvm::Instruction &I);
+/// Whether the build options let F flush denormal floats.
+bool mayFlush(const llvm::Function &F);
 
 // Rounding.cpp
 /// Rewrites the instructions whose modes are not IR's. Builtins must be gone,

@@ -1,4 +1,4 @@
-// libclc and libdevice, whose bitcode the build puts into this library.
+// NVIDIA's libdevice, whose bitcode the build puts into this library.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -12,28 +12,24 @@
 
 using namespace llvm;
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define EMBED(Name, Path)                                                      \
-  asm(".pushsection .rodata\n.balign 4\n" #Name "Begin: .incbin \"" Path       \
-      "\"\n" #Name "End:\n.popsection");                                       \
-  extern "C" [[gnu::visibility("hidden")]] const char Name##Begin[], Name##End[]
-// NOLINTEND(bugprone-macro-parentheses)
-EMBED(Libclc, LIBCLC_PATH);
-EMBED(Libdevice, LIBDEVICE_PATH);
+asm(".pushsection .rodata\n.balign 4\nLibdeviceBegin: .incbin \"" LIBDEVICE_PATH
+    "\"\nLibdeviceEnd:\n.popsection");
+extern "C" [[gnu::visibility("hidden")]] const char LibdeviceBegin[],
+    LibdeviceEnd[];
 
 namespace spirv_bridge::ptx {
-namespace {
 
-/// Opening a library takes milliseconds, so only a call into it does.
-void linkIfCalled(Module &M, StringRef Prefix, StringRef Bitcode) {
-  if (none_of(M, [&](const Function &F) {
-        return F.isDeclaration() && F.getName().starts_with(Prefix);
+void linkLibraries(Module &M) {
+  // Opening the library takes milliseconds, so only a call into it does.
+  if (none_of(M, [](const Function &F) {
+        return F.isDeclaration() && F.getName().starts_with("__nv_");
       }))
     return;
+  StringRef Bitcode(LibdeviceBegin, LibdeviceEnd - LibdeviceBegin);
   Expected<std::unique_ptr<Module>> Library =
-      getLazyBitcodeModule({Bitcode, Prefix}, M.getContext());
+      getLazyBitcodeModule({Bitcode, "libdevice"}, M.getContext());
   if (!Library)
-    fail("cannot read the builtins: " + llvm::toString(Library.takeError()));
+    fail("cannot read libdevice: " + llvm::toString(Library.takeError()));
   (*Library)->setTargetTriple(M.getTargetTriple());
   (*Library)->setDataLayout(M.getDataLayout());
   auto Internalize = [](Module &Linked, const StringSet<> &Added) {
@@ -43,16 +39,7 @@ void linkIfCalled(Module &M, StringRef Prefix, StringRef Bitcode) {
   };
   if (Linker::linkModules(M, std::move(*Library), Linker::LinkOnlyNeeded,
                           Internalize))
-    fail("cannot link the builtins");
-}
-
-} // namespace
-
-void linkLibraries(Module &M) {
-  // In this order, because libclc calls libdevice.
-  linkIfCalled(M, "_Z", StringRef(LibclcBegin, LibclcEnd - LibclcBegin));
-  linkIfCalled(M, "__nv_",
-               StringRef(LibdeviceBegin, LibdeviceEnd - LibdeviceBegin));
+    fail("cannot link libdevice");
 }
 
 } // namespace spirv_bridge::ptx

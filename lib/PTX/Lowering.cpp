@@ -55,18 +55,8 @@ void lowerRemainders(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     if (I.getOpcode() != Instruction::FRem)
       continue;
-    Builder B(&I);
-    Value *Exact = B.eachLane(
-        {I.getOperand(0), I.getOperand(1)}, [&](ArrayRef<Value *> Args) {
-          Type *Ty = Args[0]->getType();
-          Type *Wide = Ty->isDoubleTy() ? Ty : B.getFloatTy();
-          Value *Left = B.CreateFPExt(Args[0], Wide);
-          return B.CreateFPTrunc(
-              B.call(Ty->isDoubleTy() ? "__nv_fmod" : "__nv_fmodf", Wide,
-                     {Left, B.CreateFPExt(Args[1], Wide)}),
-              Ty);
-        });
-    I.replaceAllUsesWith(Exact);
+    I.replaceAllUsesWith(
+        Builder(&I).libdevice("fmod", {I.getOperand(0), I.getOperand(1)}));
     I.eraseFromParent();
   }
 }
@@ -112,6 +102,15 @@ Value *Lowering::number(unsigned Index) const {
   return Args[Index];
 }
 
+Value *Lowering::likeResult(unsigned Index) {
+  Value *V = number(Index);
+  auto *Vector = dyn_cast<FixedVectorType>(Result);
+  if (Vector && !V->getType()->isVectorTy())
+    V = B.CreateVectorSplat(Vector->getNumElements(), V);
+  require(V->getType() == Result);
+  return V;
+}
+
 std::optional<uint64_t> Lowering::constant(unsigned Index) const {
   if (auto *Known = dyn_cast<ConstantInt>(arg(Index)))
     return Known->getLimitedValue();
@@ -119,11 +118,16 @@ std::optional<uint64_t> Lowering::constant(unsigned Index) const {
 }
 
 void lowerInstructions(Module &M, unsigned Arch) {
+  defineDeviceLibrary(M);
   limitRestrict(M);
   for (Function &F : make_early_inc_range(M)) {
     lowerRemainders(F);
     std::optional<SPIRVBuiltin> Builtin =
         F.isDeclaration() ? classifyBuiltin(F.getName()) : std::nullopt;
+    if (F.getName().starts_with("llvm.amdgcn.") && !F.use_empty())
+      fail(*F.user_back(),
+           "not supported on NVIDIA GPUs: AMD's intrinsics, such as " +
+               F.getName());
     if (!Builtin)
       continue;
     if (F.hasAddressTaken())

@@ -20,6 +20,8 @@ struct Lowering {
   llvm::Value *pointer(unsigned Index) const;
   /// An integer or a floating-point number, or a vector of them.
   llvm::Value *number(unsigned Index) const;
+  /// A number of the result's type; a scalar is repeated in each lane.
+  llvm::Value *likeResult(unsigned Index);
   /// Nothing unless the operand is a constant.
   std::optional<uint64_t> constant(unsigned Index) const;
   void require(bool Condition) const;
@@ -43,11 +45,16 @@ llvm::Value *lowerArithmetic(Lowering &L);
 llvm::Value *lowerAtomic(Lowering &L);
 llvm::Value *lowerCollective(Lowering &L);
 llvm::Value *lowerConversion(Lowering &L);
+llvm::Value *lowerGeometry(Lowering &L);
+llvm::Value *lowerInteger(Lowering &L);
 llvm::Value *lowerMath(Lowering &L);
 llvm::Value *lowerMemory(Lowering &L);
 llvm::Value *lowerPrintf(Lowering &L);
 llvm::Value *lowerSubGroup(Lowering &L);
 llvm::Value *lowerVendorInstruction(Lowering &L);
+
+/// Defines the imports that DPC++ leaves to a driver, in terms of builtins.
+void defineDeviceLibrary(llvm::Module &M);
 
 /// Takes back `restrict` where work-items synchronise. It looks for builtins.
 void limitRestrict(llvm::Module &M);

@@ -1,5 +1,5 @@
 // Vector loads and stores, copies by a work-group, and questions to generic
-// pointers. These take any address space, which libclc's do not.
+// pointers.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 

@@ -9,10 +9,22 @@
 
 namespace spirv_bridge::ptx {
 
+// Copies.cpp
+struct ExpandCopies : llvm::PassInfoMixin<ExpandCopies> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 // Inlining.cpp
 struct ChooseCalls : llvm::PassInfoMixin<ChooseCalls> {
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &Analyses);
+};
+
+// Shortcuts.cpp
+struct TakeShortcuts : llvm::PassInfoMixin<TakeShortcuts> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
 };
 
 // Unrolling.cpp

@@ -155,7 +155,7 @@ void importVariables(llvm::Module &M, const VariableIds &Ids);
 std::vector<uint32_t> tabulateImports(llvm::Module &M, const VariableIds &Ids);
 
 // Libraries.cpp
-/// Adds what M calls of libclc and libdevice.
+/// Adds what M calls of libdevice.
 void linkLibraries(llvm::Module &M);
 
 // Convergence.cpp

@@ -4,6 +4,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "FloatModes.h"
+#include "IR/Expansions.h"
 #include "Lowering.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -26,11 +27,6 @@ std::string nameInPTX(const Type *Ty, bool IsUnsigned = false) {
                    : IsUnsigned              ? "u"
                                              : "s";
   return (Kind + Twine(Ty->getScalarSizeInBits())).str();
-}
-
-Type *bitsOf(Type *Ty) {
-  return Ty->getWithNewType(
-      IntegerType::get(Ty->getContext(), Ty->getScalarSizeInBits()));
 }
 
 /// PTX's conversion of a scalar to half, float or double.
@@ -127,7 +123,7 @@ Value *withRounding(Instruction &I) {
 
 /// In integers, which the optimiser takes literally.
 Value *flushed(Builder &B, Value *V) {
-  Type *Ty = V->getType(), *Integers = bitsOf(Ty);
+  Type *Ty = V->getType(), *Integers = integersLike(Ty);
   Value *Bits = B.CreateBitCast(V, Integers);
   Value *Exponent =
       B.CreateAnd(Bits, B.CreateBitCast(ConstantFP::getInfinity(Ty), Integers));

@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Formulas.h"
 #include "Lowering.h"
 
 using namespace llvm;
@@ -11,54 +12,19 @@ namespace {
 
 using spv::Op;
 
-/// An operand of the result's type, which holds integers.
-Value *likeResult(const Lowering &L, unsigned Index) {
-  L.require(L.arg(Index)->getType() == L.Result &&
-            L.Result->isIntOrIntVectorTy());
-  return L.arg(Index);
-}
-
-Value *binary(Lowering &L, Intrinsic::ID ID) {
-  return L.B.CreateBinaryIntrinsic(ID, likeResult(L, 0), likeResult(L, 1));
-}
-
-Value *distance(Lowering &L, Intrinsic::ID Max, Intrinsic::ID Min) {
-  Value *Larger = binary(L, Max);
-  return L.B.CreateSub(Larger, binary(L, Min));
-}
-
-/// Half of the sum, which is never formed as it could overflow.
-Value *average(Lowering &L, bool IsSigned, bool RoundsUp) {
-  Builder &B = L.B;
-  Value *X = likeResult(L, 0), *Y = likeResult(L, 1);
-  Value *Differing = B.CreateXor(X, Y);
-  Value *Half =
-      IsSigned ? B.CreateAShr(Differing, 1) : B.CreateLShr(Differing, 1);
-  return RoundsUp ? B.CreateSub(B.CreateOr(X, Y), Half)
-                  : B.CreateAdd(B.CreateAnd(X, Y), Half);
-}
-
-Value *timesLowHalf(Lowering &L, bool IsSigned) {
-  Builder &B = L.B;
-  Value *Low =
-      B.CreateTrunc(likeResult(L, 1), L.Result->getWithNewBitWidth(16));
-  return B.CreateMul(likeResult(L, 0),
-                     B.CreateIntCast(Low, L.Result, IsSigned));
-}
-
 /// Bit a + 2b + 4c of the table is the result for the bits a, b and c. NVIDIA's
 /// assembler makes one instruction of it.
 Value *bitwiseFunction(Lowering &L) {
   Builder &B = L.B;
   std::optional<uint64_t> Table = L.constant(3);
-  L.require(Table.has_value());
-  Value *Result = Constant::getNullValue(likeResult(L, 0)->getType());
+  L.require(Table && L.Result->isIntOrIntVectorTy());
+  Value *Result = Constant::getNullValue(L.Result);
   for (unsigned Row = 0; Row < 8; ++Row) {
     if (!(*Table >> Row & 1))
       continue;
     Value *Term = Constant::getAllOnesValue(L.Result);
     for (unsigned Index = 0; Index < 3; ++Index) {
-      Value *Bits = likeResult(L, Index);
+      Value *Bits = L.likeResult(Index);
       Term = B.CreateAnd(Term, Row >> Index & 1 ? Bits : B.CreateNot(Bits));
     }
     Result = B.CreateOr(Result, Term);
@@ -72,14 +38,11 @@ Value *sigmoid(Lowering &L) {
   Type *Ty = L.Result->getScalarType();
   Type *Wide = Ty->isDoubleTy() ? Ty : B.getFloatTy();
   return B.eachLane(L.arg(0), [&](ArrayRef<Value *> Lane) {
-    Value *X = B.CreateFPExt(Lane[0], Wide), *One = ConstantFP::get(Wide, 1);
+    Real X{&B, B.CreateFPExt(Lane[0], Wide)};
     // The exponent is never positive, so that nothing overflows.
-    Value *Small =
-        B.call(Ty->isDoubleTy() ? "__nv_exp" : "__nv_expf", Wide,
-               B.CreateFNeg(B.CreateUnaryIntrinsic(Intrinsic::fabs, X)));
-    Value *Above = B.CreateSelect(
-        B.CreateFCmpOLT(X, Constant::getNullValue(Wide)), Small, One);
-    return B.CreateFPTrunc(B.CreateFDiv(Above, B.CreateFAdd(One, Small)), Ty);
+    Real Small = (-X.abs()).call("exp");
+    return B.CreateFPTrunc((X.like(1).unless(X < 0, Small) / (Small + 1)).V,
+                           Ty);
   });
 }
 
@@ -129,34 +92,6 @@ Value *accessIf(Lowering &L, bool IsStore) {
 
 Value *lowerVendorInstruction(Lowering &L) {
   switch (L.Opcode) {
-  case Op::UCountLeadingZerosINTEL:
-  case Op::UCountTrailingZerosINTEL:
-    return L.B.CreateBinaryIntrinsic(L.Opcode == Op::UCountLeadingZerosINTEL
-                                         ? Intrinsic::ctlz
-                                         : Intrinsic::cttz,
-                                     likeResult(L, 0), L.B.getFalse());
-  case Op::AbsISubINTEL:
-    return distance(L, Intrinsic::smax, Intrinsic::smin);
-  case Op::AbsUSubINTEL:
-    return distance(L, Intrinsic::umax, Intrinsic::umin);
-  case Op::IAddSatINTEL:
-    return binary(L, Intrinsic::sadd_sat);
-  case Op::UAddSatINTEL:
-    return binary(L, Intrinsic::uadd_sat);
-  case Op::ISubSatINTEL:
-    return binary(L, Intrinsic::ssub_sat);
-  case Op::USubSatINTEL:
-    return binary(L, Intrinsic::usub_sat);
-  case Op::IAverageINTEL:
-  case Op::UAverageINTEL:
-    return average(L, L.Opcode == Op::IAverageINTEL, /*RoundsUp=*/false);
-  case Op::IAverageRoundedINTEL:
-  case Op::UAverageRoundedINTEL:
-    return average(L, L.Opcode == Op::IAverageRoundedINTEL, /*RoundsUp=*/true);
-  case Op::IMul32x16INTEL:
-  case Op::UMul32x16INTEL:
-    L.require(L.Result->isIntOrIntVectorTy(32));
-    return timesLowHalf(L, L.Opcode == Op::IMul32x16INTEL);
   case Op::BitwiseFunctionINTEL:
     return bitwiseFunction(L);
   case Op::FSigmoidINTEL:

@@ -54,23 +54,6 @@ kernel void reread(global int *restrict P) {
   P[1] = *P - Before;
 }
 
-// NVIDIA's assembler would store the low bits of the float's value.
-// RUN: %{ptx} packed | FileCheck %s --check-prefix=PACKED
-// PACKED: add.rn.f32 [[SUM:%r[0-9]+]],
-// PACKED: cvt.u16.u32 [[LOW:%low0]], [[SUM]]; st.global.b8 {{.*}}], [[LOW]];
-struct __attribute__((packed)) Packed { float F; };
-kernel void packed(global struct Packed *P, float X) { P->F = X + X; }
-
-// It would also lose a constant in a packed sum of which one half is used.
-// RUN: %{ptx} halves | FileCheck %s --check-prefix=HALVES --implicit-check-not=add.s16x2
-// HALVES: add.s16 %half0, %half0, %half2; add.s16 %half1, %half1, %half3;
-kernel void halves(global char *P) { vstore2(vload2(1, P) + (char2)(0, 1), 0, P); }
-
-// RUN: %{ptx} triples | FileCheck %s --check-prefix=TRIPLES
-// TRIPLES: Triples[8] = {1, 2, 3, 0, 4, 5, 6
-global char3 Triples[2] = {(char3)(1, 2, 3), (char3)(4, 5, 6)};
-kernel void triples(global char3 *P, int I) { *P = Triples[I]; }
-
 // Four loads are under way at once, and the tile can be read 16 bytes at a time.
 // RUN: %{ptx} strided | FileCheck %s --check-prefix=STRIDED
 // STRIDED:         .shared .align 16

@@ -1,10 +1,12 @@
-// In SPIR-V a null pointer stays null when it changes its address space. PTX
-// adds the base of the shared window to it like to any other address, and may
-// place a variable at shared address 0. Few such casts outlive the optimiser,
-// and only those are guarded.
+// null-pointers. In SPIR-V a null pointer stays null when it changes its
+// address space. In LLVM 22's NVPTX it does not: PTX adds the base of the
+// shared or the local window to it like to any other address, and may place a
+// variable at shared address 0. Few such casts outlive the optimiser, and only
+// those are guarded.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Builder.h"
 #include "Passes.h"
 #include "Support/AddressSpaces.h"
 #include "Workarounds/Workarounds.h"
@@ -36,6 +38,30 @@ void guard(AddrSpaceCastInst &Cast) {
   Cast.replaceUsesWithIf(Guarded, [&](Use &U) { return U.getUser() != Moved; });
 }
 
+/// The back end would move a choice between such a constant and a pointer into
+/// that pointer's address space, and cast the result back. With an offset from
+/// such a constant, it leaves the choice without an operand, and crashes.
+void hideConstantPointers(Instruction &I) {
+  Type *Ty = I.getType();
+  if (!Ty->isPtrOrPtrVectorTy() || Ty->getPointerAddressSpace() != GenericSpace)
+    return;
+  // A phi that names one block twice must have one value for it.
+  SmallDenseMap<Value *, Value *> Hidden;
+  for (Use &Operand : I.operands()) {
+    auto *Known = dyn_cast<Constant>(Operand);
+    if (!Known || Known->getType() != Ty || isa<UndefValue>(Known) ||
+        isa<GlobalValue>(getUnderlyingObject(Known)))
+      continue;
+    Value *&Copy = Hidden[Known];
+    Builder B(&*I.getFunction()->front().getFirstNonPHIOrDbgOrAlloca());
+    if (!Copy)
+      Copy = B.eachLane(Known, [&](ArrayRef<Value *> Lane) {
+        return B.pure("mov.b64 $0, $1;", Lane[0]->getType(), Lane);
+      });
+    Operand = Copy;
+  }
+}
+
 void moveOffZero(GlobalVariable &Old) {
   Module &M = *Old.getParent();
   Align Alignment = M.getDataLayout().getPreferredAlign(&Old);
@@ -65,6 +91,8 @@ void preserveNullPointers(Module &M) {
     for (Instruction &I : instructions(F)) {
       SeesNull |= (isa<ICmpInst>(I) || isa<PtrToIntInst>(I)) &&
                   isShared(I.getOperand(0));
+      if (isa<SelectInst, PHINode, GetElementPtrInst>(I))
+        hideConstantPointers(I);
       auto *Cast = dyn_cast<AddrSpaceCastInst>(&I);
       if (!Cast || !(isShared(Cast) || isShared(Cast->getPointerOperand())))
         continue;

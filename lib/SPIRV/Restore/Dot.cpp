@@ -2,46 +2,25 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "IR/Expansions.h"
 #include "Restore/Families.h"
 
 using namespace llvm;
 
 namespace spirv_bridge {
-namespace {
-
-Value *sumOfLanes(Restoration &R, Value *Vector) {
-  Value *Sum = R.B.CreateExtractElement(Vector, R.word(0));
-  for (unsigned Lane = 1; Lane < lanesOf(Vector->getType()); ++Lane)
-    Sum = R.B.CreateBinOp(Sum->getType()->isIntegerTy() ? Instruction::Add
-                                                        : Instruction::FAdd,
-                          Sum, R.B.CreateExtractElement(Vector, R.word(Lane)));
-  return Sum;
-}
-
-/// The operand of an integer dot product, with lanes as wide as the result.
-Value *factor(Restoration &R, unsigned Index, bool IsUnsigned) {
-  Value *V = R.arg(Index);
-  if (V->getType()->isIntegerTy(32))
-    V = R.B.CreateBitCast(V, vectorOf(R.B.getInt8Ty(), 4));
-  R.require(V->getType()->isVectorTy());
-  return R.B.CreateIntCast(V, V->getType()->getWithNewType(R.resultType()),
-                           !IsUnsigned);
-}
-
-} // namespace
 
 Value *restoreDot(Restoration &R) {
   Type *Ty = R.arg(0)->getType();
   R.require(Ty->isFPOrFPVectorTy() && R.arg(1)->getType() == Ty);
   if (lanesOf(Ty) <= 4)
     return R.call(R.Rows[0]->Name, R.resultType(), R.operands());
-  return sumOfLanes(R, R.B.CreateFMul(R.arg(0), R.arg(1)));
+  return sumOfLanes(R.B, R.B.CreateFMul(R.arg(0), R.arg(1)));
 }
 
 Value *restoreIntegerDot(Restoration &R) {
-  StringRef Name = spv::lookup(R.Opcode)->name();
-  bool Accumulates = Name.ends_with("AccSat");
-  bool First = Name.starts_with("U"), Second = !Name.starts_with("SD");
+  const IntegerDot Dot = *IntegerDot::of(R.Opcode);
+  bool Accumulates = Dot.Accumulates;
+  bool First = !Dot.LeftIsSigned, Second = !Dot.RightIsSigned;
   Type *Ty = R.arg(0)->getType(), *Result = R.resultType();
   R.require(Ty->isIntOrIntVectorTy() && R.arg(1)->getType() == Ty &&
             Result->isIntegerTy() &&
@@ -51,8 +30,8 @@ Value *restoreIntegerDot(Restoration &R) {
   bool IsPacked = Ty->isIntegerTy(32);
   if (!Result->isIntegerTy(32) ||
       (!IsPacked && Ty != vectorOf(R.B.getInt8Ty(), 4))) {
-    Value *Left = factor(R, 0, First), *Right = factor(R, 1, Second);
-    Value *Sum = sumOfLanes(R, R.B.CreateMul(Left, Right));
+    R.require(IsPacked || Ty->isVectorTy());
+    Value *Sum = Dot.expand(R.B, R.arg(0), R.arg(1), Result);
     if (!Accumulates)
       return Sum;
     return R.call(

@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "IR/Expansions.h"
 #include "Restore/Families.h"
 
 using namespace llvm;
@@ -21,15 +22,8 @@ StoreInst *soleStore(const Restoration &R) {
 /// The type of both operands, and of both members of the result.
 Type *halfOfPair(const Restoration &R) {
   Type *Ty = R.arg(0)->getType();
-  auto *Result = dyn_cast<StructType>(R.resultType());
-  R.require(Ty->isIntOrIntVectorTy() && R.arg(1)->getType() == Ty && Result &&
-            Result->elements() == ArrayRef({Ty, Ty}));
+  R.require(R.arg(1)->getType() == Ty && isPairOf(R.resultType(), Ty));
   return Ty;
-}
-
-Value *makePair(Restoration &R, Value *Low, Value *High) {
-  Value *Pair = R.B.CreateInsertValue(PoisonValue::get(R.resultType()), Low, 0);
-  return R.B.CreateInsertValue(Pair, High, 1);
 }
 
 } // namespace
@@ -62,20 +56,15 @@ Value *restoreStructResult(Restoration &R) {
 }
 
 Value *restoreCarry(Restoration &R) {
-  Type *Ty = halfOfPair(R);
-  Value *Both = R.B.CreateBinaryIntrinsic(R.Opcode == spv::Op::IAddCarry
-                                              ? Intrinsic::uadd_with_overflow
-                                              : Intrinsic::usub_with_overflow,
-                                          R.arg(0), R.arg(1));
-  Value *Low = R.B.CreateExtractValue(Both, 0);
-  return makePair(R, Low, R.B.CreateZExt(R.B.CreateExtractValue(Both, 1), Ty));
+  halfOfPair(R);
+  return withCarry(R.B, R.Opcode, R.resultType(), R.arg(0), R.arg(1));
 }
 
 Value *restoreWideProduct(Restoration &R) {
   Type *Ty = halfOfPair(R);
   bool IsUnsigned = R.Opcode == spv::Op::UMulExtended;
   Value *Low = R.B.CreateMul(R.arg(0), R.arg(1));
-  return makePair(R, Low,
+  return makePair(R.B, R.resultType(), Low,
                   R.call("mul_hi", Ty,
                          {R.operand(0).asUnsigned(IsUnsigned),
                           R.operand(1).asUnsigned(IsUnsigned)}));

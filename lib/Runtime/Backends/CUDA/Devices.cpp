@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "../PTX/Features.h"
 #include "Backends/CUDA/CUDA.h"
 
 #include <algorithm>
@@ -42,55 +43,6 @@ int driverVersion() {
 std::string versionText(int Major, int Minor) {
   return std::to_string(Major) + "." + std::to_string(Minor);
 }
-
-/// How the names of capabilities start that the PTX compiler refuses.
-constexpr std::string_view Refused[] = {"ArbitraryPrecisionF",
-                                        "Asm",
-                                        "Bindless",
-                                        "BlockingPipes",
-                                        "CooperativeMatrix",
-                                        "DeviceBarrier",
-                                        "DeviceEnqueue",
-                                        "Float4",
-                                        "Float8",
-                                        "FloatConversions",
-                                        "FunctionPointers",
-                                        "IOPipes",
-                                        "Image",
-                                        "Int4",
-                                        "LiteralSampler",
-                                        "NamedBarrier",
-                                        "Pipe",
-                                        "PredicatedIO",
-                                        "Sampled",
-                                        "ShaderClock",
-                                        "Sigmoid",
-                                        "SplitBarrier",
-                                        "Subgroup2DBlock",
-                                        "SubgroupAvc",
-                                        "SubgroupBufferPrefetch",
-                                        "SubgroupImage",
-                                        "SubgroupMatrix",
-                                        "SubgroupScaledMatrix",
-                                        "TaskSequence",
-                                        "TensorFloat32",
-                                        "TernaryBitwise",
-                                        "VectorCompute"};
-
-/// The same for those of Intel's that it takes.
-constexpr std::string_view TakenOfIntel[] = {"ArbitraryPrecisionIntegers",
-                                             "BFloat16Conversion",
-                                             "CacheControls",
-                                             "GlobalVariable",
-                                             "HWThreadQuery",
-                                             "LongComposites",
-                                             "MemoryAccessAliasing",
-                                             "OptNone",
-                                             "SubgroupBufferBlockIO",
-                                             "SubgroupShuffle",
-                                             "UnstructuredLoopControls",
-                                             "USMStorageClasses",
-                                             "VariableLengthArray"};
 
 /// Writes %nsmid times %nwarpid, which no attribute gives: the first may exceed
 /// the number of multiprocessors.
@@ -203,20 +155,9 @@ CUctx_st *Device::context() {
 }
 
 Support Device::supportsCapability(spv::Capability Which) const {
-  const spv::Token *Known = spv::lookup(Which);
-  if (!Known)
-    return Support::Unknown;
-  const std::string_view Name = Known->name();
-  const auto Starts = [&](std::string_view Start) {
-    return Name.starts_with(Start);
-  };
-  if (std::ranges::any_of(Refused, Starts))
+  if (ptx::refusalOf(Which))
     return Support::No;
-  // Most of the rest are hints, which the compiler passes over.
-  const bool IsVendors = Name.ends_with("INTEL") || Name.ends_with("ALTERA");
-  return IsVendors && std::ranges::none_of(TakenOfIntel, Starts)
-             ? Support::Unknown
-             : Support::Yes;
+  return spv::lookup(Which) ? Support::Yes : Support::Unknown;
 }
 
 HWThreadFacts Device::findHWThreads() {

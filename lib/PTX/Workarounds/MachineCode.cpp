@@ -1,0 +1,247 @@
+// Most of these are valid PTX that NVIDIA's assembler (CUDA 13.0) gets wrong.
+// Instruction selection makes such PTX from many kinds of IR, so the rewrites
+// are of machine IR. LLVM does not install NVPTX's headers: an opcode is known
+// by its name, and a replacement is inline PTX.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Workarounds/Workarounds.h"
+
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InlineAsm.h"
+
+using namespace llvm;
+
+namespace spirv_bridge::ptx {
+namespace {
+
+bool startsWithAny(StringRef Name, ArrayRef<StringLiteral> Starts) {
+  return any_of(Starts,
+                [&](StringRef Start) { return Name.starts_with(Start); });
+}
+
+class Code {
+public:
+  explicit Code(MachineFunction &F)
+      : F(F), Registers(F.getRegInfo()),
+        Opcodes(*F.getSubtarget().getInstrInfo()) {}
+
+  void rewrite(MachineInstr &I);
+
+  // When a replacement is needed.
+  bool always(const MachineInstr &) { return true; }
+  bool operandMeetsConstant(const MachineInstr &I);
+  bool isAllOnesThatMayMeetOne(const MachineInstr &I);
+  bool showsItsBits(const MachineInstr &I);
+
+private:
+  StringRef nameOf(const MachineInstr &I) const {
+    return Opcodes.getName(I.getOpcode());
+  }
+  void insertPTX(MachineInstr &Before, const Twine &Text, Register Result,
+                 ArrayRef<MachineOperand> Operands);
+  void maskNarrowStore(MachineInstr &Store);
+
+  MachineFunction &F;
+  MachineRegisterInfo &Registers;
+  const TargetInstrInfo &Opcodes;
+  std::optional<bool> HasFloatOne;
+};
+
+struct Replacement {
+  StringLiteral Opcode;
+  bool (Code::*IsNeeded)(const MachineInstr &);
+  /// $0 is the result, and the operands follow.
+  StringLiteral PTX;
+};
+
+constexpr Replacement Replacements[] = {
+    // negated-short, the assembler's fault: it computes in 32 bits and forgets
+    // to cut the result, so -32768 becomes +32768 for whatever reads it next.
+    {"NEG_S16", &Code::always, "mul.lo.s16 $0, $1, -1;"},
+    {"ABS_S16", &Code::always,
+     "{ .reg .b32 wide; cvt.s32.s16 wide, $1; abs.s32 wide, wide; "
+     "cvt.u16.u32 $0, wide; }"},
+
+    // packed-sum, the assembler's fault: if only the low half of the sum is
+    // used, a constant in it is taken for 0.
+    {"ADD16x2", &Code::always,
+     "{ .reg .b16 half<4>; mov.b32 {half0, half1}, $1; "
+     "mov.b32 {half2, half3}, $2; add.s16 half0, half0, half2; "
+     "add.s16 half1, half1, half3; mov.b32 $0, {half0, half1}; }"},
+
+    // known-complement, the assembler's fault: on the path where x == 20, it
+    // replaces ~x by 20.
+    {"NOT_b32", &Code::operandMeetsConstant, "sub.s32 $0, -1, $1;"},
+    {"NOT_b64", &Code::operandMeetsConstant, "sub.s64 $0, -1, $1;"},
+
+    // one-or-all-ones, the assembler's fault: where paths join, it takes 1.0f
+    // and 0xffffffff for one value. It does not fold this way to make the
+    // latter.
+    {"MOV_B32_i", &Code::isAllOnesThatMayMeetOne,
+     "prmt.b32 $0, 128, 0, 0x8888;"},
+    {"MOV_F32_i", &Code::isAllOnesThatMayMeetOne,
+     "prmt.b32 $0, 128, 0, 0x8888;"},
+
+    // sign-of-nan, LLVM 22's fault: IR's fneg and fabs only change the sign
+    // bit, and LLVM makes them of integer code too. PTX's lose a NaN's bits.
+    {"FNEG_Hf16", &Code::showsItsBits, "xor.b16 $0, $1, 0x8000;"},
+    {"FNEG_Hbf16", &Code::showsItsBits, "xor.b16 $0, $1, 0x8000;"},
+    {"FNEG_Hf16x2", &Code::showsItsBits, "xor.b32 $0, $1, 0x80008000;"},
+    {"FNEG_Hbf16x2", &Code::showsItsBits, "xor.b32 $0, $1, 0x80008000;"},
+    {"NEG_F16", &Code::showsItsBits, "xor.b16 $0, $1, 0x8000;"},
+    {"NEG_BF16", &Code::showsItsBits, "xor.b16 $0, $1, 0x8000;"},
+    {"NEG_F16x2", &Code::showsItsBits, "xor.b32 $0, $1, 0x80008000;"},
+    {"NEG_BF16x2", &Code::showsItsBits, "xor.b32 $0, $1, 0x80008000;"},
+    {"FNEGf32", &Code::showsItsBits, "xor.b32 $0, $1, 0x80000000;"},
+    {"FNEGf64", &Code::showsItsBits, "xor.b64 $0, $1, 0x8000000000000000;"},
+    {"FABS_Hf16", &Code::showsItsBits, "and.b16 $0, $1, 0x7fff;"},
+    {"FABS_Hbf16", &Code::showsItsBits, "and.b16 $0, $1, 0x7fff;"},
+    {"FABS_Hf16x2", &Code::showsItsBits, "and.b32 $0, $1, 0x7fff7fff;"},
+    {"FABS_Hbf16x2", &Code::showsItsBits, "and.b32 $0, $1, 0x7fff7fff;"},
+    {"FABSf32", &Code::showsItsBits, "and.b32 $0, $1, 0x7fffffff;"},
+    {"FABSf64", &Code::showsItsBits, "and.b64 $0, $1, 0x7fffffffffffffff;"},
+};
+
+bool Code::operandMeetsConstant(const MachineInstr &I) {
+  // The condition is the last operand of a comparison.
+  constexpr int64_t Equal = 0, NotEqual = 1;
+  return any_of(Registers.use_nodbg_instructions(I.getOperand(1).getReg()),
+                [&](const MachineInstr &User) {
+                  return nameOf(User).starts_with("SETP_i") &&
+                         !nameOf(User).ends_with("rr") &&
+                         is_contained({Equal, NotEqual},
+                                      User.getOperand(3).getImm());
+                });
+}
+
+/// Those of the constant that I puts in a register of 32 bits.
+std::optional<uint32_t> bitsMovedBy(const MachineInstr &I, StringRef Name) {
+  if (Name == "MOV_B32_i")
+    return I.getOperand(1).getImm();
+  if (Name == "MOV_F32_i")
+    return I.getOperand(1)
+        .getFPImm()
+        ->getValue()
+        .bitcastToAPInt()
+        .getZExtValue();
+  return std::nullopt;
+}
+
+bool Code::isAllOnesThatMayMeetOne(const MachineInstr &I) {
+  if (bitsMovedBy(I, nameOf(I)) != ~0U)
+    return false;
+  if (!HasFloatOne)
+    HasFloatOne = any_of(F, [&](const MachineBasicBlock &Block) {
+      return any_of(Block, [&](const MachineInstr &Other) {
+        return bitsMovedBy(Other, nameOf(Other)) == bit_cast<uint32_t>(1.0F);
+      });
+    });
+  return *HasFloatOne;
+}
+
+/// Whether anything but floating-point arithmetic may read the result. There,
+/// PTX's own instruction costs nothing and a NaN's bits are lost anyway.
+bool Code::showsItsBits(const MachineInstr &I) {
+  constexpr StringLiteral Passing[] = {"PHI", "SELP_", "FNEG", "FABS"};
+  constexpr StringLiteral Computing[] = {"F",      "MIN_",    "MAX_",
+                                         "SETP_f", "SETP_bf", "INT_NVVM_"};
+  SmallPtrSet<const MachineInstr *, 8> Seen;
+  SmallVector<const MachineInstr *> Work = {&I};
+  while (!Work.empty())
+    for (const MachineInstr &User : Registers.use_nodbg_instructions(
+             Work.pop_back_val()->getOperand(0).getReg())) {
+      StringRef Name = nameOf(User);
+      if (startsWithAny(Name, Passing)) {
+        if (Seen.insert(&User).second)
+          Work.push_back(&User);
+      } else if (!startsWithAny(Name, Computing) && !Name.contains("_APPROX") &&
+                 !(Name.starts_with("CVT_") &&
+                   Name.rsplit('_').second.contains('f'))) {
+        return true;
+      }
+    }
+  return false;
+}
+
+void Code::insertPTX(MachineInstr &Before, const Twine &Text, Register Result,
+                     ArrayRef<MachineOperand> Operands) {
+  using Kind = InlineAsm::Kind;
+  MachineInstrBuilder PTX =
+      BuildMI(*Before.getParent(), Before, Before.getDebugLoc(),
+              Opcodes.get(TargetOpcode::INLINEASM))
+          .addExternalSymbol(F.createExternalSymbolName(Text.str()))
+          .addImm(0)
+          .addImm(InlineAsm::Flag(Kind::RegDef, 1))
+          .addDef(Result);
+  for (const MachineOperand &Operand : Operands)
+    if (Operand.isReg()) {
+      Registers.clearKillFlags(Operand.getReg());
+      PTX.addImm(InlineAsm::Flag(Kind::RegUse, 1)).addUse(Operand.getReg());
+    }
+}
+
+/// narrow-store, the assembler's fault: a store may take the low bits of a
+/// wider register. But if that was computed as a float, its value is converted
+/// instead, and the low byte of 1.5 becomes 1.
+void Code::maskNarrowStore(MachineInstr &Store) {
+  // After the values: order, scope, address space, width, base and offset.
+  unsigned NumValues = Store.getNumExplicitOperands() - 6;
+  unsigned Stored = Store.getOperand(NumValues + 3).getImm();
+  constexpr StringLiteral OnIntegers[] = {"ADD",  "SUB", "MUL",   "MAD",  "AND",
+                                          "OR",   "XOR", "SHL",   "SRL",  "SRA",
+                                          "PRMT", "BFE", "CVT_u", "CVT_s"};
+  for (MachineOperand &Operand :
+       MutableArrayRef(Store.operands_begin(), NumValues)) {
+    if (!Operand.isReg())
+      continue;
+    Register Value = Operand.getReg();
+    unsigned Held =
+        Registers.getTargetRegisterInfo()->getRegSizeInBits(Value, Registers);
+    const MachineInstr *Source = Registers.getVRegDef(Value);
+    if (Held <= Stored ||
+        (Source && startsWithAny(nameOf(*Source), OnIntegers)))
+      continue;
+    Register Masked = Registers.cloneVirtualRegister(Value);
+    insertPTX(Store, "cvt.u" + Twine(Held) + ".u" + Twine(Stored) + " $0, $1;",
+              Masked, Operand);
+    Operand.setReg(Masked);
+  }
+}
+
+void Code::rewrite(MachineInstr &I) {
+  StringRef Name = nameOf(I);
+  if (Name.starts_with("ST_i") || Name.starts_with("STV_i"))
+    return maskNarrowStore(I);
+  for (const Replacement &Row : Replacements)
+    if (Name == Row.Opcode && (this->*Row.IsNeeded)(I)) {
+      insertPTX(I, Row.PTX, I.getOperand(0).getReg(),
+                ArrayRef(I.operands_begin() + 1, I.operands_end()));
+      return I.eraseFromParent();
+    }
+}
+
+struct MachineWorkarounds : MachineFunctionPass {
+  MachineWorkarounds() : MachineFunctionPass(ID) {}
+  StringRef getPassName() const override { return "Workarounds"; }
+  bool runOnMachineFunction(MachineFunction &F) override {
+    Code Whole(F);
+    for (MachineBasicBlock &Block : F)
+      for (MachineInstr &I : make_early_inc_range(Block))
+        Whole.rewrite(I);
+    return true;
+  }
+
+  static inline char ID = 0;
+};
+
+} // namespace
+
+Pass *createMachineWorkarounds() { return new MachineWorkarounds; }
+
+} // namespace spirv_bridge::ptx
