@@ -17,6 +17,22 @@ if(SPIRV_BRIDGE_RUNTIME)
   install(DIRECTORY include/spirv-bridge/runtime
     DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/spirv-bridge
     PATTERN .clang-tidy EXCLUDE)
+  install(FILES include/spirv-bridge/hw_threads.hpp
+    DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/spirv-bridge)
+
+  # Only the ICD loader opens the driver, by the path in its .icd file. That
+  # path has to be absolute, so it waits for the prefix of the installation.
+  install(TARGETS SPIRVBridgeOpenCL LIBRARY NAMELINK_SKIP)
+  install(CODE "
+    set(Driver [[${CMAKE_INSTALL_LIBDIR}/$<TARGET_SONAME_FILE_NAME:SPIRVBridgeOpenCL>]])
+    cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX OUTPUT_VARIABLE Prefix)
+    cmake_path(ABSOLUTE_PATH Driver BASE_DIRECTORY \"\${Prefix}\")
+    file(WRITE [[${PROJECT_BINARY_DIR}/package/spirv-bridge.icd]] \"\${Driver}\\n\")")
+  install(FILES ${PROJECT_BINARY_DIR}/package/spirv-bridge.icd
+    DESTINATION ${CMAKE_INSTALL_SYSCONFDIR}/OpenCL/vendors)
+endif()
+if(TARGET SPIRVBridgeOpenCLC)
+  install(TARGETS SPIRVBridgeOpenCLC LIBRARY NAMELINK_SKIP)
 endif()
 if(TARGET SPIRVBridgePTX)
   list(APPEND Exported SPIRVBridgePTX spirv-to-ptx)
@@ -80,5 +96,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS spirv-tools)
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "llvm-${LLVM_VERSION_MAJOR}-dev, ocl-icd-libopencl1, libze1")
+  if(TARGET SPIRVBridgeOpenCL AND TARGET SPIRVBridgePTX)
+    set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/RegisterDriver.cmake)
+  endif()
   include(CPack)
 endif()

@@ -3,6 +3,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Commands.h"
+#include "Module/Link.h"
+
+#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 using namespace spirv_bridge::runtime;
@@ -15,6 +18,25 @@ std::vector<device> requireDevices() {
     fail("no device is available; check the installed drivers and "
          "ONEAPI_DEVICE_SELECTOR");
   return Devices;
+}
+
+spirv_module loadModule(const std::string &File,
+                        const std::vector<std::string> &Libraries) {
+  if (Libraries.empty())
+    return spirv_module::from_file(File);
+  std::vector<std::unique_ptr<MemoryBuffer>> Contents;
+  std::vector<spv::LinkInput> Inputs;
+  for (const std::string &Path :
+       concat<const std::string>(ArrayRef(File), Libraries)) {
+    auto Read = MemoryBuffer::getFile(Path);
+    if (!Read)
+      fail("cannot read '" + Path + "': " + Read.getError().message());
+    Inputs.push_back(
+        {Contents.emplace_back(std::move(*Read))->getBuffer(), Path});
+  }
+  const std::vector<uint32_t> Words =
+      spv::link(Inputs, spv::LinkAs::Program).Words;
+  return {Words.data(), std::span(Words).size_bytes()};
 }
 
 static json::Object describe(const std::string &Kernel,
@@ -46,8 +68,9 @@ static void print(raw_ostream &OS, const std::string &Subject,
       OS << Subject << "warning: " << Warning << '\n';
 }
 
-int check(raw_ostream &OS, const std::string &File, bool AsJSON) {
-  spirv_module Module = spirv_module::from_file(File);
+int check(raw_ostream &OS, const std::string &File,
+          const std::vector<std::string> &Libraries, bool AsJSON) {
+  spirv_module Module = loadModule(File, Libraries);
   std::vector<device> Devices = requireDevices();
   std::vector<std::string> Names = Module.get_kernel_names();
   if (Names.empty())

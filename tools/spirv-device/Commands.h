@@ -17,17 +17,24 @@ inline constexpr int ExitUnsupported = 1;
 inline constexpr int ExitError = 2;
 
 struct RunOptions {
-  std::vector<std::string> Files, Arguments, SpecConstants, Saves;
+  std::vector<std::string> Files, Libraries, Arguments, SpecConstants, Saves;
   std::string Kernel, Global, Local, Offset, BuildOptions;
 };
 
 int list(llvm::raw_ostream &OS, bool Verbose, bool AsJSON);
-int check(llvm::raw_ostream &OS, const std::string &File, bool AsJSON);
+int check(llvm::raw_ostream &OS, const std::string &File,
+          const std::vector<std::string> &Libraries, bool AsJSON);
 int run(llvm::raw_ostream &OS, const RunOptions &Options);
+/// Replaces the process. `Command` ends with a null pointer.
+int exec(char **Command);
 
 [[noreturn]] inline void fail(const llvm::Twine &Cause) {
   throw std::runtime_error(Cause.str());
 }
+
+/// The module of a file, linked with those of the libraries.
+runtime::spirv_module loadModule(const std::string &File,
+                                 const std::vector<std::string> &Libraries);
 
 /// The selected devices; throws when there is none.
 std::vector<runtime::device> requireDevices();

@@ -1,4 +1,5 @@
-// spirv-device: lists devices, checks modules against them, and runs kernels.
+// spirv-device: lists devices, checks modules against them, and runs kernels
+// and whole programs.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -14,7 +15,9 @@ namespace {
 
 constexpr const char *Overview =
     "Lists devices, checks SPIR-V kernels against them and runs kernels.\n"
-    "ONEAPI_DEVICE_SELECTOR chooses the devices.\n";
+    "ONEAPI_DEVICE_SELECTOR chooses the devices.\n"
+    "'exec -- PROGRAM [ARGUMENT...]' runs a SYCL or OpenCL program on the\n"
+    "devices that SPIRV_BRIDGE_DEVICES chooses, by default NVIDIA's GPUs.\n";
 
 constexpr const char *ArgumentHelp =
     "The next kernel argument. T is i8..i64, u8..u64, f16, f32 or f64:\n"
@@ -32,6 +35,8 @@ struct CommandLine {
   cl::SubCommand Check{"check",
                        "Say which devices can run each kernel of a module"};
   cl::SubCommand Run{"run", "Launch a kernel and print or save its buffers"};
+  cl::SubCommand Exec{"exec",
+                      "Run a SYCL or OpenCL program on our OpenCL driver"};
 
   cl::opt<bool> Verbose{"verbose", cl::desc("Add aspects, limits and topology"),
                         cl::sub(List), cl::cat(Category)};
@@ -42,6 +47,16 @@ struct CommandLine {
   cl::list<std::string> Files{cl::Positional, cl::OneOrMore,
                               cl::desc("FILE.spv [ANOTHER-BUILD.spv...]"),
                               cl::sub(Run), cl::cat(Category)};
+  cl::list<std::string> Libraries{"link",
+                                  cl::value_desc("FILE.spv"),
+                                  cl::desc("Link with this module; may repeat"),
+                                  cl::sub(Check),
+                                  cl::sub(Run),
+                                  cl::cat(Category)};
+  /// Only for --help: the program's arguments are not parsed.
+  cl::list<std::string> Program{cl::Positional,
+                                cl::desc("-- PROGRAM [ARGUMENT...]"),
+                                cl::sub(Exec), cl::cat(Category)};
 
   template <class Option>
   Option forRun(const char *Name, const char *Value, const char *Help) {
@@ -69,11 +84,11 @@ struct CommandLine {
     if (List)
       return list(OS, Verbose, JSON);
     if (Check)
-      return check(OS, File, JSON);
+      return check(OS, File, Libraries, JSON);
     if (Run)
-      return run(OS, {Files, Arguments, SpecConstants, Saves, Kernel, Global,
-                      Local, Offset, BuildOptions});
-    fail("expected a command: list, check or run; see --help");
+      return run(OS, {Files, Libraries, Arguments, SpecConstants, Saves, Kernel,
+                      Global, Local, Offset, BuildOptions});
+    fail("expected a command: list, check, run or exec; see --help");
   }
 };
 
@@ -87,13 +102,16 @@ int report(const char *Cause, int Status) {
 int main(int Argc, char **Argv) {
   CommandLine Options;
   for (cl::SubCommand *Command : {&cl::SubCommand::getTopLevel(), &Options.List,
-                                  &Options.Check, &Options.Run})
+                                  &Options.Check, &Options.Run, &Options.Exec})
     cl::HideUnrelatedOptions(Options.Category, *Command);
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << "spirv-device " SPIRV_BRIDGE_VERSION "\n"; });
-  if (!cl::ParseCommandLineOptions(Argc, Argv, Overview, &errs()))
-    return ExitError;
   try {
+    if (Argc > 1 && StringRef(Argv[1]) == "exec" &&
+        (!StringRef(Argv[2]).starts_with("-") || StringRef(Argv[2]) == "--"))
+      return exec(Argv + 2);
+    if (!cl::ParseCommandLineOptions(Argc, Argv, Overview, &errs()))
+      return ExitError;
     int Status = Options.execute(outs());
     outs().flush();
     if (std::error_code Error = outs().error()) {

@@ -70,7 +70,7 @@ void setSpecConstant(program &Program, StringRef Text) {
 kernel buildKernel(const RunOptions &Options) {
   std::vector<spirv_module> Builds;
   for (const std::string &File : Options.Files)
-    Builds.push_back(spirv_module::from_file(File));
+    Builds.push_back(loadModule(File, Options.Libraries));
   std::string Name = chooseKernel(Options, Builds.front());
   std::vector<std::string> Refusals;
   for (const device &Device : requireDevices()) {

@@ -134,6 +134,8 @@ private:
   std::shared_ptr<const Epoch> Latest;
 };
 
+OpenCLFacts openCLFactsOf(const Device &GPU);
+
 /// Makes a device's context current, and afterwards the thread's own again, or
 /// none.
 class InContext {

@@ -108,6 +108,7 @@ Device::Device(int Ordinal) {
   Facts.TakesSPIRV = Version >= OldestDriver && Arch >= OldestArch;
   Facts.SPIRVVersion = 0x10600;
   Facts.UnevenGroups = Facts.Recursion = true;
+  Facts.OpenCL = openCLFactsOf(*this);
   readAspects();
 }
 

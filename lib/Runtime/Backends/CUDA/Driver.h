@@ -49,7 +49,10 @@ struct BoxCopy {
   X(WarpSize, _DEVICE_ATTRIBUTE_WARP_SIZE, 10)                                 \
   X(ClockKHz, _DEVICE_ATTRIBUTE_CLOCK_RATE, 13)                                \
   X(Multiprocessors, _DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)               \
+  X(Integrated, _DEVICE_ATTRIBUTE_INTEGRATED, 18)                              \
   X(MapsHostMemory, _DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY, 19)                 \
+  X(ECCEnabled, _DEVICE_ATTRIBUTE_ECC_ENABLED, 32)                             \
+  X(L2CacheSize, _DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38)                          \
   X(MaxPitch, _DEVICE_ATTRIBUTE_MAX_PITCH, 11)                                 \
   X(PCIBus, _DEVICE_ATTRIBUTE_PCI_BUS_ID, 33)                                  \
   X(PCIDevice, _DEVICE_ATTRIBUTE_PCI_DEVICE_ID, 34)                            \

@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <cstdlib>
 #include <dlfcn.h>
+#include <iterator>
 #include <pthread.h>
+#include <sstream>
 
 namespace spirv_bridge::core::opencl {
 namespace {
@@ -94,6 +96,8 @@ size_t defaultStackSize() {
   return Size;
 }
 
+} // namespace
+
 NativePlatform readPlatform(const Api &CL, cl_platform_id Id) {
   const auto Text = [&](cl_platform_info What) {
     return asText(getInfo<char>(CL.GetPlatformInfo, Id, What));
@@ -123,8 +127,6 @@ NativePlatform readPlatform(const Api &CL, cl_platform_id Id) {
   }
   return Result;
 }
-
-} // namespace
 
 template <class T>
 std::vector<T> Device::queryArray(cl_device_info What) const {
@@ -164,6 +166,7 @@ Device::Device(std::shared_ptr<const Platform> ThePlatform, cl_device_id Id,
   readKernelAspects();
   readMemoryAspects();
   readIntelAspects();
+  readOpenCLFacts();
 }
 
 void Device::readLimits() {
@@ -266,6 +269,33 @@ void Device::readIntelAspects() {
             query<cl_device_pci_bus_info_khr>(CL_DEVICE_PCI_BUS_INFO_KHR))
       Facts.setPCIAddress(PCI->pci_domain, PCI->pci_bus, PCI->pci_device,
                           PCI->pci_function);
+}
+
+void Device::readOpenCLFacts() {
+  OpenCLFacts &Own = Facts.OpenCL;
+  std::istringstream Names(Extensions);
+  Own.Features.insert(std::istream_iterator<std::string>(Names), {});
+  for (const auto &Feature :
+       queryArray<cl_name_version>(CL_DEVICE_OPENCL_C_FEATURES))
+    Own.Features.insert(Feature.name);
+  const auto Wide = [&](cl_uint What) {
+    return query<cl_ulong>(What).value_or(0);
+  };
+  const auto Small = [&](cl_uint What) {
+    return query<cl_uint>(What).value_or(0);
+  };
+  Own.CacheSize = Wide(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  Own.CacheLine = Small(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE);
+  Own.ConstantBytes = Wide(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+  Own.CorrectsErrors = Small(CL_DEVICE_ERROR_CORRECTION_SUPPORT);
+  Own.SharesHostMemory = Small(CL_DEVICE_HOST_UNIFIED_MEMORY);
+  const cl_bitfield Single = Wide(CL_DEVICE_SINGLE_FP_CONFIG);
+  const cl_bitfield Both = hasExtension("cl_khr_fp16")
+                               ? Single & Wide(CL_DEVICE_HALF_FP_CONFIG)
+                               : Single;
+  Own.Denormals = Both & CL_FP_DENORM;
+  Own.FusedMultiplyAdd = Both & CL_FP_FMA;
+  Own.ExactDivision = Single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 }
 
 void Device::readSPIRV() {

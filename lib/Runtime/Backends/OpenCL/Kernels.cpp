@@ -84,14 +84,10 @@ public:
   }
 
   size_t countSubGroups(const Size3 &Local) override {
-    const std::scoped_lock Guard(Lock);
-    size_t Count = 0;
-    check(CL.GetKernelSubGroupInfo(instanceIn(Own), Own.BuildTarget,
-                                   CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE,
-                                   sizeof Local, Local.data(), sizeof Count,
-                                   &Count, nullptr),
-          "clGetKernelSubGroupInfo", Fault::Unsupported);
-    return Count;
+    return askOfSubGroups(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, Local);
+  }
+  size_t subGroupSize(const Size3 &Local) override {
+    return askOfSubGroups(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, Local);
   }
 
   cl_event enqueue(Device &Target, const Device::Home &In,
@@ -135,6 +131,16 @@ private:
     Owner->Target.allowIndirectAccess(Created.get());
     return Instances.emplace(In.Context, std::move(Created))
         .first->second.get();
+  }
+
+  size_t askOfSubGroups(cl_kernel_sub_group_info What, const Size3 &Local) {
+    const std::scoped_lock Guard(Lock);
+    size_t Answer = 0;
+    check(CL.GetKernelSubGroupInfo(instanceIn(Own), Own.BuildTarget, What,
+                                   sizeof Local, Local.data(), sizeof Answer,
+                                   &Answer, nullptr),
+          "clGetKernelSubGroupInfo", Fault::Unsupported);
+    return Answer;
   }
 
   template <class T> T query(cl_kernel_work_group_info What) {

@@ -8,7 +8,11 @@
 #include "Backends/Backend.h"
 
 #define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
 #include <CL/cl_ext.h>
 
 #include <mutex>
@@ -53,6 +57,10 @@ struct UsmApi {
 std::string describe(cl_int Status);
 /// Throws unless the call succeeded.
 void check(cl_int Status, const char *Call, Fault Code = Fault::Driver);
+
+NativePlatform readPlatform(const Api &CL, cl_platform_id Id);
+/// Those that the ICD loader would find, apart from our own driver's.
+std::vector<NativePlatform> findPlatformsWithoutLoader();
 
 constexpr std::string_view PoCLName = "Portable Computing Language";
 
@@ -117,6 +125,7 @@ private:
   void readKernelAspects();
   void readMemoryAspects();
   void readIntelAspects();
+  void readOpenCLFacts();
   /// These three need the root's lock.
   std::vector<cl_device_id> divide(const Partition &How);
   const std::vector<cl_device_id> &tiles();

@@ -1,0 +1,56 @@
+// What all commands share: the wait list, the event and blocking.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPIRV_BRIDGE_RUNTIME_ICD_ENQUEUE_H
+#define SPIRV_BRIDGE_RUNTIME_ICD_ENQUEUE_H
+
+#include "ICD/Entry.h"
+
+namespace spirv_bridge::icd {
+
+/// A command's last three parameters, and whether its call blocks.
+struct Events {
+  cl_uint Count;
+  const cl_event *WaitList;
+  cl_event *Result;
+  cl_bool Blocks = CL_FALSE;
+};
+
+std::vector<core::EventPtr> dependencies(const Queue &On, const Events &Given,
+                                         cl_int IfInvalid);
+
+/// `Submit` takes the queue and the dependencies, and gives the core's event.
+template <class Action>
+cl_int enqueue(cl_command_queue Handle, cl_command_type Type,
+               const Events &Given, const Action &Submit,
+               const char *Function = __builtin_FUNCTION()) {
+  const auto Body = [&](Queue &On) {
+    core::EventPtr Done =
+        Submit(On, dependencies(On, Given, CL_INVALID_EVENT_WAIT_LIST));
+    if (Given.Blocks)
+      Done->wait();
+    if (Given.Result)
+      *Given.Result =
+          Ref<Event>::make(On.Home, On, std::move(Done), Type).publish();
+  };
+  return with<Queue>(Handle, Body, Function);
+}
+
+// The checks that buffers and pointers have in common.
+
+/// Copies, unless the two ranges overlap.
+core::EventPtr copyApart(Queue &On, core::Dependencies After,
+                         const core::Location &To, const core::Location &From,
+                         size_t Size);
+/// The pattern has the size of a type of OpenCL C, and the range is aligned to
+/// that.
+core::EventPtr fillAligned(Queue &On, core::Dependencies After,
+                           const core::Location &To, const void *Pattern,
+                           size_t PatternSize, size_t Size);
+core::MapAccess readMapFlags(cl_map_flags Flags);
+void checkMigrationFlags(cl_mem_migration_flags Flags);
+
+} // namespace spirv_bridge::icd
+
+#endif // SPIRV_BRIDGE_RUNTIME_ICD_ENQUEUE_H
