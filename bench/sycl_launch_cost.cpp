@@ -10,10 +10,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <dlfcn.h>
 
-constexpr int Rounds = 201, Launches = 200;
+constexpr int Rounds = 100, Launches = 200;
 constexpr char PTX[] = R"(.version 7.0
 .target sm_70
 .address_size 64
@@ -46,8 +47,8 @@ template <class... Types> static auto cuda(const char *Name) {
 struct Way {
   const char *Name;
   std::function<void()> Launch, Wait;
-  /// Microseconds for each launch, by round.
-  std::vector<double> Alone, Batched;
+  /// Microseconds for each launch, in the quickest round.
+  double Alone = INFINITY, Batched = INFINITY;
 };
 
 static Way throughCUDA(int *&Counter) {
@@ -107,11 +108,6 @@ static double timeRound(const Way &Timed, bool WaitsForEach) {
          Launches;
 }
 
-static double median(std::vector<double> Values) {
-  std::sort(Values.begin(), Values.end());
-  return Values[Values.size() / 2];
-}
-
 int main() try {
   sycl::queue Default, InOrder(sycl::property::queue::in_order{});
   int *Counter = sycl::malloc_device<int>(1, InOrder);
@@ -125,8 +121,9 @@ int main() try {
        [&] { InOrder.wait(); }}};
   for (int Round = 0; Round < Rounds; ++Round)
     for (Way &Each : Ways) {
-      Each.Alone.push_back(timeRound(Each, /*WaitsForEach=*/true));
-      Each.Batched.push_back(timeRound(Each, /*WaitsForEach=*/false));
+      Each.Alone = std::min(Each.Alone, timeRound(Each, /*WaitsForEach=*/true));
+      Each.Batched =
+          std::min(Each.Batched, timeRound(Each, /*WaitsForEach=*/false));
     }
   int Count = 0;
   InOrder.copy(Counter, &Count, 1).wait();
@@ -134,14 +131,13 @@ int main() try {
     throw std::runtime_error("some launches did not run");
 
   std::printf(
-      "%s: us for each launch, the median of %d rounds\n%-22s%16s%16s\n",
+      "%s: us for each launch, in the quickest of %d rounds\n%-22s%16s%16s\n",
       InOrder.get_device().get_info<sycl::info::device::name>().c_str(), Rounds,
       "", "with its wait", "in a batch");
   for (const Way &Each : Ways)
-    std::printf("%-22s%9.2f %5.2fx%9.2f %5.2fx\n", Each.Name,
-                median(Each.Alone), median(Each.Alone) / median(Ways[0].Alone),
-                median(Each.Batched),
-                median(Each.Batched) / median(Ways[0].Batched));
+    std::printf("%-22s%9.2f %5.2fx%9.2f %5.2fx\n", Each.Name, Each.Alone,
+                Each.Alone / Ways[0].Alone, Each.Batched,
+                Each.Batched / Ways[0].Batched);
 } catch (const std::exception &Error) {
   std::fprintf(stderr, "sycl-launch-cost: %s\n", Error.what());
   return 1;

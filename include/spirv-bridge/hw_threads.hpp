@@ -11,9 +11,9 @@
 
 // NOLINTBEGIN(readability-identifier-naming)
 #ifdef __SYCL_DEVICE_ONLY__
-SYCL_EXTERNAL std::uint32_t __spirv_BuiltInGlobalHWThreadIDINTEL();
-SYCL_EXTERNAL std::uint32_t __spirv_BuiltInSubDeviceIDINTEL();
-SYCL_EXTERNAL std::uint32_t __spirv_BuiltInMaxHWThreadIDPerSubDeviceINTEL();
+SYCL_EXTERNAL std::int32_t __spirv_BuiltInGlobalHWThreadIDINTEL();
+SYCL_EXTERNAL std::int32_t __spirv_BuiltInSubDeviceIDINTEL();
+SYCL_EXTERNAL std::int32_t __spirv_BuiltInMaxHWThreadIDPerSubDeviceINTEL();
 #define SPIRV_BRIDGE_QUERY(Name) return __spirv_BuiltIn##Name##INTEL()
 #else
 #define SPIRV_BRIDGE_QUERY(Name)                                               \

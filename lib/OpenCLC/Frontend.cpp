@@ -24,13 +24,10 @@ namespace {
 
 /// Each is written only if the source uses the OpenCL C extension behind it.
 constexpr std::string_view Extensions[] = {
-    "SPV_EXT_shader_atomic_float16_add",
-    "SPV_EXT_shader_atomic_float_add",
-    "SPV_EXT_shader_atomic_float_min_max",
-    "SPV_INTEL_hw_thread_queries",
-    "SPV_KHR_bit_instructions",
-    "SPV_KHR_integer_dot_product",
-    "SPV_KHR_subgroup_rotate"};
+    "SPV_EXT_shader_atomic_float16_add",   "SPV_EXT_shader_atomic_float_add",
+    "SPV_EXT_shader_atomic_float_min_max", "SPV_INTEL_bfloat16_conversion",
+    "SPV_INTEL_hw_thread_queries",         "SPV_KHR_bit_instructions",
+    "SPV_KHR_integer_dot_product",         "SPV_KHR_subgroup_rotate"};
 
 std::string replaceAll(StringRef Text, StringRef Old, StringRef New) {
   return join(split(Text, Old), New);
@@ -115,11 +112,14 @@ struct IRGenerator : clang::ASTFrontendAction {
     if (getCompilerInstance().getDiagnostics().hasErrorOccurred())
       return;
     IR = Generator->ReleaseModule();
+    DescribesParameters =
+        getCompilerInstance().getCodeGenOpts().EmitOpenCLArgMetadata;
     Context.setDiscardValueNames(false);
     for (Function &F : *IR) {
       if (F.getCallingConv() != CallingConv::SPIR_KERNEL || F.isDeclaration())
         continue;
-      nameParameters(F);
+      if (DescribesParameters)
+        nameParameters(F);
       if (const auto *Declared = dyn_cast_or_null<clang::FunctionDecl>(
               Generator->GetDeclForMangledName(F.getName())))
         Attributes += F.getName().str() + " " + attributesOf(*Declared) + "\n";
@@ -130,6 +130,7 @@ struct IRGenerator : clang::ASTFrontendAction {
   clang::CodeGenerator *Generator = nullptr;
   std::unique_ptr<Module> IR;
   std::string Attributes;
+  bool DescribesParameters = false;
 };
 
 } // namespace
@@ -151,7 +152,8 @@ Output compile(const CommandLine &Command, vfs::FileSystem &Files,
   if (run(Generator, Command, Files, Log)) {
     WriteOptions How;
     How.MaxVersion = std::min(Version(SPIRVVersion), Version::V1_6);
-    How.PromoteAllocas = How.PreserveKernelArgTypes = true;
+    How.PromoteAllocas = true;
+    How.PreserveKernelArgTypes = Generator.DescribesParameters;
     for (std::string_view Name : Extensions)
       How.Extensions.set(Name);
     How.OnWarning = [&](std::string_view Message) {

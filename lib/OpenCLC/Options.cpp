@@ -23,7 +23,7 @@ constexpr std::pair<StringLiteral, unsigned> Flags[] = {
     {"-cl-fast-relaxed-math", Clang | Device},
     {"-cl-finite-math-only", Clang | Device},
     {"-cl-fp32-correctly-rounded-divide-sqrt", Clang | Device},
-    {"-cl-kernel-arg-info", Nobody},
+    {"-cl-kernel-arg-info", Clang},
     {"-cl-mad-enable", Clang | Device},
     {"-cl-no-signed-zeros", Clang | Device},
     {"-cl-no-subgroup-ifp", Nobody},
@@ -47,7 +47,6 @@ constexpr const char *Always[] = {"-x",
                                   "cl",
                                   "-cl-std=CL1.2",
                                   "-O2",
-                                  "-cl-kernel-arg-info",
                                   "-fdeclare-opencl-builtins",
                                   "-finclude-default-header",
                                   "-fgnuc-version=4.2.1",
@@ -58,6 +57,12 @@ constexpr const char *Always[] = {"-x",
                                   "-ferror-limit",
                                   "50",
                                   "-D__OPENCL_VERSION__=300"};
+
+/// Clang defines these for OpenCL C 2.0, which demands them. Programs ask for
+/// that version to get its other features, and still build without these.
+constexpr StringLiteral OfOpenCL20[] = {
+    "__opencl_c_device_enqueue", "__opencl_c_images", "__opencl_c_pipes",
+    "__opencl_c_read_write_images", "cl_khr_3d_image_writes"};
 
 void addFeatures(StringRef Features, std::vector<std::string> &Arguments) {
   SmallVector<StringRef> Names;
@@ -70,6 +75,9 @@ void addFeatures(StringRef Features, std::vector<std::string> &Arguments) {
       Arguments.push_back("-D" + Name.str());
   }
   Arguments.push_back(List);
+  for (StringRef Name : OfOpenCL20)
+    if (!is_contained(Names, Name))
+      Arguments.push_back("-U" + Name.str());
   if (!is_contained(Names, "__opencl_c_images"))
     Arguments.emplace_back("-U__IMAGE_SUPPORT__");
 }

@@ -22,7 +22,6 @@ constexpr const char *Everywhere[] = {"cl_khr_byte_addressable_store",
                                       "cl_khr_local_int32_base_atomics",
                                       "cl_khr_local_int32_extended_atomics",
                                       "cl_khr_priority_hints",
-                                      "cl_khr_spirv_linkonce_odr",
                                       "cl_intel_global_variable_access",
                                       "cl_intel_unified_shared_memory",
                                       "__opencl_c_int64"};
@@ -40,8 +39,11 @@ constexpr std::pair<const char *, AspectId> ByAspect[] = {
 /// These need nothing of the driver but a compiler, so a device has them if its
 /// back end names them.
 constexpr const char *OfKernels[] = {
+    "cl_khr_expect_assume",
     "cl_khr_extended_bit_ops",
     "cl_khr_integer_dot_product",
+    "cl_khr_spirv_linkonce_odr",
+    "cl_khr_spirv_no_integer_wrap_decoration",
     "cl_khr_subgroup_ballot",
     "cl_khr_subgroup_clustered_reduce",
     "cl_khr_subgroup_extended_types",
@@ -52,6 +54,7 @@ constexpr const char *OfKernels[] = {
     "cl_khr_subgroup_shuffle_relative",
     "cl_khr_subgroups",
     "cl_ext_float_atomics",
+    "cl_intel_bfloat16_conversions",
     "cl_intel_required_subgroup_size",
     "cl_spirv_bridge_hw_thread_queries",
     "__opencl_c_atomic_order_acq_rel",

@@ -34,6 +34,17 @@ bool icd::answerOfImages(const Device &, cl_device_info What,
   }
 }
 
+void icd::setOpaqueArgument(Kernel &Changed, cl_uint Index, size_t Size,
+                            const void *Value) {
+  require(Size == sizeof(cl_mem), CL_INVALID_ARG_SIZE,
+          "the argument takes a handle");
+  require(Value, CL_INVALID_ARG_VALUE, "the value is null");
+  refuse(Changed.Info->Parameters[Index].Object == core::OpaqueKind::Sampler
+             ? CL_INVALID_SAMPLER
+             : CL_INVALID_MEM_OBJECT,
+         "the driver has no images, samplers or pipes");
+}
+
 cl_int clGetSupportedImageFormats(cl_context Handle, cl_mem_flags,
                                   cl_mem_object_type, cl_uint Room,
                                   cl_image_format *Formats, cl_uint *Count) {

@@ -243,6 +243,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel Handle, cl_device_id Named,
       return Reply.as<size_t>(Target.offers("__opencl_c_subgroups")
                                   ? subGroupSizeOf(Asked.on(Target))
                                   : 1);
+    case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
     case CL_KERNEL_PRIVATE_MEM_SIZE:
       return Reply.as<cl_ulong>(Asked.on(Target).facts().PrivateMemory);
     case CL_KERNEL_LOCAL_MEM_SIZE: {

@@ -5,7 +5,7 @@
 #include "ICD/Launches.h"
 
 #include "ICD/Enqueue.h"
-#include "ICD/Program.h"
+#include "ICD/Images.h"
 
 #include <algorithm>
 
@@ -103,6 +103,8 @@ cl_int clSetKernelArg(cl_kernel Handle, cl_uint Index, size_t Size,
                                    : ParameterKind::Value;
     if (Kind == ParameterKind::Pointer)
       return setBuffer(Changed, Index, Size, Value);
+    if (Kind == ParameterKind::Opaque)
+      return setOpaqueArgument(Changed, Index, Size, Value);
     require(Kind != ParameterKind::LocalMemory || !Value, CL_INVALID_ARG_VALUE,
             "an argument for local memory takes only a size");
     set(Changed, Index, {Kind, Value, Size});

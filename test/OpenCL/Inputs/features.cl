@@ -65,6 +65,10 @@ CHECK(dot_product, Right = dot((char4)(Id, -1, 2, 3), (char4)(1, 2, 3, -4)) == I
 CHECK(bit_ops, Right = bit_reverse(bit_reverse(Id) + 1) == (Id | INT_MIN) && bitfield_extract_signed(Id << 4 | 2048, 4, 8) == Id - 128 &&
                        bitfield_insert(-1, Id, 8, 24) == (Id << 8 | 255))
 #endif
+#ifdef cl_intel_bfloat16_conversions
+CHECK(bfloat16, Right = intel_convert_bfloat16_as_ushort(Id + 0.0f) == as_uint(Id + 0.0f) >> 16 &&
+                        intel_convert_as_bfloat163_float3(intel_convert_bfloat163_as_ushort3((float3)(257 + Id * 0.0f))).z == 256)
+#endif
 #ifdef __opencl_c_subgroups
 CHECK(sub_groups, LANES; Right = (sub_group_reduce_add(1) == Width) & (sub_group_scan_exclusive_add(1) == Lane))
 #endif

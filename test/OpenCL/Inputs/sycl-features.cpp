@@ -26,15 +26,15 @@ template <size_t Width> static void count(sycl::queue &Queue) {
   unsigned *Scratch = sycl::malloc_shared<unsigned>(Slots, Queue);
   std::fill_n(Scratch, Slots, 0);
   Queue
-      .parallel_for(Range,
-                    [=](sycl::nd_item<1> Item)
-                        [[sycl::reqd_sub_group_size(Width)]] {
-                          const sycl::sub_group Lanes = Item.get_sub_group();
-                          const unsigned Sum =
-                              sycl::reduce_over_group(Lanes, 1U, sycl::plus());
-                          if (Lanes.leader())
-                            Scratch[spirv_bridge::hw_thread_id()] += Sum;
-                        })
+      .parallel_for(
+          Range,
+          [=](sycl::nd_item<1> Item) [[sycl::reqd_sub_group_size(Width)]] {
+            const sycl::sub_group Lanes = Item.get_sub_group();
+            const unsigned Sum =
+                sycl::reduce_over_group(Lanes, 1U, sycl::plus<>());
+            if (Lanes.leader())
+              Scratch[spirv_bridge::hw_thread_id()] += Sum;
+          })
       .wait();
   std::printf("sub-groups of %zu: %zu slots count %u\n", Width, Slots,
               std::accumulate(Scratch, Scratch + Slots, 0U));

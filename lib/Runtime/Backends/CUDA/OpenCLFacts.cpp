@@ -9,9 +9,13 @@ namespace spirv_bridge::core::cuda {
 OpenCLFacts openCLFactsOf(const Device &GPU) {
   OpenCLFacts Facts{
       .Features = {"cl_ext_float_atomics",
+                   "cl_intel_bfloat16_conversions",
                    "cl_intel_required_subgroup_size",
+                   "cl_khr_expect_assume",
                    "cl_khr_extended_bit_ops",
                    "cl_khr_integer_dot_product",
+                   "cl_khr_spirv_linkonce_odr",
+                   "cl_khr_spirv_no_integer_wrap_decoration",
                    "cl_khr_subgroup_ballot",
                    "cl_khr_subgroup_clustered_reduce",
                    "cl_khr_subgroup_extended_types",
