@@ -7,7 +7,6 @@
 #include "Core/Process.h"
 
 #include <algorithm>
-#include <thread>
 
 namespace spirv_bridge::core {
 
@@ -228,7 +227,7 @@ bool Queue::pollWatched(Guard &Locked) {
 void Queue::wakeWorker() {
   if (HasWorker)
     return WorkerNeeded.notify_one();
-  std::thread([Self = shared_from_this()] { Self->work(); }).detach();
+  startWorker([Self = shared_from_this()] { Self->work(); });
   HasWorker = true;
 }
 

@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <pthread.h>
+#include <thread>
 #include <unistd.h>
 
 namespace spirv_bridge::core {
@@ -22,6 +23,8 @@ struct Registry {
   std::mutex Lock;
   std::vector<std::weak_ptr<Queue>> Queues;
   std::vector<const void *> Abandoned;
+  size_t Workers = 0;
+  std::condition_variable WorkerEnded;
 };
 
 Registry &registry() {
@@ -29,19 +32,28 @@ Registry &registry() {
   return *All;
 }
 
-void onExit() {
-  std::vector<QueuePtr> Live;
-  if (Started && !driversAreGone()) {
-    const std::scoped_lock Guard(registry().Lock);
-    Live = liveAmong(registry().Queues);
-  }
+void drainQueues() {
+  std::unique_lock Guard(registry().Lock);
+  const std::vector<QueuePtr> Live = liveAmong(registry().Queues);
+  Guard.unlock();
   for (const QueuePtr &Each : Live) {
     try {
       Each->drain();
+      Each->close();
     } catch (const std::exception &Cause) {
       std::fprintf(stderr, "warning: a queue ends with an error: %s\n",
                    Cause.what());
     }
+  }
+}
+
+void onExit() {
+  if (Started && !driversAreGone()) {
+    drainQueues();
+    // Not for good: a callback may be blocked, or may be what called exit().
+    std::unique_lock Guard(registry().Lock);
+    registry().WorkerEnded.wait_for(Guard, std::chrono::seconds(1),
+                                    [] { return registry().Workers == 0; });
   }
   Exiting = true;
 }
@@ -84,6 +96,17 @@ bool driversAreGone() { return Exiting || Forked; }
 void drainAtExit(const QueuePtr &Live) {
   const std::scoped_lock Guard(registry().Lock);
   addLive(registry().Queues, Live);
+}
+
+void startWorker(std::function<void()> Work) {
+  const std::scoped_lock Guard(registry().Lock);
+  std::thread([Work = std::move(Work)]() mutable {
+    std::exchange(Work, nullptr)();
+    const std::scoped_lock Ending(registry().Lock);
+    --registry().Workers;
+    registry().WorkerEnded.notify_all();
+  }).detach();
+  ++registry().Workers;
 }
 
 void abandon(const void *Object) {

@@ -12,6 +12,7 @@
 #ifndef SPIRV_BRIDGE_RUNTIME_CORE_PROCESS_H
 #define SPIRV_BRIDGE_RUNTIME_CORE_PROCESS_H
 
+#include <functional>
 #include <memory>
 
 namespace spirv_bridge::core {
@@ -26,6 +27,11 @@ void refuseInForkedChild();
 bool driversAreGone();
 
 void drainAtExit(const std::shared_ptr<Queue> &Live);
+
+/// Runs `Work` on a thread of its own. The end of the process waits for a
+/// moment until it has ended and been destroyed, as it may release driver
+/// objects.
+void startWorker(std::function<void()> Work);
 
 /// Keeps the object reachable, for the sake of leak checkers.
 void abandon(const void *Object);
