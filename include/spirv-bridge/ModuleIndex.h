@@ -9,7 +9,9 @@
 
 namespace spirv_bridge {
 
+namespace spv {
 class Slicer;
+} // namespace spv
 
 /// A copy of a SPIR-V module that knows where each kernel's parts lie. It never
 /// changes, so copies of it are cheap and threads can share one.
@@ -26,11 +28,12 @@ public:
   llvm::Expected<std::unique_ptr<llvm::Module>>
   read(llvm::LLVMContext &Context, const ReadOptions &Opts) const;
 
-private:
-  explicit ModuleIndex(std::shared_ptr<const Slicer> Parts)
+  /// For the project's own libraries, which share one index among their parts.
+  explicit ModuleIndex(std::shared_ptr<const spv::Slicer> Parts)
       : Parts(std::move(Parts)) {}
 
-  std::shared_ptr<const Slicer> Parts;
+private:
+  std::shared_ptr<const spv::Slicer> Parts;
 };
 
 } // namespace spirv_bridge

@@ -5,7 +5,7 @@
 #include "Job.h"
 #include "Module/ModuleInfo.h"
 #include "Support/Failure.h"
-#include "spirv-bridge/ModuleIndex.h"
+#include "Tools/SpecConstants.h"
 
 #include "llvm/Config/llvm-config.h"
 
@@ -56,8 +56,7 @@ llvm::StringRef bytesAt(const void *First, size_t Size) {
 } // namespace
 
 struct spirv_bridge_module {
-  std::string Binary;
-  std::optional<ModuleIndex> Index;
+  std::optional<IndexedModule> Indexed;
   std::deque<Kernel> Kernels;
   std::optional<std::string> Error;
 };
@@ -78,11 +77,10 @@ spirv_bridge_result *spirv_bridge_translate(const void *Input, size_t Size,
 spirv_bridge_module *spirv_bridge_module_create(const void *Bytes,
                                                 size_t Size) {
   return create<spirv_bridge_module>([&](spirv_bridge_module &Module) {
-    Module.Binary = bytesAt(Bytes, Size);
-    if (llvm::Error Failed =
-            ModuleIndex::create(Module.Binary).moveInto(Module.Index))
-      fail(llvm::toString(std::move(Failed)));
-    core::ModuleInfo Info(Module.Binary);
+    auto Parts = std::make_shared<const spv::Slicer>(bytesAt(Bytes, Size));
+    const core::ModuleInfo Info(Parts);
+    Module.Indexed = {spv::bytesOf(Parts->index().binary().words()),
+                      ModuleIndex(Parts), specConstantsOf(Parts->index())};
     for (const core::KernelInfo &Each : Info.kernels())
       Module.Kernels.emplace_back(Each);
   });
@@ -107,8 +105,7 @@ spirv_bridge_result *spirv_bridge_module_read(const spirv_bridge_module *Module,
   return create<spirv_bridge_result>([&](spirv_bridge_result &Result) {
     if (const char *Cause = spirv_bridge_module_error(Module))
       fail(Cause);
-    read(Module->Binary, *Module->Index,
-         arrayAt(Options, OptionCount, "options"), Result);
+    read(*Module->Indexed, arrayAt(Options, OptionCount, "options"), Result);
   });
 }
 

@@ -62,7 +62,7 @@ Request parseOptions(ArrayRef<const char *> Options,
 
 /// Index, if there is one, is that of Bytes.
 SmallString<0> outputOf(const Request &R, StringRef Bytes,
-                        const ModuleIndex *Index) {
+                        const IndexedModule *Index) {
   if (!R.Answer.empty())
     return StringRef(R.Answer);
   if (Index && R.What != Action::Reverse)
@@ -74,7 +74,11 @@ SmallString<0> outputOf(const Request &R, StringRef Bytes,
   Context->setDiagnosticHandler(std::make_unique<Reporter>(R.Write));
   Outcome Out;
   try {
-    carryOut(R, In, *Context, {.Index = Index}, Out);
+    carryOut(
+        R, In, *Context,
+        Index ? Services{.Index = &Index->Index, .Constants = &Index->Constants}
+              : Services(),
+        Out);
   } catch (const Failure &) {
     throw;
   } catch (...) {
@@ -86,7 +90,7 @@ SmallString<0> outputOf(const Request &R, StringRef Bytes,
   return std::move(Out.Bytes);
 }
 
-void run(StringRef Bytes, const ModuleIndex *Index,
+void run(StringRef Bytes, const IndexedModule *Index,
          ArrayRef<const char *> Options, spirv_bridge_result &Result) {
   Result.Data = outputOf(parseOptions(Options, Result), Bytes, Index);
   Result.Data.c_str();
@@ -99,11 +103,11 @@ void translate(StringRef Bytes, ArrayRef<const char *> Options,
   run(Bytes, nullptr, Options, Result);
 }
 
-void read(StringRef Binary, const ModuleIndex &Index,
-          ArrayRef<const char *> Options, spirv_bridge_result &Result) {
+void read(const IndexedModule &Module, ArrayRef<const char *> Options,
+          spirv_bridge_result &Result) {
   SmallVector<const char *> Reverse = {"-r"};
   append_range(Reverse, Options);
-  run(Binary, &Index, Reverse, Result);
+  run(Module.Bytes, &Module, Reverse, Result);
 }
 
 } // namespace spirv_bridge::capi

@@ -107,7 +107,9 @@ struct Steps {
     const ModuleIndex *Index = With.Index;
     if (!R.SpecConstants.empty())
       for (const SpecValue &Each : parseSpecConstants(
-               R.SpecConstants, In.check(listSpecConstants(Binary))))
+               R.SpecConstants, With.Constants
+                                    ? *With.Constants
+                                    : In.check(listSpecConstants(Binary))))
         R.Read.SpecConstants[Each.Id] = Each.Bits;
     if (R.SelectVariants) {
       Out.Selected =

@@ -14,6 +14,7 @@
 
 namespace spirv_bridge {
 class ModuleIndex;
+struct SpecConstant;
 } // namespace spirv_bridge
 
 namespace spirv_bridge::command_line {
@@ -22,8 +23,9 @@ namespace spirv_bridge::command_line {
 struct Services {
   /// For assembly and validation.
   ProgramRunner RunProgram = nullptr;
-  /// That of the input, for -r.
+  /// Those of the input, for -r.
   const ModuleIndex *Index = nullptr;
+  const std::vector<SpecConstant> *Constants = nullptr;
   /// Is told the name of each step that has ended.
   llvm::function_ref<void(llvm::StringRef)> AfterStep = nullptr;
   /// Runs LLVM's reader, which crashes on some damaged files.

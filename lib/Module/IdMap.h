@@ -15,21 +15,35 @@ namespace spirv_bridge::spv {
 template <typename T> class IdMap {
 public:
   explicit IdMap(const BinaryModule &Binary)
-      : Dense(std::min<size_t>(Binary.idBound(), Binary.words().size())) {}
+      : NumDense(std::min<size_t>(Binary.idBound(), Binary.words().size())),
+        Dense(NumDense) {}
 
   T &operator[](Id Name) {
-    return Name < Dense.size() ? Dense[Name] : Sparse[Name];
+    return Name < NumDense ? Dense[Name] : addSparse(Name);
   }
   /// T's default for an id that was given no value.
   const T &lookup(Id Name) const {
-    if (Name < Dense.size())
-      return Dense[Name];
+    return Name < NumDense ? Dense[Name] : findSparse(Name);
+  }
+
+  /// Calls Visit with each id that may have a value, and that value.
+  void forEach(const auto &Visit) const {
+    Id Name = 0;
+    for (const T &Value : Dense)
+      Visit(Name++, Value);
+    for (const auto &[Far, Value] : Sparse)
+      Visit(Far, Value);
+  }
+
+private:
+  [[gnu::noinline]] T &addSparse(Id Name) { return Sparse[Name]; }
+  [[gnu::noinline]] const T &findSparse(Id Name) const {
     static const T None{};
     const auto Found = Sparse.find(Name);
     return Found == Sparse.end() ? None : Found->second;
   }
 
-private:
+  Id NumDense;
   std::vector<T> Dense;
   std::unordered_map<Id, T> Sparse;
 };

@@ -10,9 +10,14 @@
 
 namespace spirv_bridge::spv {
 
+[[gnu::noinline]] void Index::failId(Id Name, const char *Cause) {
+  throw Failure("id " + std::to_string(Name) + Cause);
+}
+
 Word AppliedDecoration::operator[](unsigned Index) const {
   if (Index >= Operands.size())
-    throw Failure("the decoration " + nameOf(Kind) + " lacks an operand");
+    throw Failure("the " + nameOf(Kind) + " decoration of id " +
+                  std::to_string(Target) + " has too few operands");
   return Operands[Index];
 }
 
@@ -21,23 +26,8 @@ std::string_view AppliedDecoration::string(unsigned Index) const {
   return readString(Operands.subspan(Index));
 }
 
-void sortDecorations(std::vector<AppliedDecoration> &All) {
-  // NoMember wraps round to 0, and the operands' address keeps the order.
-  auto Key = [](const AppliedDecoration &D) {
-    return std::pair(uint64_t(D.Target) << 32 | Word(D.Member + 1),
-                     D.Operands.data());
-  };
-  // After the first time, only those that were added since are out of order.
-  auto Rest = std::ranges::is_sorted_until(All, {}, Key);
-  std::ranges::sort(Rest, All.end(), {}, Key);
-  std::vector<AppliedDecoration> Merged(All.size());
-  std::ranges::merge(All.begin(), Rest, Rest, All.end(), Merged.begin(), {},
-                     Key, Key);
-  All = std::move(Merged);
-}
-
 Index::Index(std::string_view Bytes)
-    : Binary(Bytes), Slots(Binary), IdLimit(Binary.idBound()) {
+    : Binary(Bytes), Slots(Binary), IdLimit(std::max(Binary.idBound(), 1U)) {
   Instruction Inst = *Binary.begin();
   try {
     readUnits(Inst);
@@ -49,21 +39,18 @@ Index::Index(std::string_view Bytes)
   listSymbols();
 }
 
-Index::Slot &Index::addSlot(Id Name) {
-  if (Name == 0 || Name >= IdLimit) {
-    if (Name == 0 || Name >= BinaryModule::MaxIdBound)
-      throw Failure("id " + std::to_string(Name) +
-                    " is not between 0 and the limit of " +
-                    std::to_string(BinaryModule::MaxIdBound));
-    IdLimit = Name + 1;
-  }
-  return Slots[Name];
+void Index::raiseLimit(Id Name) {
+  if (Name == 0 || Name >= BinaryModule::MaxIdBound)
+    throw Failure("id " + std::to_string(Name) +
+                  " is not between 0 and the limit of " +
+                  std::to_string(BinaryModule::MaxIdBound));
+  IdLimit = Name + 1;
 }
 
-void Index::define(Id Name, Instruction Inst) {
+[[gnu::always_inline]] inline void Index::define(Id Name, Instruction Inst) {
   Slot &Entry = addSlot(Name);
   if (Entry.Definition)
-    throw Failure("id " + std::to_string(Name) + " is defined twice");
+    failId(Name, " is defined twice");
   Entry.Definition = offsetOf(Inst);
   Entry.Unit = Units.size();
 }
@@ -75,6 +62,7 @@ void Index::readUnits(Instruction &Inst) {
     const Op Opcode = Inst.opcode();
     const Token *Known = lookup(Opcode);
     if (Known && !Known->HasResult) {
+      HasLines |= Opcode == Op::Line;
       if (Opcode == Op::Line || Opcode == Op::NoLine)
         Line = Opcode == Op::Line ? Inst : Instruction();
       else if (!continuesDeclaration(Opcode))
@@ -87,7 +75,7 @@ void Index::readUnits(Instruction &Inst) {
     if (Known)
       define(New.Result = Inst[1 + Known->HasResultType], Inst);
     if (Opcode == Op::ExtInstImport)
-      Sets[New.Result] = parseInstructionSet(Inst.string(2));
+      New.Set = parseInstructionSet(Inst.string(2));
     if (Opcode == Op::Function) {
       New.Line = std::exchange(Line, {});
       readFunction(Inst);
@@ -101,20 +89,27 @@ void Index::readFunction(Instruction &Inst) {
   for (const Instruction End = *Binary.end(); Inst.next() != End;) {
     Inst = Inst.next();
     const Op Opcode = Inst.opcode();
-    if (Opcode == Op::FunctionEnd)
+    const Token *Known = lookup(Opcode);
+    if (!Known || !Known->HasResult) {
+      HasLines |= Opcode == Op::Line;
+      if (Opcode != Op::FunctionEnd)
+        continue;
+      if (Inst.size() != 1)
+        throw Failure("the instruction takes no operands");
       return;
+    }
     if (Opcode == Op::Function)
       throw Failure("the function before this one has no end");
-    const Token *Known = lookup(Opcode);
-    if (!Known || !Known->HasResult)
-      continue;
     // Producers give this one a result of its own, that of the instruction
     // before it, or none.
     if (Opcode == Op::CompositeConstructContinuedINTEL &&
         (Inst.size() < 3 || find(Inst[2]) || !find(Inst[1]) ||
-         !isType(find(Inst[1]).token())))
+         !isType(find(Inst[1]))))
       continue;
     define(Inst[1 + Known->HasResultType], Inst);
+    if (Known->HasResultType ? isConstant(Opcode) || isSharedVariable(Inst)
+                             : Opcode != Op::Label && isType(*Known))
+      Strays.push_back(Inst);
   }
   throw Failure("the module ends inside a function");
 }
@@ -124,6 +119,12 @@ void Index::readStatement(Instruction Inst) {
   switch (Opcode) {
   case Op::Nop:
     return;
+  case Op::Capability:
+    Declared.Capabilities.push_back(Capability(Inst[1]));
+    break;
+  case Op::Extension:
+    Declared.Extensions.insert(Inst.string(1));
+    break;
   case Op::Name:
     Inst.string(2);
     addSlot(Inst[1]).Name = offsetOf(Inst);
@@ -159,10 +160,38 @@ void Index::readStatement(Instruction Inst) {
   Statements.push_back(Inst);
 }
 
+/// Brings each target's decorations together: its own and then those of its
+/// members, and otherwise in the order of the module.
 void Index::placeDecorations() {
-  sortDecorations(Decorations);
-  for (size_t Place = Decorations.size(); Place; --Place)
-    Slots[Decorations[Place - 1].Target].FirstDecoration = Place;
+  constexpr uint32_t Unplaced = ~0u;
+  for (const AppliedDecoration &D : Decorations) {
+    Slot &Target = Slots[D.Target];
+    Target.NumDecorations =
+        Target.FirstDecoration == Unplaced ? Target.NumDecorations + 1 : 1;
+    Target.FirstDecoration = Unplaced;
+  }
+  // NoMember wraps round to 0.
+  auto Key = [](const AppliedDecoration &D) {
+    return std::pair(Word(D.Member + 1), D.Operands.data());
+  };
+  std::vector<AppliedDecoration> Placed(Decorations.size());
+  std::set<Id> Unsorted;
+  uint32_t Next = 0;
+  for (const AppliedDecoration &D : Decorations) {
+    Slot &Target = Slots[D.Target];
+    if (Target.FirstDecoration == Unplaced)
+      Target.FirstDecoration =
+          std::exchange(Next, Next + std::exchange(Target.NumDecorations, 0));
+    else if (Key(D) <
+             Key(Placed[Target.FirstDecoration + Target.NumDecorations - 1]))
+      Unsorted.insert(D.Target);
+    Placed[Target.FirstDecoration + Target.NumDecorations++] = D;
+  }
+  for (const Id Name : Unsorted)
+    std::ranges::sort(std::span(Placed).subspan(Slots[Name].FirstDecoration,
+                                                Slots[Name].NumDecorations),
+                      {}, Key);
+  Decorations = std::move(Placed);
 }
 
 void Index::applyGroups() {
@@ -202,8 +231,9 @@ void Index::listSymbols() {
         if (const std::optional<Symbol> Found = linkage(Each.Result))
           Symbols.push_back(*Found);
       });
-  std::ranges::sort(Symbols, {}, [&](const Symbol &Each) {
-    return std::pair(Each.Name, unitOf(Each.Target));
+  std::ranges::sort(Symbols, [&](const Symbol &A, const Symbol &B) {
+    const int Order = A.Name.compare(B.Name);
+    return Order != 0 ? Order < 0 : unitOf(A.Target) < unitOf(B.Target);
   });
 }
 
@@ -226,31 +256,9 @@ std::span<const Symbol> Index::symbols(std::string_view Name) const {
   return std::ranges::equal_range(Symbols, Name, {}, &Symbol::Name);
 }
 
-Instruction Index::definition(Id Name) const {
-  const Instruction Found = find(Name);
-  if (!Found)
-    throw Failure("id " + std::to_string(Name) + " is not defined");
-  return Found;
-}
-
 std::string_view Index::name(Id Name) const {
   const Instruction Named = at(Slots.lookup(Name).Name);
   return Named ? Named.string(2) : "";
-}
-
-std::span<const AppliedDecoration> Index::allDecorations(Id Name) const {
-  const uint32_t First = Slots.lookup(Name).FirstDecoration;
-  if (!First)
-    return {};
-  // Most runs are short, so the search widens from the start.
-  const auto Rest = std::span(Decorations).subspan(First - 1);
-  size_t Bound = 1;
-  while (Bound < Rest.size() && Rest[Bound].Target == Name)
-    Bound *= 2;
-  return {Rest.begin(),
-          std::ranges::partition_point(
-              Rest.first(std::min(Bound, Rest.size())),
-              [&](const AppliedDecoration &D) { return D.Target == Name; })};
 }
 
 const AppliedDecoration *Index::decoration(Id Name, Decoration Kind) const {
@@ -347,26 +355,11 @@ Id Index::heldType(Instruction Variable) const {
   return Variable.size() > 4 ? Variable[4] : 0;
 }
 
-InstructionSet Index::instructionSet(Id Import) const {
-  const auto Found = Sets.find(Import);
-  return Found == Sets.end() ? InstructionSet::Unknown : Found->second;
-}
-
 bool Index::isNote(Instruction Inst) const {
   const Id Import = isExtended(Inst.opcode())            ? Inst[3]
                     : Inst.opcode() == Op::ExtInstImport ? Inst[1]
                                                          : 0;
   return Import && instructionSet(Import) >= InstructionSet::OldDebug;
-}
-
-DebugInst Index::decode(Instruction Inst) const {
-  if (!Inst || !isExtended(Inst.opcode()) ||
-      Inst.size() < DebugInst::FirstOperand)
-    return {};
-  const InstructionSet Set = instructionSet(Inst[3]);
-  if (Set < InstructionSet::LegacyDebug || Set > InstructionSet::ShaderDebug200)
-    return {};
-  return {Inst, Set};
 }
 
 } // namespace spirv_bridge::spv

@@ -12,6 +12,7 @@
 #include "Module/IdMap.h"
 #include "Module/Instructions.h"
 
+#include <algorithm>
 #include <set>
 
 namespace spirv_bridge::spv {
@@ -35,10 +36,6 @@ struct AppliedDecoration {
   std::string_view string(unsigned Index = 0) const;
 };
 
-/// Sorts by target, with a target's own decorations before those of its
-/// members, and otherwise in the order of the module.
-void sortDecorations(std::vector<AppliedDecoration> &All);
-
 /// Instructions that follow each other.
 struct Run {
   Instruction First, End;
@@ -51,6 +48,8 @@ struct Run {
 struct Unit : Run {
   /// 0 if the opcode is unknown, so that there is no telling what it defines.
   Id Result = 0;
+  /// Of an OpExtInstImport.
+  InstructionSet Set = InstructionSet::Unknown;
   /// Of a function: the OpLine in effect before it.
   Instruction Line;
 
@@ -81,11 +80,20 @@ public:
   /// Above every id. Modules that were edited often overstep their own bound.
   Id idLimit() const { return IdLimit; }
   unsigned addressBits() const { return AddressBits; }
+  /// Without those that are only implied.
+  const Declarations &declarations() const { return Declared; }
+  bool declares(Capability Wanted) const {
+    return std::ranges::count(Declared.Capabilities, Wanted) != 0;
+  }
 
   /// In the module's order.
   std::span<const Unit> units() const { return Units; }
   /// The instructions outside all units: modes, names, decorations and so on.
   std::span<const Instruction> statements() const { return Statements; }
+  /// The types, constants and global variables that lie inside functions.
+  std::span<const Instruction> strays() const { return Strays; }
+  /// Whether there is an OpLine anywhere.
+  bool hasLines() const { return HasLines; }
   std::span<const Instruction> entryPoints() const { return EntryPoints; }
   /// The entry points that run when the module is loaded or unloaded.
   std::vector<Instruction> startAndEndKernels() const;
@@ -96,7 +104,12 @@ public:
   /// The instruction that defines an id; a null one if there is none.
   Instruction find(Id Name) const { return at(Slots.lookup(Name).Definition); }
   /// The same, but the id must be defined.
-  Instruction definition(Id Name) const;
+  Instruction definition(Id Name) const {
+    const uint32_t Offset = Slots.lookup(Name).Definition;
+    if (!Offset)
+      failId(Name, " is not defined");
+    return Instruction(Binary.words().data() + Offset);
+  }
   bool is(Id Name, Op Opcode) const {
     const Instruction Found = find(Name);
     return Found && Found.opcode() == Opcode;
@@ -106,12 +119,22 @@ public:
     const uint32_t Place = Slots.lookup(Name).Unit;
     return Place ? &Units[Place - 1] : nullptr;
   }
+  /// Calls Visit with each id, the word offset of its definition and its unit.
+  void forEachDefinition(const auto &Visit) const {
+    Slots.forEach([&](Id Name, const Slot &Entry) {
+      if (Entry.Definition)
+        Visit(Name, Entry.Definition, Units[Entry.Unit - 1]);
+    });
+  }
   size_t numberOf(const Unit &Part) const { return &Part - Units.data(); }
 
   /// From OpName; empty without one.
   std::string_view name(Id Name) const;
   /// Those of the id itself, and then those of its members.
-  std::span<const AppliedDecoration> allDecorations(Id Name) const;
+  std::span<const AppliedDecoration> allDecorations(Id Name) const {
+    const Slot &Entry = Slots.lookup(Name);
+    return {Decorations.data() + Entry.FirstDecoration, Entry.NumDecorations};
+  }
   /// The first of that kind on the id itself, or null.
   const AppliedDecoration *decoration(Id Name, Decoration Kind) const;
   bool hasAttribute(Id Parameter, FunctionParameterAttribute Wanted) const;
@@ -136,11 +159,23 @@ public:
   /// The type that a variable holds; 0 if it does not say.
   Id heldType(Instruction Variable) const;
 
-  InstructionSet instructionSet(Id Import) const;
+  InstructionSet instructionSet(Id Import) const {
+    const Unit *Found = unitOf(Import);
+    return Found ? Found->Set : InstructionSet::Unknown;
+  }
   /// Debug info and non-semantic instructions, and the imports of their sets.
   bool isNote(Instruction Inst) const;
   /// A null one unless Inst belongs to a debug set that can be read.
-  DebugInst decode(Instruction Inst) const;
+  DebugInst decode(Instruction Inst) const {
+    if (!Inst || !isExtended(Inst.opcode()) ||
+        Inst.size() < DebugInst::FirstOperand)
+      return {};
+    const InstructionSet Set = instructionSet(Inst[3]);
+    if (Set < InstructionSet::LegacyDebug ||
+        Set > InstructionSet::ShaderDebug200)
+      return {};
+    return {Inst, Set};
+  }
 
   /// Calls Visit with each word of Inst that is an id, the result included. Of
   /// an unknown instruction, that is every word which might be one.
@@ -159,9 +194,10 @@ public:
   }
 
 private:
-  /// Word offsets, and places that count from 1; 0 for none.
   struct Slot {
-    uint32_t Definition = 0, Name = 0, Unit = 0, FirstDecoration = 0;
+    /// Two word offsets, and a place that counts from 1; 0 for none.
+    uint32_t Definition = 0, Name = 0, Unit = 0;
+    uint32_t FirstDecoration = 0, NumDecorations = 0;
   };
 
   Instruction at(uint32_t Offset) const {
@@ -170,7 +206,13 @@ private:
   uint32_t offsetOf(Instruction Inst) const {
     return Inst.data() - Binary.words().data();
   }
-  Slot &addSlot(Id Name);
+  [[noreturn]] static void failId(Id Name, const char *Cause);
+  Slot &addSlot(Id Name) {
+    if (Name - 1 >= IdLimit - 1)
+      raiseLimit(Name);
+    return Slots[Name];
+  }
+  void raiseLimit(Id Name);
   void define(Id Name, Instruction Inst);
   void readUnits(Instruction &Inst);
   void readFunction(Instruction &Inst);
@@ -182,12 +224,13 @@ private:
   BinaryModule Binary;
   IdMap<Slot> Slots;
   std::vector<Unit> Units;
-  std::vector<Instruction> Statements, EntryPoints;
+  std::vector<Instruction> Statements, Strays, EntryPoints;
   std::vector<AppliedDecoration> Decorations;
   std::vector<Symbol> Symbols;
-  std::unordered_map<Id, InstructionSet> Sets;
+  Declarations Declared;
   Id IdLimit;
   unsigned AddressBits = 64;
+  bool HasLines = false;
 };
 
 } // namespace spirv_bridge::spv

@@ -41,6 +41,43 @@ inline bool isType(const Token &Info) {
          Info.name().starts_with("Type");
 }
 
+inline bool isType(Instruction Inst) { return isType(Inst.token()); }
+
+constexpr bool isConstant(Op Opcode) {
+  switch (Opcode) {
+  case Op::Undef:
+  case Op::PoisonKHR:
+  case Op::ConstantTrue:
+  case Op::ConstantFalse:
+  case Op::Constant:
+  case Op::ConstantComposite:
+  case Op::ConstantCompositeReplicateEXT:
+  case Op::ConstantSampler:
+  case Op::ConstantNull:
+  case Op::ConstantPipeStorage:
+  case Op::ConstantFunctionPointerINTEL:
+  case Op::SpecConstantTrue:
+  case Op::SpecConstantFalse:
+  case Op::SpecConstant:
+  case Op::SpecConstantComposite:
+  case Op::SpecConstantCompositeReplicateEXT:
+  case Op::SpecConstantOp:
+    return true;
+  default:
+    return false;
+  }
+}
+
+/// Such a variable is a global, even where a producer has put it in a function.
+inline bool isSharedVariable(Instruction Inst) {
+  if (!isVariable(Inst.opcode()))
+    return false;
+  const auto Storage = StorageClass(Inst[3]);
+  return Storage == StorageClass::CrossWorkgroup ||
+         Storage == StorageClass::Workgroup ||
+         Storage == StorageClass::UniformConstant;
+}
+
 /// 0 for a variable without one.
 inline Id initializerOf(Instruction Variable) {
   const unsigned Place = Variable.opcode() == Op::UntypedVariableKHR ? 5 : 4;

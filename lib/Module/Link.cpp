@@ -4,6 +4,7 @@
 
 #include "Binary/DeviceGlobals.h"
 #include "Binary/Limits.h"
+#include "Binary/Producer.h"
 #include "Module/Linker.h"
 #include "Support/AMD.h"
 
@@ -27,30 +28,38 @@ bool isForLinking(std::string_view Extension) {
 
 bool isRecord(std::string_view Text) {
   return requirementsVersion(Text) == RequirementsVersion ||
-         DeviceGlobal::parse(Text);
+         Text == ProducerMark || DeviceGlobal::parse(Text);
 }
 
 /// Whether the module has code that readers take in one way or another,
 /// depending on the producer that its header names.
 bool dependsOnProducer(const Index &Module) {
-  bool HasMatrices = false, HasUntypedPointers = false;
-  for (const Instruction Inst : Module.statements()) {
-    if (Inst.opcode() != Op::Capability)
-      continue;
-    const auto Declared = Capability(Inst[1]);
-    if (Declared == Capability::PredicatedIOINTEL)
-      return true;
-    HasMatrices |= nameOf(Declared).find("Matrix") != std::string::npos;
-    HasUntypedPointers |= Declared == Capability::UntypedPointersKHR;
-  }
-  return (HasMatrices && HasUntypedPointers) ||
-         amd::isMarked(Module.binary().generator());
+  return Module.declares(Capability::PredicatedIOINTEL) ||
+         amd::isMarked(Module.binary().generator()) ||
+         (Module.declares(Capability::UntypedPointersKHR) &&
+          std::ranges::any_of(
+              Module.declarations().Capabilities, [](Capability Each) {
+                return nameOf(Each).find("Matrix") != std::string::npos;
+              }));
+}
+
+bool hasString(const Index &Module, std::string_view Start) {
+  return std::ranges::any_of(Module.units(), [&](const Unit &Each) {
+    return Each.opcode() == Op::String &&
+           Each.First.string(2).starts_with(Start);
+  });
+}
+
+bool isFromFirstRelease(const Index &Module) {
+  return Module.binary().generator() == 0 && hasString(Module, RecordPrefix) &&
+         !hasString(Module, ProducerMark);
 }
 
 /// Readers tell no releases of the Khronos translator apart.
-Word dialectOf(const BinaryModule &Binary) {
-  return Binary.isFromKhronos() ? Binary.generator() >> 16 << 16
-                                : Binary.generator();
+std::pair<Word, bool> dialectOf(const Index &Module) {
+  const Word Generator = Module.binary().generator();
+  return {Module.binary().isFromKhronos() ? Generator >> 16 << 16 : Generator,
+          isFromFirstRelease(Module)};
 }
 
 Instruction memoryModelOf(const Index &Module) {
@@ -146,8 +155,7 @@ void Linker::chooseHeader() {
       Version = std::max(Version, Binary.version());
       if (!dependsOnProducer(Each.Module))
         return;
-      if (Dependent &&
-          dialectOf(Dependent->Module.binary()) != dialectOf(Binary))
+      if (Dependent && dialectOf(Dependent->Module) != dialectOf(Each.Module))
         throw Failure("it and " + Dependent->Name +
                       " come from different producers, which do not encode "
                       "their matrices, predicated accesses or AMD's forms "
@@ -157,6 +165,17 @@ void Linker::chooseHeader() {
   Generator =
       (Dependent ? *Dependent : Parts.front()).Module.binary().generator();
   Sections[MemoryModel].copy(Model);
+  // The mark says that no import is a builtin, which another producer's may be.
+  // But without it, records make a module pass for one of our first release.
+  const auto All = [&](std::string_view Start, bool Has) {
+    return std::ranges::all_of(Parts, [&](const Part &Each) {
+      return hasString(Each.Module, Start) == Has;
+    });
+  };
+  if (All(ProducerMark, true) ||
+      (Dependent && Generator == 0 && !isFromFirstRelease(Dependent->Module) &&
+       !All(RecordPrefix, false)))
+    Sections[Strings].write(Op::String, newId(), ProducerMark);
 }
 
 Id Linker::newId() {

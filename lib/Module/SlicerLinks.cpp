@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Binary/DeviceGlobals.h"
+#include "Binary/Producer.h"
 #include "Binary/Requirements.h"
 #include "Module/ArgumentTypes.h"
 #include "Module/Slicer.h"
@@ -72,7 +73,7 @@ void Slicer::linkString(Instruction Inst) {
   for (const ArgumentTypes &Said : readingsOf(Text))
     Mentions[Said.Kernel].push_back(Inst);
   // Any one of our strings shows who wrote the module.
-  if (Text.starts_with("spirv-bridge.") && !std::exchange(HasOwnString, true))
+  if (Text.starts_with(RecordPrefix) && !std::exchange(HasOwnString, true))
     Common.push_back(Inst);
   if (requirementsVersion(Text) == RequirementsVersion)
     if (const RequirementsEntry Entry = parseRequirements(Text);
@@ -80,7 +81,7 @@ void Slicer::linkString(Instruction Inst) {
       return MentionAtEnd(Entry.Name);
   if (const std::optional<DeviceGlobal> Record = DeviceGlobal::parse(Text))
     return MentionAtEnd(Record->Name);
-  if (Text.starts_with(ProducerPrefix) || Text.starts_with("spirv-bridge."))
+  if (Text.starts_with(ProducerPrefix) || Text.starts_with(RecordPrefix))
     Common.push_back(Inst);
 }
 

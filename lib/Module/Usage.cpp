@@ -11,14 +11,7 @@ using spv::Unit;
 
 UsageGraph::UsageGraph(const spv::Index &Module, const spv::Layouts &Types)
     : Module(Module), Types(Types), Nodes(Module.units().size() + 1),
-      TypeContents(Module.binary()) {
-  for (const Instruction Inst : Module.statements())
-    Module.locate(Inst, [&] {
-      if (Inst.opcode() == Op::Capability)
-        Declared.Capabilities.push_back(spv::Capability(Inst[1]));
-      if (Inst.opcode() == Op::Extension)
-        Declared.Extensions.insert(Inst.string(1));
-    });
+      TypeContents(Module.binary()), Declared(Module.declarations()) {
   numberDeclarations();
   for (const Unit &Each : Module.units())
     if (Each.Result && spv::isType(Each.First.token()))

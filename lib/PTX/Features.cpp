@@ -5,9 +5,10 @@
 
 #include "Features.h"
 #include "Binary/BinaryModule.h"
+#include "Module/Slicer.h"
 #include "Passes.h"
-#include "Reader/Slicer.h"
 #include "Support/Failure.h"
+#include "spirv-bridge/Binary.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
@@ -72,20 +73,17 @@ void checkFeatures(const spv::BinaryModule &Binary,
   if (Refusals(Binary).Names.empty())
     return;
   // Only what the kernels reach counts.
-  Slicer Module(toStringRef(
-      ArrayRef(reinterpret_cast<const uint8_t *>(Binary.words().data()),
-               Binary.words().size_bytes())));
-  SmallVector<StringRef> Wanted(Kernels.begin(), Kernels.end());
+  spv::Slicer Module(asBytes({Binary.words().data(), Binary.words().size()}));
+  SmallVector<std::string_view> Wanted(Kernels.begin(), Kernels.end());
   if (Wanted.empty())
-    append_range(Wanted, Module.entryPoints());
-  for (StringRef Kernel : Wanted) {
-    if (!Module.hasEntryPoint(Kernel))
-      continue;
-    std::vector<spv::Word> Words = Module.join(Module.slice(Kernel.str()));
-    Refusals Found(spv::BinaryModule(
-        {reinterpret_cast<const char *>(Words.data()), Words.size() * 4}));
+    for (spv::Instruction Entry : Module.index().entryPoints())
+      Wanted.push_back(Entry.string(3));
+  for (std::string_view Kernel : Wanted) {
+    std::vector<spv::Word> Words =
+        Module.cut({&Kernel, 1}, spv::Notes::Drop).words();
+    Refusals Found{spv::BinaryModule(asBytes(Words))};
     if (!Found.Names.empty())
-      fail("kernel '" + Kernel +
+      fail("kernel '" + Twine(Kernel) +
            "' uses what is not supported on NVIDIA GPUs: " +
            join(Found.Names, "; "));
   }

@@ -4,8 +4,8 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Binary/BinaryModule.h"
 #include "Lowering.h"
+#include "Module/Index.h"
 #include "Passes.h"
 #include "Support/AddressSpaces.h"
 
@@ -70,47 +70,35 @@ bool mayBeCopied(const GlobalVariable &Variable) {
 
 std::vector<uint32_t> nameVariables(const spv::BinaryModule &Binary,
                                     VariableIds &Ids) {
-  SmallVector<spv::Id> Variables;
-  DenseMap<spv::Id, StringRef> Names, Symbols;
-  for (spv::Instruction Inst : Binary) {
-    if (Inst.opcode() == Op::Function)
-      break;
-    if (Inst.opcode() == Op::Name && Inst[1] < Binary.idBound())
-      Names[Inst[1]] = Inst.string(2);
-    else if (Inst.opcode() == Op::Decorate && Inst[1] < Binary.idBound() &&
-             Inst[2] == spv::Word(spv::Decoration::LinkageAttributes))
-      Symbols[Inst[1]] = Inst.string(3);
-    else if (is_contained({Op::Variable, Op::UntypedVariableKHR},
-                          Inst.opcode()) &&
-             Inst[2] < Binary.idBound() && isInGlobalMemory(Inst))
-      Variables.push_back(Inst[2]);
-  }
-
+  spv::Index Input(spv::bytesOf(Binary.words()));
   DenseSet<spv::Id> Renamed;
-  std::vector<uint32_t> NewNames;
-  for (spv::Id Id : Variables) {
-    if (StringRef Symbol = Symbols.lookup(Id); !Symbol.empty()) {
+  spv::Encoder NewNames;
+  for (const spv::Unit &Each : Input.units()) {
+    if (!spv::isVariable(Each.opcode()) || !isInGlobalMemory(Each.First))
+      continue;
+    spv::Id Id = Each.Result;
+    StringRef Symbol = Input.symbolName(Id);
+    if (!Symbol.empty() &&
+        Input.decoration(Id, spv::Decoration::LinkageAttributes)) {
       Ids[Symbol] = Id;
-    } else if (!Names.lookup(Id).starts_with("llvm.")) {
+    } else if (!Symbol.starts_with("llvm.")) {
       std::string Name = "spirv.variable." + utostr(Id);
       Ids[Name] = Id;
       Renamed.insert(Id);
-      NewNames.push_back((2 + spv::wordsOf(Name)) << 16 | spv::Word(Op::Name));
-      NewNames.push_back(Id);
-      spv::appendString(NewNames, Name);
+      NewNames.write(Op::Name, Id, Name);
     }
   }
 
-  std::vector<uint32_t> Words(Binary.words().data(), (*Binary.begin()).data());
+  spv::Encoder Out(Binary);
   for (spv::Instruction Inst : Binary) {
-    if (Inst.opcode() != Op::Name || Inst[1] >= Binary.idBound() ||
+    if (Inst.opcode() != Op::Name || !Input.find(Inst[1]) ||
         !Renamed.contains(Inst[1]))
-      append_range(Words, Inst.from(0));
+      Out.copy(Inst);
     // The reader takes names anywhere ahead of the functions.
     if (Inst.opcode() == Op::MemoryModel)
-      append_range(Words, NewNames);
+      Out.append(NewNames.Words);
   }
-  return Words;
+  return std::move(Out.Words);
 }
 
 void prepareVariables(Module &M) {

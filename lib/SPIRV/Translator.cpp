@@ -120,6 +120,16 @@ Error regularize(Module &M, const WriteOptions &Opts) {
   });
 }
 
+std::unique_ptr<Module> readWhole(const spv::Index &Input, LLVMContext &Context,
+                                  const ReadOptions &Opts) {
+  std::unique_ptr<Module> M = readModule(Input, Context, Opts);
+  restoreBuiltins(*M, Opts,
+                  Input.declares(spv::Capability::DeviceBarrierINTEL));
+  restoreRequirements(*M, Input.binary());
+  retarget(*M, Input, Opts);
+  return M;
+}
+
 Expected<std::unique_ptr<Module>>
 readSPIRV(StringRef Binary, LLVMContext &Context, const ReadOptions &Opts) {
   if (!Opts.EntryPoints.empty()) {
@@ -127,13 +137,7 @@ readSPIRV(StringRef Binary, LLVMContext &Context, const ReadOptions &Opts) {
     return Index ? Index->read(Context, Opts) : Index.takeError();
   }
   return catchFailure([&]() -> Expected<std::unique_ptr<Module>> {
-    spv::BinaryModule Input(Binary);
-    std::unique_ptr<Module> M = readModule(Input, Context, Opts);
-    restoreBuiltins(*M, Opts,
-                    hasCapability(Input, spv::Capability::DeviceBarrierINTEL));
-    restoreRequirements(*M, Input);
-    retarget(*M, Input, Opts);
-    return M;
+    return readWhole(spv::Index(Binary), Context, Opts);
   });
 }
 

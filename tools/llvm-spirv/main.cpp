@@ -90,7 +90,8 @@ std::string outputPath(const Request &R, const Input &In, StringRef Suffix) {
   LLVMContext Context;
   Outcome Out;
   orDie([&] {
-    carryOut(R, In, Context, {tools::runProgram, nullptr, Trace, Guard}, Out);
+    carryOut(R, In, Context,
+             {tools::runProgram, nullptr, nullptr, Trace, Guard}, Out);
     if (!R.VariantOutput.empty())
       writeFile(R.VariantOutput, asBytes(Out.Selected));
     if (Out.HasOutput) {

@@ -4,6 +4,7 @@
 
 #include "Core/ModuleBuilder.h"
 #include "Core/Limits.h"
+#include "Module/Encoder.h"
 #include "Support/Failure.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -23,7 +24,7 @@ constexpr Word Generator = 0;
 void appendInstruction(std::vector<Word> &To, Op Opcode,
                        ArrayRef<Word> Operands) {
   assert(Operands.size() < spv::MaxInstructionWords);
-  To.push_back((Operands.size() + 1) << 16 | Word(Opcode));
+  To.push_back(spv::firstWord(Opcode, Operands.size() + 1));
   // Most have too few operands to be worth a call of memmove.
   for (Word Operand : Operands)
     To.push_back(Operand);

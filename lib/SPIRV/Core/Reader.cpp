@@ -11,21 +11,20 @@ using namespace llvm;
 
 namespace spirv_bridge {
 
-spv::Word Decoration::operator[](unsigned Index) const {
-  if (Index >= Operands.size())
-    fail("the " + spv::nameOf(Kind) + " decoration of id " + Twine(Target) +
-         " has too few operands");
-  return Operands[Index];
-}
+Reader::Reader(const spv::Index &Input, Module &M, const ReadOptions &Opts)
+    : Input(Input), Binary(Input.binary()), M(M), Opts(Opts),
+      B(M.getContext()) {}
 
-std::string_view Decoration::string(unsigned Index) const {
-  (*this)[Index];
-  return spv::readString(Operands.subspan(Index));
+InstructionSet Reader::extInstSet(spv::Id Id) const {
+  InstructionSet Set = Input.instructionSet(Id);
+  if (Set != InstructionSet::Unknown)
+    return Set;
+  spv::Instruction Import = definition(Id);
+  if (Import.opcode() != spv::Op::ExtInstImport)
+    fail("id " + Twine(Id) + " is not an extended instruction set");
+  fail("the extended instruction set '" + Twine(Import.string(2)) +
+       "' is not supported");
 }
-
-Reader::Reader(const spv::BinaryModule &Binary, Module &M,
-               const ReadOptions &Opts)
-    : Binary(Binary), M(M), Opts(Opts), B(M.getContext()) {}
 
 const Decoration *Reader::decoration(spv::Id Id, spv::Decoration Kind) const {
   ArrayRef<Decoration> All = decorations(Id);

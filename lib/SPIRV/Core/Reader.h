@@ -1,6 +1,5 @@
-// Reads SPIR-V in two steps: it indexes the module by id, then builds IR in one
-// walk. This is the face that the readers of metadata and debug info see;
-// ModuleReader.h has the rest.
+// Builds IR from an indexed module in one walk. This is the face that the
+// readers of metadata and debug info see; ModuleReader.h has the rest.
 //
 // The input is not trusted. Accessors throw Failure on a wrong id or a missing
 // operand, and the reader adds the word offset of the instruction at hand.
@@ -10,7 +9,7 @@
 #ifndef SPIRV_BRIDGE_CORE_READER_H
 #define SPIRV_BRIDGE_CORE_READER_H
 
-#include "Binary/BinaryModule.h"
+#include "Module/Index.h"
 #include "spirv-bridge/Options.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -18,22 +17,8 @@
 
 namespace spirv_bridge {
 
-/// One decoration of an id, however it was applied: directly, by a group, with
-/// ids or with strings.
-struct Decoration {
-  static constexpr spv::Word NoMember = ~0u;
-
-  spv::Id Target;
-  /// The index of a structure's member, or NoMember.
-  spv::Word Member;
-  spv::Decoration Kind;
-  /// The words after the kind; they point into the module.
-  std::span<const spv::Word> Operands;
-
-  /// Throws Failure past the end.
-  spv::Word operator[](unsigned Index) const;
-  std::string_view string(unsigned Index = 0) const;
-};
+using Decoration = spv::AppliedDecoration;
+using spv::InstructionSet;
 
 struct EntryPoint {
   /// The OpEntryPoint; word 2 is the id of its OpFunction.
@@ -45,23 +30,12 @@ struct EntryPoint {
   llvm::SmallVector<spv::Instruction, 2> Modes = {};
 };
 
-enum class ExtInstSet : uint8_t {
-  OpenCLStd,
-  /// SPIRV.debug and DebugInfo.
-  LegacyDebug,
-  OpenCLDebug100,
-  ShaderDebug100,
-  ShaderDebug200,
-  AuxData,
-  OtherNonSemantic,
-};
-
 class Reader {
 public:
   /// The instruction that defines Id; a null one if there is none.
-  virtual spv::Instruction find(spv::Id Id) const = 0;
+  spv::Instruction find(spv::Id Id) const { return Input.find(Id); }
   /// The same, but the id must be defined.
-  virtual spv::Instruction definition(spv::Id Id) const = 0;
+  spv::Instruction definition(spv::Id Id) const { return Input.definition(Id); }
 
   /// In the order of the module.
   virtual llvm::ArrayRef<Decoration> decorations(spv::Id Id) const = 0;
@@ -91,13 +65,14 @@ public:
   virtual llvm::BasicBlock *block(spv::Id Id) = 0;
 
   /// The set that an OpExtInstImport names.
-  virtual ExtInstSet extInstSet(spv::Id Id) const = 0;
+  InstructionSet extInstSet(spv::Id Id) const;
   virtual bool declares(spv::Capability Cap) const = 0;
   virtual bool declares(spv::Extension Ext) const = 0;
 
   /// Makes Inst the instruction that a Failure is blamed on from now on.
   void blame(spv::Instruction Inst) { Current = Inst; }
 
+  const spv::Index &Input;
   const spv::BinaryModule &Binary;
   llvm::Module &M;
   const ReadOptions &Opts;
@@ -109,12 +84,9 @@ public:
   /// order: OpSource and its kin, OpString, OpModuleProcessed, OpExtInstImport
   /// and OpExtInst.
   std::vector<spv::Instruction> Notes;
-  /// Whether there is an OpLine anywhere.
-  bool HasLines = false;
 
 protected:
-  Reader(const spv::BinaryModule &Binary, llvm::Module &M,
-         const ReadOptions &Opts);
+  Reader(const spv::Index &Input, llvm::Module &M, const ReadOptions &Opts);
   ~Reader() = default;
 
   spv::Instruction Current;

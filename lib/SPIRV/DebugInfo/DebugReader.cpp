@@ -54,7 +54,7 @@ public:
   explicit BodyReader(Reader &R)
       : R(R), Nodes(R), HasOnlyLines(!Nodes.hasUnits()) {}
 
-  bool isNeeded() const { return Nodes.hasUnits() || R.HasLines; }
+  bool isNeeded() const { return Nodes.hasUnits() || R.Input.hasLines(); }
 
   void beginFunction(Function &F, Id, spv::Instruction Line) override;
   void beginBlock() override;

@@ -28,29 +28,6 @@ std::optional<Checksum> checksumOf(std::optional<DIFile::ChecksumKind> Kind,
 
 } // namespace
 
-DebugInst Decoder::decode(spv::Instruction Inst) const {
-  if (!Inst || Inst.size() < DebugInst::FirstOperand ||
-      (Inst.opcode() != Op::ExtInst &&
-       Inst.opcode() != Op::ExtInstWithForwardRefsKHR))
-    return {};
-  if (LastSet && Inst[3] == LastSet->first)
-    return {Inst, LastSet->second};
-  switch (ExtInstSet Set = R.extInstSet(Inst[3])) {
-  case ExtInstSet::LegacyDebug:
-    // The set named "DebugInfo" orders its operands differently.
-    if (R.definition(Inst[3]).string(2) == "DebugInfo")
-      return {};
-    [[fallthrough]];
-  case ExtInstSet::OpenCLDebug100:
-  case ExtInstSet::ShaderDebug100:
-  case ExtInstSet::ShaderDebug200:
-    LastSet = {Inst[3], Set};
-    return {Inst, Set};
-  default:
-    return {};
-  }
-}
-
 StringRef Decoder::text(Id String) const {
   spv::Instruction Inst = R.find(String);
   return Inst && Inst.opcode() == Op::String ? Inst.string(2) : "";

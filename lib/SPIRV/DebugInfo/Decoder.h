@@ -11,46 +11,14 @@
 
 namespace spirv_bridge::debug {
 
-/// An OpExtInst of a debug set, or a null one.
-struct DebugInst {
-  static constexpr unsigned FirstOperand = 5;
-
-  spv::Instruction Inst;
-  ExtInstSet Set = ExtInstSet::OpenCLStd;
-
-  explicit operator bool() const { return bool(Inst); }
-  Id id() const { return Inst[2]; }
-  Opcode opcode() const { return Opcode(Inst[4]); }
-  bool is(Opcode Wanted) const { return Inst && opcode() == Wanted; }
-  unsigned size() const { return Inst.size() - FirstOperand; }
-  /// Throws Failure past the end.
-  Word operator[](unsigned Index) const { return Inst[FirstOperand + Index]; }
-  /// 0 past the end.
-  Word optional(unsigned Index) const {
-    return Index < size() ? (*this)[Index] : 0;
-  }
-  std::span<const Word> from(unsigned Index) const {
-    return Inst.from(FirstOperand + Index);
-  }
-
-  /// The index of a DebugImportedEntity's source. The Khronos translator puts a
-  /// spare word before it.
-  unsigned importedSource() const {
-    return !isNonSemantic() && size() > 7 ? 3 : 2;
-  }
-
-  bool isExtended() const { return Set == ExtInstSet::ShaderDebug200; }
-  bool isNonSemantic() const {
-    return Set == ExtInstSet::ShaderDebug100 || isExtended();
-  }
-};
+using spv::DebugInst;
 
 /// An id of the wrong kind reads as nothing: 0, "" or null.
 class Decoder {
 public:
   explicit Decoder(Reader &R) : R(R), Context(R.M.getContext()) {}
 
-  DebugInst decode(spv::Instruction Inst) const;
+  DebugInst decode(spv::Instruction Inst) const { return R.Input.decode(Inst); }
   DebugInst decode(Id Result) const { return decode(R.find(Result)); }
 
   llvm::StringRef text(Id String) const;
@@ -82,8 +50,6 @@ private:
   void noteText(FileInfo &Info, llvm::StringRef Text);
   llvm::DIExpression *readExpression(DebugInst Expression);
 
-  /// A module seldom has more than one debug set.
-  mutable std::optional<std::pair<Id, ExtInstSet>> LastSet;
   llvm::DenseMap<Id, FileInfo> Files;
   /// The name of the file whose text a DebugSourceContinued goes on with.
   Id ContinuedFile = 0;

@@ -5,7 +5,7 @@
 #ifndef SPIRV_BRIDGE_DEBUGINFO_ENCODING_H
 #define SPIRV_BRIDGE_DEBUGINFO_ENCODING_H
 
-#include "Binary/Grammar.h"
+#include "Module/Instructions.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -46,8 +46,7 @@ inline constexpr Word NoStorageClass = ~0u;
 /// Function and this flag, which means nothing else on a pointer.
 inline constexpr Word NoStorageClassFlag = flag::Local;
 
-/// Starts the OpModuleProcessed, or the OpString, that names the compiler.
-inline constexpr llvm::StringLiteral ProducerPrefix = "Debug info producer: ";
+inline constexpr llvm::StringRef ProducerPrefix = spv::ProducerPrefix;
 /// Precedes a checksum such as "CSK_MD5:..." in the text of a DebugSource.
 inline constexpr llvm::StringLiteral ChecksumPrefix = "//__";
 /// The module flag that keeps language numbers which DWARF has no name for.

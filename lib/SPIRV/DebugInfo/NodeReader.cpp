@@ -63,7 +63,7 @@ void NodeReader::index() {
       continue;
     indexInstruction(Inst, Previous);
     Previous = Inst;
-    if (Inst.Set != ExtInstSet::ShaderDebug100 ||
+    if (Inst.Set != InstructionSet::ShaderDebug100 ||
         !Inst.is(Opcode::DebugTypeComposite))
       continue;
     std::array Key = {Inst[0], Inst[1], Inst[2], Inst[3],
@@ -99,8 +99,8 @@ void NodeReader::indexInstruction(DebugInst Inst, DebugInst Previous) {
     // A block without a column may stand in for the discriminator after it.
     if (!R.Binary.isFromKhronos() && Previous.is(Opcode::DebugLexicalBlock) &&
         Inst[2] == Previous.id() && !number(Previous, 2) &&
-        (Inst.Set == ExtInstSet::OpenCLDebug100 ||
-         Inst.Set == ExtInstSet::ShaderDebug100))
+        (Inst.Set == InstructionSet::OpenCLDebug100 ||
+         Inst.Set == InstructionSet::ShaderDebug100))
       Discriminators[Previous.id()] = Inst.id();
     return;
   case Opcode::DebugLocalVariable:

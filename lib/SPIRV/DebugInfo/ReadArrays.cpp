@@ -53,7 +53,7 @@ SmallVector<Metadata *> NodeReader::dimensions(DebugInst Inst, unsigned First) {
   // gives a variable or an expression in place of an upper bound.
   bool HasLowerBounds =
       !Inst.isExtended() && Operands.size() % 2 == 0 &&
-      (R.Binary.isFromKhronos() || Inst.Set == ExtInstSet::LegacyDebug ||
+      (R.Binary.isFromKhronos() || Inst.Set == InstructionSet::LegacyDebug ||
        any_of(Operands, [&](Id Operand) {
          DebugInst Bound = decode(Operand);
          return Bound.is(Opcode::DebugInfoNone) ||

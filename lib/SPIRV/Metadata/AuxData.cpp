@@ -177,7 +177,7 @@ void readAuxData(Reader &R) {
   for (spv::Instruction Inst : R.Notes) {
     R.blame(Inst);
     if (Inst.opcode() != Op::ExtInst ||
-        R.extInstSet(Inst[3]) != ExtInstSet::AuxData)
+        R.extInstSet(Inst[3]) != InstructionSet::AuxData)
       continue;
     // A target may have gone, as the wrapper of a kernel does.
     auto *Object = dyn_cast_or_null<GlobalObject>(R.findValue(Inst[5]));

@@ -106,17 +106,18 @@ void ModuleReader::define(spv::Instruction Inst, Value *V) {
     V = B.CreateSelect(B.getTrue(), V, V);
 
   const Slot &S = slot(Name);
+  bool IsDecorated = !Input.allDecorations(Name).empty();
   bool HasValue = !V->getType()->isVoidTy();
   // What is said of a copy must not change the original.
   auto *Made = dyn_cast<Instruction>(V);
-  if ((S.Name || S.FirstDecoration || S.HasFastMathMark) && Inst.size() > 3 &&
+  if ((S.Name || IsDecorated || S.HasFastMathMark) && Inst.size() > 3 &&
       findValue(Inst[3]) == V)
     Made = nullptr;
   if (S.Name && HasValue && Made)
     Made->setName(name(Name));
   if (S.HasFastMathMark && Made && isa<FPMathOperator>(Made))
     Made->setFastMathFlags(FastMathMarks.lookup(Name));
-  if (S.FirstDecoration ||
+  if (IsDecorated ||
       (HasMemberDecorations && isa<AllocaInst, GetElementPtrInst>(V))) {
     if (Made)
       addFlags(*Made, Name);
@@ -144,10 +145,10 @@ bool ModuleReader::readRemark(spv::Instruction Inst) {
   case Op::ExtInst:
   case Op::ExtInstWithForwardRefsKHR:
     switch (extInstSet(Inst[3])) {
-    case ExtInstSet::OpenCLStd:
+    case InstructionSet::OpenCLStd:
       return false;
-    case ExtInstSet::AuxData:
-    case ExtInstSet::OtherNonSemantic:
+    case InstructionSet::AuxData:
+    case InstructionSet::OtherNonSemantic:
       return true;
     default:
       break;

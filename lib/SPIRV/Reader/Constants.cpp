@@ -21,31 +21,6 @@ using namespace llvm;
 
 namespace spirv_bridge {
 
-bool ModuleReader::isConstant(Op Opcode) {
-  switch (Opcode) {
-  case Op::Undef:
-  case Op::PoisonKHR:
-  case Op::ConstantTrue:
-  case Op::ConstantFalse:
-  case Op::Constant:
-  case Op::ConstantComposite:
-  case Op::ConstantCompositeReplicateEXT:
-  case Op::ConstantSampler:
-  case Op::ConstantNull:
-  case Op::ConstantPipeStorage:
-  case Op::ConstantFunctionPointerINTEL:
-  case Op::SpecConstantTrue:
-  case Op::SpecConstantFalse:
-  case Op::SpecConstant:
-  case Op::SpecConstantComposite:
-  case Op::SpecConstantCompositeReplicateEXT:
-  case Op::SpecConstantOp:
-    return true;
-  default:
-    return false;
-  }
-}
-
 uint64_t ModuleReader::countNodes(const Constant *C) {
   if (!isa<ConstantExpr, ConstantAggregate>(C))
     return 1;

@@ -121,11 +121,6 @@ Id ModuleReader::dataTypeOf(spv::Instruction Variable) const {
   return Pointer[3];
 }
 
-Id ModuleReader::initializerOf(spv::Instruction Variable) {
-  unsigned Index = Variable.opcode() == Op::UntypedVariableKHR ? 5 : 4;
-  return Index < Variable.size() ? Variable[Index] : 0;
-}
-
 GlobalVariable *ModuleReader::declareGlobal(spv::Instruction Inst) {
   Id Name = Inst[2];
   Type *Pointer = type(Inst[1]), *Ty = type(dataTypeOf(Inst));

@@ -9,6 +9,7 @@
 #include "Builtins/Classes.h"
 #include "Builtins/Mangling.h"
 #include "Builtins/OpaqueTypes.h"
+#include "Module/ArgumentTypes.h"
 #include "Reader/ModuleReader.h"
 #include "Support/AddressSpaces.h"
 
@@ -62,21 +63,6 @@ StringRef accessName(const TargetExtType &ImageOrPipe) {
   }
 }
 
-/// Each item ends with a comma, but a template's arguments have commas too.
-SmallVector<llvm::Metadata *> splitTypes(StringRef List, LLVMContext &Context) {
-  SmallVector<llvm::Metadata *> Items;
-  int Open = 0;
-  size_t Start = 0;
-  for (auto [Index, Char] : enumerate(List)) {
-    Open += (Char == '<' || Char == '(') - (Char == '>' || Char == ')');
-    if (Char == ',' && Open == 0) {
-      Items.push_back(MDString::get(Context, List.slice(Start, Index)));
-      Start = Index + 1;
-    }
-  }
-  return Items;
-}
-
 Function *copyDeclaration(Function &F) {
   Function *Copy =
       Function::Create(F.getFunctionType(), GlobalValue::ExternalLinkage,
@@ -103,7 +89,7 @@ Id ModuleReader::wrappedBy(const FunctionInfo &Wrapper, StringRef Name) {
       Call = Inst;
     else if (!is_contained({Op::Line, Op::NoLine, Op::Return}, Opcode) &&
              (Opcode != Op::ExtInst ||
-              extInstSet(Inst[3]) == ExtInstSet::OpenCLStd))
+              extInstSet(Inst[3]) == InstructionSet::OpenCLStd))
       return 0;
   }
   if (!Call || definition(Call[3]).opcode() != Op::Function ||
@@ -116,21 +102,27 @@ Id ModuleReader::wrappedBy(const FunctionInfo &Wrapper, StringRef Name) {
   return Matches ? Call[3] : 0;
 }
 
-void ModuleReader::inheritDecorations(Id From, Id To,
-                                      std::vector<Decoration> &Added) {
+void ModuleReader::inheritDecorations(Id From, Id To) {
   ArrayRef<Decoration> Own = decorations(To);
-  for (const Decoration &D : decorations(From)) {
+  SmallVector<Decoration> Added;
+  for (Decoration D : decorations(From)) {
     spend(Own.size());
+    D.Target = To;
     if (D.Kind != spv::Decoration::LinkageAttributes &&
         none_of(Own, [&](const Decoration &Other) {
           return Other.Kind == D.Kind && equal(Other.Operands, D.Operands);
         }))
-      Added.push_back({To, D.Member, D.Kind, D.Operands});
+      Added.push_back(D);
   }
+  if (Added.empty())
+    return;
+  std::vector<Decoration> All = allDecorations(To);
+  All.insert(All.begin() + Own.size(), Added.begin(), Added.end());
+  Inherited[To] = std::move(All);
+  slot(To).HasInherited = true;
 }
 
 void ModuleReader::findKernels() {
-  std::vector<Decoration> Inherited;
   DenseMap<Id, SmallVector<EntryPoint *, 1>> EntriesOf;
   for (EntryPoint &Entry : EntryPoints) {
     blame(Entry.Inst);
@@ -150,13 +142,9 @@ void ModuleReader::findKernels() {
       continue;
     FunctionInfo &Kernel = Functions.find(Info.Wraps)->second;
     Kernel.KernelName = Entry.Name;
-    inheritDecorations(Name, Info.Wraps, Inherited);
+    inheritDecorations(Name, Info.Wraps);
     for (auto [From, To] : zip(Info.Params, Kernel.Params))
-      inheritDecorations(From, To, Inherited);
-  }
-  if (!Inherited.empty()) {
-    append_range(Decorations, Inherited);
-    sortDecorations();
+      inheritDecorations(From, To);
   }
 
   for (spv::Instruction Mode : ExecutionModes) {
@@ -213,26 +201,20 @@ void ModuleReader::describeArguments(Function &F, const FunctionInfo &Info) {
     F.setMetadata("kernel_arg_name", MDNode::get(Context, Names));
 }
 
-/// From strings of the form "kernel_arg_type.KERNEL.TYPE,TYPE,".
 void ModuleReader::restoreArgumentTypes() {
-  // Both the kernel's name and the types may have dots.
-  constexpr unsigned MaxDotsInName = 16;
   for (spv::Instruction Inst : Notes) {
     if (Inst.opcode() != Op::String)
       continue;
     blame(Inst);
-    auto [Kind, Rest] = StringRef(Inst.string(2)).split('.');
-    if (Kind != "kernel_arg_type" && Kind != "kernel_arg_type_qual")
-      continue;
-    size_t Dot = Rest.find('.');
-    for (unsigned Tries = 0; Tries <= MaxDotsInName && Dot != StringRef::npos;
-         ++Tries, Dot = Rest.find('.', Dot + 1)) {
-      Function *F = M.getFunction(Rest.take_front(Dot));
+    for (const spv::ArgumentTypes &Said : spv::readingsOf(Inst.string(2))) {
+      Function *F = M.getFunction(Said.Kernel);
       if (!F || F->getCallingConv() != CallingConv::SPIR_KERNEL)
         continue;
-      auto Items = splitTypes(Rest.drop_front(Dot + 1), Context);
+      SmallVector<llvm::Metadata *> Items;
+      for (StringRef Item : Said.items())
+        Items.push_back(MDString::get(Context, Item));
       if (Items.size() == F->arg_size())
-        F->setMetadata(Kind, MDNode::get(Context, Items));
+        F->setMetadata(Said.Kind, MDNode::get(Context, Items));
     }
   }
 }

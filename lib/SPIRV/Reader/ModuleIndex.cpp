@@ -3,9 +3,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "spirv-bridge/ModuleIndex.h"
-#include "Reader/Slicer.h"
+#include "Module/Slicer.h"
+#include "Reader/Read.h"
 #include "Support/Failure.h"
-#include "spirv-bridge/Binary.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -41,25 +41,30 @@ std::string listNearest(StringRef Wanted, std::vector<std::string> Names) {
 
 Expected<ModuleIndex> ModuleIndex::create(StringRef Binary) {
   return catchFailure([&]() -> Expected<ModuleIndex> {
-    return ModuleIndex(std::make_shared<Slicer>(Binary));
+    return ModuleIndex(std::make_shared<spv::Slicer>(Binary));
   });
 }
 
 std::vector<std::string> ModuleIndex::entryPoints() const {
-  return {Parts->entryPoints().begin(), Parts->entryPoints().end()};
+  std::vector<std::string> Names;
+  for (spv::Instruction Entry : Parts->index().entryPoints())
+    Names.emplace_back(Entry.string(3));
+  return Names;
 }
 
 Expected<std::unique_ptr<Module>>
 ModuleIndex::read(LLVMContext &Context, const ReadOptions &Opts) const {
-  if (Opts.EntryPoints.empty())
-    return readSPIRV(asBytes(Parts->words()), Context, Opts);
   return catchFailure([&]() -> Expected<std::unique_ptr<Module>> {
+    if (Opts.EntryPoints.empty())
+      return readWhole(Parts->index(), Context, Opts);
     for (const std::string &Name : Opts.EntryPoints)
-      if (!Parts->hasEntryPoint(Name))
+      if (!Parts->hasKernel(Name))
         fail("the module has no kernel named '" + Name + "'; " +
              listNearest(Name, entryPoints()));
 
-    Slicer::Slice Wanted = Parts->slice(Opts.EntryPoints);
+    std::vector<std::string_view> Names(Opts.EntryPoints.begin(),
+                                        Opts.EntryPoints.end());
+    spv::ModuleSlice Wanted = Parts->cut(Names, spv::Notes::Keep);
     ReadOptions Whole = Opts;
     Whole.EntryPoints.clear();
     StringSet<> Warned;
@@ -67,20 +72,14 @@ ModuleIndex::read(LLVMContext &Context, const ReadOptions &Opts) const {
       if (Warned.insert(Message).second)
         Opts.warn(Message);
     };
-    auto M = readSPIRV(asBytes(Parts->join(Wanted)), Context, Whole);
-    if (!M) {
+    try {
+      return readWhole(spv::Index(spv::bytesOf(Wanted.words())), Context,
+                       Whole);
+    } catch (const Failure &) {
       // Once more, for an error with a word offset of the user's module.
-      consumeError(M.takeError());
-      M = readSPIRV(asBytes(Parts->joinInPlace(Wanted)), Context, Whole);
-      if (!M)
-        return M;
+      return readWhole(spv::Index(spv::bytesOf(Wanted.wordsInPlace())), Context,
+                       Whole);
     }
-    // The body of a kernel that is called has moved to a function of its own.
-    for (StringRef Name : Wanted.OtherEntryPoints)
-      if (Function *Kernel = (*M)->getFunction(Name);
-          Kernel && Kernel->use_empty())
-        Kernel->eraseFromParent();
-    return M;
   });
 }
 

@@ -43,14 +43,12 @@ inline constexpr uint64_t ExpansionPerWord = 16;
 /// here first. The value of an id always has the id's result type.
 class ModuleReader final : public Reader {
 public:
-  ModuleReader(const spv::BinaryModule &Binary, llvm::Module &M,
+  ModuleReader(const spv::Index &Input, llvm::Module &M,
                const ReadOptions &Opts);
   ~ModuleReader();
 
   void read();
 
-  spv::Instruction find(Id Name) const override;
-  spv::Instruction definition(Id Name) const override;
   llvm::ArrayRef<Decoration> decorations(Id Name) const override;
   llvm::ArrayRef<Decoration> memberDecorations(Id Name) const override;
   llvm::StringRef name(Id Name) const override;
@@ -60,7 +58,6 @@ public:
   llvm::Value *findValue(Id Name) override;
   uint64_t integer(Id Name) override;
   llvm::BasicBlock *block(Id Name) override;
-  ExtInstSet extInstSet(Id Name) const override;
   bool declares(spv::Capability Cap) const override;
   bool declares(spv::Extension Ext) const override;
 
@@ -83,14 +80,13 @@ private:
   struct Slot {
     /// Word offsets of its definition and its OpName; 0 for none.
     uint32_t Definition = 0, Name = 0;
-    /// Counts from 1; 0 for none.
-    uint32_t FirstDecoration = 0;
     /// How deeply a type or constant nests.
     uint16_t Depth = 0;
     Holds State = Holds::Nothing;
     bool IsInFunction : 1 = false;
     /// Whether a function pointer names it.
     bool HasAddressTaken : 1 = false;
+    bool HasInherited : 1 = false;
     bool HasFastMathMark : 1 = false;
     union {
       llvm::Type *Ty = nullptr;
@@ -152,9 +148,9 @@ private:
 
   // Index.cpp
   void index();
-  void indexDeclaration(spv::Instruction Inst);
-  void applyGroups(llvm::ArrayRef<spv::Instruction> Applications);
-  void sortDecorations();
+  void indexStatement(spv::Instruction Inst);
+  void indexDefinition(spv::Instruction Inst);
+  void indexFunction(const spv::Unit &Function);
   llvm::ArrayRef<Decoration> allDecorations(Id Name) const;
   Slot &addSlot(Id Name);
   const Slot *findSlot(Id Name) const;
@@ -168,7 +164,6 @@ private:
                                      unsigned First) const;
 
   // Types.cpp
-  static bool isType(spv::Instruction Inst);
   llvm::Type *readType(spv::Instruction Inst);
   llvm::Type *readOpaqueType(spv::Instruction Inst);
   llvm::Type *innerType(spv::Instruction Outer, Id Inner);
@@ -179,7 +174,6 @@ private:
   unsigned addressSpace(Word StorageClass) const;
 
   // Constants.cpp
-  static bool isConstant(Op Opcode);
   bool postponeNumber(spv::Instruction Inst);
   llvm::Constant *readTable(llvm::Type *Ty, llvm::ArrayRef<Id> Elements);
   void readModuleValue(Id Name);
@@ -205,7 +199,6 @@ private:
                                    unsigned AddressSpace);
   void nameSymbol(llvm::GlobalValue &Symbol, llvm::StringRef Name);
   Id dataTypeOf(spv::Instruction Variable) const;
-  static Id initializerOf(spv::Instruction Variable);
   llvm::GlobalVariable *declareGlobal(spv::Instruction Inst);
   void initializeGlobal(spv::Instruction Inst);
 
@@ -218,7 +211,7 @@ private:
   // Kernels.cpp
   void findKernels();
   Id wrappedBy(const FunctionInfo &Wrapper, llvm::StringRef Name);
-  void inheritDecorations(Id From, Id To, std::vector<Decoration> &Added);
+  void inheritDecorations(Id From, Id To);
   void describeKernels();
   void describeArguments(llvm::Function &F, const FunctionInfo &Info);
   void restoreArgumentTypes();
@@ -315,8 +308,8 @@ private:
   /// Indexed by id, up to the module's size in words; greater ids are sparse.
   std::vector<Slot> Slots;
   llvm::DenseMap<Id, Slot> SparseSlots;
-  /// Sorted by target; those of the target itself precede those of members.
-  std::vector<Decoration> Decorations;
+  /// All the decorations of an id that has gained some from a kernel's wrapper.
+  std::unordered_map<Id, std::vector<Decoration>> Inherited;
   bool HasMemberDecorations = false;
   llvm::DenseMap<Id, llvm::FastMathFlags> FastMathMarks;
 
@@ -325,7 +318,6 @@ private:
   bool HasProducerMark = false, HasRecord = false;
   llvm::DenseSet<Word> Capabilities;
   std::bitset<spv::NumExtensions> Extensions;
-  llvm::SmallDenseMap<Id, ExtInstSet> ExtInstSets;
   std::vector<spv::Instruction> ExecutionModes;
   /// The types, constants and global variables, in order.
   std::vector<Id> Declarations;

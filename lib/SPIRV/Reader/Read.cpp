@@ -12,9 +12,9 @@ using namespace llvm;
 
 namespace spirv_bridge {
 
-ModuleReader::ModuleReader(const spv::BinaryModule &Binary, Module &M,
+ModuleReader::ModuleReader(const spv::Index &Input, Module &M,
                            const ReadOptions &Opts)
-    : Reader(Binary, M, Opts), Context(M.getContext()),
+    : Reader(Input, M, Opts), Context(M.getContext()),
       Allowance(limit::Expansion +
                 limit::ExpansionPerWord * Binary.words().size()) {}
 
@@ -153,11 +153,11 @@ void ModuleReader::read() {
   verify();
 }
 
-std::unique_ptr<Module> readModule(const spv::BinaryModule &Binary,
+std::unique_ptr<Module> readModule(const spv::Index &Input,
                                    LLVMContext &Context,
                                    const ReadOptions &Opts) {
   auto M = std::make_unique<Module>("", Context);
-  ModuleReader(Binary, *M, Opts).read();
+  ModuleReader(Input, *M, Opts).read();
   restoreIntrinsics(*M);
   return M;
 }

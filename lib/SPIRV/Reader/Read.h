@@ -5,7 +5,7 @@
 #ifndef SPIRV_BRIDGE_READER_READ_H
 #define SPIRV_BRIDGE_READER_READ_H
 
-#include "Binary/BinaryModule.h"
+#include "Module/Index.h"
 #include "spirv-bridge/Options.h"
 
 #include <memory>
@@ -17,20 +17,15 @@ class Module;
 
 namespace spirv_bridge {
 
-enum class ExtInstSet : uint8_t;
-
-/// Fails for a set that is not supported.
-ExtInstSet parseExtInstSet(std::string_view Name);
-
-/// Fails unless Name may be an id.
-void checkId(spv::Id Name);
-
-bool hasCapability(const spv::BinaryModule &Binary, spv::Capability Cap);
-
 /// Returns verified SPIR-V friendly IR.
-std::unique_ptr<llvm::Module> readModule(const spv::BinaryModule &Binary,
+std::unique_ptr<llvm::Module> readModule(const spv::Index &Input,
                                          llvm::LLVMContext &Context,
                                          const ReadOptions &Opts);
+
+/// All the stages of readSPIRV, for the whole of Input. Throws Failure.
+std::unique_ptr<llvm::Module> readWhole(const spv::Index &Input,
+                                        llvm::LLVMContext &Context,
+                                        const ReadOptions &Opts);
 
 } // namespace spirv_bridge
 

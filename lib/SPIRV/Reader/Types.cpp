@@ -43,12 +43,6 @@ Type *checkMember(Type *Ty) {
 
 } // namespace
 
-bool ModuleReader::isType(spv::Instruction Inst) {
-  const spv::Token &Info = Inst.token();
-  return Info.HasResult && !Info.HasResultType &&
-         Info.name().starts_with("Type");
-}
-
 unsigned ModuleReader::addressSpace(Word StorageClass) const {
   auto Class = spv::StorageClass(StorageClass);
   if (Class == spv::StorageClass::Private ||

@@ -4,14 +4,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Retarget/Retarget.h"
-#include "Binary/BinaryModule.h"
 #include "Builtins/Mangling.h"
+#include "Module/Index.h"
 #include "Support/AddressSpaces.h"
 #include "Support/Failure.h"
 #include "Support/LLVMVersions.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/TypedPointerType.h"
 #include "llvm/TargetParser/Triple.h"
@@ -20,18 +19,6 @@ using namespace llvm;
 
 namespace spirv_bridge {
 namespace {
-
-StringSet<> linkageNames(const spv::BinaryModule &Binary) {
-  StringSet<> Names;
-  for (spv::Instruction Inst : Binary) {
-    if (Inst.opcode() == spv::Op::Function)
-      break;
-    if (Inst.opcode() == spv::Op::Decorate &&
-        Inst[2] == spv::Word(spv::Decoration::LinkageAttributes))
-      Names.insert(Inst.string(3));
-  }
-  return Names;
-}
 
 Type *renumbered(Type *Ty, const Renumbering &How) {
   if (auto *Typed = dyn_cast<TypedPointerType>(Ty))
@@ -124,8 +111,7 @@ void checkNumber(unsigned Space) {
 
 } // namespace
 
-void retarget(Module &M, const spv::BinaryModule &Binary,
-              const ReadOptions &Opts) {
+void retarget(Module &M, const spv::Index &Input, const ReadOptions &Opts) {
   if (!Opts.TargetTriple.empty())
     setTriple(M, Triple(Opts.TargetTriple));
   if (Opts.AddressSpaceMap.empty() && !Opts.FunctionAddressSpace)
@@ -135,10 +121,9 @@ void retarget(Module &M, const spv::BinaryModule &Binary,
   checkNumber(How.FunctionSpace.value_or(0));
 
   Renames Names;
-  StringSet<> Imports = linkageNames(Binary);
   for (const Function &F : M)
     if (F.isDeclaration() && F.getName().starts_with("_Z") &&
-        !Imports.contains(F.getName()))
+        Input.symbols(F.getName()).empty())
       if (std::string New = renumberedName(F, How); New != F.getName())
         Names.emplace_back(F.getName(), std::move(New));
   renumberAddressSpaces(M, How);

@@ -15,12 +15,12 @@ class Module;
 namespace spirv_bridge {
 
 namespace spv {
-class BinaryModule;
+class Index;
 } // namespace spv
 
 /// Applies the address spaces and the triple that Opts ask for to M, which was
 /// read from Binary.
-void retarget(llvm::Module &M, const spv::BinaryModule &Binary,
+void retarget(llvm::Module &M, const spv::Index &Input,
               const ReadOptions &Opts);
 
 } // namespace spirv_bridge

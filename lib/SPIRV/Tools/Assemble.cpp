@@ -2,8 +2,8 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Binary/Filter.h"
 #include "Binary/TextNames.h"
+#include "Module/Instructions.h"
 #include "Support/Failure.h"
 #include "Tools/AssemblyText.h"
 #include "Tools/Tokens.h"
@@ -130,7 +130,7 @@ std::string numberForeignTokens(StringRef Assembly) {
 
 std::string withNamesOfForeignSets(StringRef Binary) {
   spv::BinaryModule Module(Binary);
-  spv::ModuleCopy Out(Module);
+  spv::Encoder Out(Module);
   for (spv::Instruction Inst : Module) {
     StringRef Set =
         Inst.opcode() == spv::Op::ExtInstImport ? Inst.string(2) : "";

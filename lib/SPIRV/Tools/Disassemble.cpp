@@ -4,8 +4,8 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Binary/Filter.h"
 #include "Binary/TextNames.h"
+#include "Module/Instructions.h"
 #include "Support/Failure.h"
 #include "Tools/AssemblyText.h"
 #include "Tools/HWThreadTokens.h"
@@ -75,7 +75,7 @@ public:
   }
 
   std::vector<Word> withStandIns() const {
-    spv::ModuleCopy Out(Module);
+    spv::Encoder Out(Module);
     forEachInstruction(Module, [&](Instruction Inst) {
       if (needsStandIn(Inst))
         writeStandIn(Inst, Out);
@@ -110,10 +110,10 @@ private:
     return IsWide || Debug.contains(Inst) || !foreignTokens(Inst).empty();
   }
 
-  void writeStandIn(Instruction Inst, spv::ModuleCopy &Out) const {
+  void writeStandIn(Instruction Inst, spv::Encoder &Out) const {
     // Its constants need a width.
     if (Inst.opcode() == Op::TypeFloat)
-      return Out.write(Op::TypeInt, {Inst[1], Inst[2], 0});
+      return Out.write(Op::TypeInt, Inst[1], Inst[2], 0);
     std::vector<Word> Operands;
     forEachOperand(Inst, [&](OperandKind Kind, std::span<const Word> Words) {
       if (spv::categoryOf(Kind) == spv::Category::Id)

@@ -4,7 +4,7 @@
 
 #include "Binary/Text.h"
 #include "Support/Failure.h"
-#include "spirv-bridge/Binary.h"
+#include "Tools/SpecConstants.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -25,47 +25,6 @@ void forEachDeclaration(const spv::BinaryModule &Module,
       Module.fail(Inst, Cause.what());
     }
   }
-}
-
-std::vector<SpecConstant> specConstantsOf(const spv::BinaryModule &Module) {
-  std::map<spv::Id, uint32_t> SpecIds;
-  std::map<spv::Id, SpecConstant> Scalars;
-  std::vector<SpecConstant> Found;
-  forEachDeclaration(Module, [&](spv::Instruction Inst) {
-    using enum spv::Op;
-    switch (Inst.opcode()) {
-    case Decorate:
-      if (spv::Decoration(Inst[2]) == spv::Decoration::SpecId)
-        SpecIds[Inst[1]] = Inst[3];
-      break;
-    case GroupDecorate:
-      if (SpecIds.contains(Inst[1]))
-        for (spv::Id Target : Inst.from(2))
-          SpecIds[Target] = SpecIds[Inst[1]];
-      break;
-    case TypeBool:
-      Scalars[Inst[1]] = {0, 1, "i1"};
-      break;
-    case TypeInt:
-    case TypeFloat:
-      Scalars[Inst[1]] = {0, Inst[2] / 8 + (Inst[2] % 8 != 0),
-                          (Inst.opcode() == TypeInt ? "i" : "f") +
-                              std::to_string(Inst[2])};
-      break;
-    case SpecConstant:
-    case SpecConstantTrue:
-    case SpecConstantFalse:
-      if (!SpecIds.contains(Inst[2]))
-        break;
-      if (!Scalars.contains(Inst[1]))
-        fail("its type is no scalar");
-      Found.emplace_back(Scalars[Inst[1]]).SpecId = SpecIds[Inst[2]];
-      break;
-    default:
-      break;
-    }
-  });
-  return Found;
 }
 
 ModuleSummary summaryOf(const spv::BinaryModule &Module) {
@@ -99,6 +58,31 @@ ModuleSummary summaryOf(const spv::BinaryModule &Module) {
 
 } // namespace
 
+std::vector<SpecConstant> specConstantsOf(const spv::Index &Module) {
+  using spv::Op;
+  std::vector<SpecConstant> Found;
+  for (const spv::Unit &Each : Module.units()) {
+    const auto *SpecId =
+        Module.decoration(Each.Result, spv::Decoration::SpecId);
+    if (!SpecId || !is_contained({Op::SpecConstant, Op::SpecConstantTrue,
+                                  Op::SpecConstantFalse},
+                                 Each.opcode()))
+      continue;
+    Module.locate(Each.First, [&] {
+      spv::Id Type = Each.First[1];
+      bool IsInteger = Module.is(Type, Op::TypeInt);
+      if (Module.is(Type, Op::TypeBool))
+        return Found.push_back({(*SpecId)[0], 1, "i1"});
+      if (!IsInteger && !Module.is(Type, Op::TypeFloat))
+        fail("its type is no scalar");
+      spv::Word Bits = Module.find(Type)[2];
+      Found.push_back({(*SpecId)[0], Bits / 8 + (Bits % 8 != 0),
+                       (IsInteger ? "i" : "f") + std::to_string(Bits)});
+    });
+  }
+  return Found;
+}
+
 Expected<std::string> toText(StringRef Binary) {
   return catchFailure([&]() -> Expected<std::string> {
     return spv::printText(spv::BinaryModule(Binary));
@@ -113,7 +97,7 @@ Expected<std::vector<uint32_t>> fromText(StringRef Text) {
 
 Expected<std::vector<SpecConstant>> listSpecConstants(StringRef Binary) {
   return catchFailure([&]() -> Expected<std::vector<SpecConstant>> {
-    return specConstantsOf(spv::BinaryModule(Binary));
+    return specConstantsOf(spv::Index(Binary));
   });
 }
 

@@ -6,7 +6,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Binary/Filter.h"
+#include "Module/Instructions.h"
 #include "Support/Failure.h"
 #include "Tools/Tokens.h"
 #include "spirv-bridge/Binary.h"
@@ -230,7 +230,7 @@ private:
   void writePermissions() {
     // The published way to say what VectorAnyINTEL says.
     if (!AnyVectors.empty()) {
-      Out.write(Op::Capability, {Word(Capability::LongVectorEXT)});
+      Out.write(Op::Capability, Word(Capability::LongVectorEXT));
       writeExtension(spv::nameOf(spv::Extension::SPV_EXT_long_vector));
       Out.Words[1] = std::max(Module.version(), Word(Version::V1_3));
     }
@@ -256,25 +256,24 @@ private:
   void writeStandIn(Instruction Inst) {
     switch (Inst.opcode()) {
     case Op::TypeFloat:
-      return Out.write(Op::TypeFloat, {Inst[1], 32});
+      return Out.write(Op::TypeFloat, Inst[1], 32);
     case Op::Decorate:
       if (spv::Decoration(Inst[2]) == spv::Decoration::BuiltIn)
-        Out.write(Op::Decorate,
-                  {Inst[1], Inst[2], Word(spv::BuiltIn::WorkDim)});
+        Out.write(Op::Decorate, Inst[1], Inst[2], Word(spv::BuiltIn::WorkDim));
       return;
     case Op::LoopMerge:
-      return Out.write(Op::LoopMerge, {Inst[1], Inst[2], 0});
+      return Out.write(Op::LoopMerge, Inst[1], Inst[2], 0);
     default:
       if (Inst.result() && !Inst.resultType())
-        Out.write(Op::TypeStruct, {Inst[1]});
+        Out.write(Op::TypeStruct, Inst[1]);
       else if (Inst.result() && Inst.resultType() != Void)
-        Out.write(Op::Undef, {Inst[1], Inst[2]});
+        Out.write(Op::Undef, Inst[1], Inst[2]);
     }
   }
 
   spv::BinaryModule Module;
   ForeignDebugInfo Debug;
-  spv::ModuleCopy Out;
+  spv::Encoder Out;
   std::set<Capability> Capabilities;
   std::set<spv::Extension> Extensions;
   /// For each id that is defined, its type or 0. The keys are wider than ids so

@@ -7,7 +7,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Binary/Filter.h"
+#include "Module/Instructions.h"
 #include "Support/Failure.h"
 #include "Tools/Tokens.h"
 #include "spirv-bridge/Binary.h"
@@ -170,7 +170,7 @@ private:
   void copyChosenObject(Instruction Inst) {
     for (unsigned I = 3; I < Inst.size(); I += 2)
       if (valueOf(Inst[I]))
-        return Out.write(Op::CopyObject, {Inst[1], Inst[2], Inst[I + 1]});
+        return Out.write(Op::CopyObject, Inst[1], Inst[2], Inst[I + 1]);
     fail("no variant is for this device");
   }
 
@@ -219,7 +219,7 @@ private:
   std::set<Id> Decided;
   std::set<Id> Removed;
   bool InRemovedFunction = false;
-  spv::ModuleCopy Out;
+  spv::Encoder Out;
 };
 
 } // namespace
