@@ -3,6 +3,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Binary/Barriers.h"
 #include "Module/Usage.h"
 
 #include "Binary/Opcodes.h"
@@ -143,8 +144,15 @@ Features UsageGraph::featuresOf(Instruction Inst,
   if (TouchesBFloat && How == needs::Use::Compute)
     Found |= feature::BFloatArithmetic;
 
-  if (Inst.opcode() == Op::ControlBarrier)
+  if (Inst.opcode() == Op::ControlBarrier) {
     Found |= feature::Barrier;
+    const auto Number = [&](spv::Id Name) {
+      return Module.is(Name, Op::ConstantNull) ? 0 : Module.constant(Name);
+    };
+    if (const std::optional<uint64_t> Execution = Number(Inst[1]);
+        Execution && spv::waitsBeyondWorkGroup(*Execution, Number(Inst[3])))
+      Found |= feature::DeviceBarrier;
+  }
   if (spv::isVariable(Inst.opcode()))
     Found |= featuresOfVariable(Inst);
   const spv::Id Name = HasResult ? Inst.result() : 0;

@@ -221,6 +221,7 @@ void ModuleInfo::readReached(KernelInfo &Kernel) const {
   Kernel.PrivateMemory = Uses[Body].PrivateMemory;
   Kernel.Recurses = Uses[Body].Recurses;
   Kernel.HasBarrier = Used.Bits & feature::Barrier;
+  Kernel.HasDeviceBarrier = Used.Bits & feature::DeviceBarrier;
 }
 
 void ModuleInfo::readExecutionMode(Instruction Inst) {

@@ -43,7 +43,7 @@ struct KernelInfo {
   std::vector<spv::Id> SharedVariables;
   /// Of one work-item, before any optimisation.
   uint64_t PrivateMemory = 0;
-  bool Recurses = false, HasBarrier = false;
+  bool Recurses = false, HasBarrier = false, HasDeviceBarrier = false;
   /// Whether it is to run when the module is loaded, or unloaded.
   bool IsInitializer = false, IsFinalizer = false;
   std::optional<Size3> WorkGroupSizeHint;

@@ -36,7 +36,7 @@ static_assert(HWThreadMax < DoubleType);
 constexpr Features SharedVariable = 1 << 18;
 constexpr Features LocalVariable = 1 << 19, Import = 1 << 20,
                    SpecConstant = 1 << 21;
-constexpr Features Barrier = 1 << 22;
+constexpr Features Barrier = 1 << 22, DeviceBarrier = 1 << 23;
 } // namespace feature
 
 /// A set of a module's capabilities and extensions, by their place among its

@@ -30,6 +30,10 @@ from tokens import Grammar  # noqa: E402
 HERE = Path(__file__).resolve().parent
 INPUTS = HERE / "Inputs"
 LEVELS = {"O0": ["-O0"], "O2": ["-O2"], "O2-g": ["-O2", "-g"]}
+# Each gives the instructions other fast-math flags. They are for math.cl alone.
+RELAXED = {"fast": "-cl-fast-relaxed-math", "unsafe": "-cl-unsafe-math-optimizations",
+           "finite": "-cl-finite-math-only", "zeros": "-cl-no-signed-zeros", "mad": "-cl-mad-enable"}
+LEVELS |= {f"O2-{name}": ["-O2", flag] for name, flag in RELAXED.items()}
 CONSUMERS = ["llvm-spirv-15", "tgllp", "dg2", "pvc", "intel-cpu", "pocl"]
 CPU_SECONDS = 120
 
@@ -244,7 +248,8 @@ def main():
 
     bench, failures = Bench(options), 0
     units = [(source, level) for pattern in options.sources
-             for source in sorted(INPUTS.glob(pattern)) for level in options.levels]
+             for source in sorted(INPUTS.glob(pattern)) for level in options.levels
+             if source.name == "math.cl" or level.removeprefix("O2-") not in RELAXED]
 
     def report(problems):
         nonlocal failures

@@ -1,9 +1,7 @@
 add_executable(spirv-to-ptx Main.cpp)
 target_compile_definitions(spirv-to-ptx PRIVATE
   SPIRV_BRIDGE_VERSION="${PROJECT_VERSION}")
-target_include_directories(spirv-to-ptx SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(spirv-to-ptx PRIVATE SPIRVBridgePTX SPIRVBridgeToolsCommon
-  SPIRVBridgeBinary LLVMSupport)
+target_link_libraries(spirv-to-ptx PRIVATE SPIRVBridgePTX SPIRVBridgeToolsInput)
 target_link_options(spirv-to-ptx PRIVATE LINKER:--gc-sections LINKER:--as-needed)
 set_target_properties(spirv-to-ptx PROPERTIES
   INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR})

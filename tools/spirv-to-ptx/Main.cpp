@@ -3,17 +3,17 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Binary/Failure.h"
-#include "Module/Index.h"
+#include "CommandLine/SpecConstants.h"
+#include "ReadInput.h"
 #include "WriteFile.h"
 #include "spirv-bridge/ptx.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
-#include <map>
+#include <deque>
 #include <unistd.h>
 
 using namespace llvm;
@@ -34,9 +34,8 @@ cl::opt<std::string> Arch("arch", cl::init("sm_75"), cl::value_desc("sm_NN"),
 cl::list<std::string> Kernels("kernel", cl::value_desc("name"), cl::cat(Ours),
                               cl::desc("Compile this kernel only; may repeat"));
 cl::list<std::string>
-    Constants("spec-const", cl::value_desc("id=bits"), cl::cat(Ours),
-              cl::desc("Set a specialization constant to an integer, or to the "
-                       "bits of a floating-point number; may repeat"));
+    Constants("spec-const", cl::value_desc("id=[type:]value"), cl::cat(Ours),
+              cl::desc("Set a specialization constant; may repeat"));
 cl::opt<bool> Range("nd-range", cl::cat(Ours),
                     cl::desc("Give each kernel a last parameter for offsets, "
                              "uneven work-groups and large grids"));
@@ -51,41 +50,6 @@ cl::opt<std::string> BuildOptions(
 
 void warn(const Twine &Text) {
   WithColor::warning(errs(), Tool) << Text << '\n';
-}
-
-/// The bits of each specialization constant, by its id.
-using Widths = std::map<uint32_t, unsigned>;
-
-void addWidths(const spirv_bridge_ptx_module &Input, Widths &Found) try {
-  const spv::Index Module({static_cast<const char *>(Input.spirv), Input.size});
-  for (const spv::Unit &Each : Module.units())
-    if (const spv::AppliedDecoration *Id =
-            Module.decoration(Each.Result, spv::Decoration::SpecId))
-      Found[(*Id)[0]] = Each.opcode() == spv::Op::SpecConstant
-                            ? Module.definition(Each.First[1])[2]
-                            : 1;
-} catch (const Failure &Cause) {
-  die(Twine(Input.name) + ": " + Cause.what());
-}
-
-spirv_bridge_ptx_constant parseConstant(StringRef Text, const Widths &Known) {
-  auto Refuse = [&](const Twine &Cause) {
-    die("invalid --spec-const '" + Text + "': " + Cause);
-  };
-  auto [Id, Value] = Text.split('=');
-  bool IsNegative = Value.consume_front("-");
-  spirv_bridge_ptx_constant Result;
-  if (Id.getAsInteger(10, Result.id) ||
-      Value.getAsInteger(Value.consume_front("0x") ? 16 : 10, Result.bits))
-    Refuse("expected ID=INTEGER");
-  if (!Known.contains(Result.id))
-    Refuse("the module has no constant with this id");
-  unsigned Width = std::clamp(Known.at(Result.id), 1U, 64U);
-  if (Result.bits > (IsNegative ? uint64_t(1) << (Width - 1) : maxUIntN(Width)))
-    Refuse("the constant has only " + Twine(Width) + " bits");
-  if (IsNegative)
-    Result.bits = -Result.bits;
-  return Result;
 }
 
 /// Tells what a launch must do that the kernel's source does not show.
@@ -111,32 +75,31 @@ void warnOfLaunches(const spirv_bridge_ptx_result &Result) {
 
 } // namespace
 
-int main(int Count, char **Arguments) {
+int main(int Count, char **Arguments) try {
   cl::HideUnrelatedOptions(Ours);
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << Tool << " (spirv-bridge) " SPIRV_BRIDGE_VERSION "\n";
   });
   cl::ParseCommandLineOptions(Count, Arguments, "Compiles SPIR-V to PTX\n");
 
-  std::vector<std::unique_ptr<MemoryBuffer>> Files;
+  std::deque<command_line::Input> Files;
   std::vector<spirv_bridge_ptx_module> Modules;
-  Widths Known;
+  std::vector<SpecConstant> Known;
   for (const std::string &Path : Inputs) {
-    auto Bytes = MemoryBuffer::getFileOrSTDIN(Path);
-    if (!Bytes)
-      die("cannot read '" + Path + "': " + Bytes.getError().message());
-    StringRef Held = Files.emplace_back(std::move(*Bytes))->getBuffer();
-    Modules.push_back({Held.data(), Held.size(), Path.c_str()});
+    command_line::Input &In = Files.emplace_back(tools::readInput(Path));
+    StringRef Binary = In.binary(tools::runProgram);
+    Modules.push_back({Binary.data(), Binary.size(), Path.c_str()});
     if (!Constants.empty())
-      addWidths(Modules.back(), Known);
+      append_range(Known, In.check(listSpecConstants(Binary)));
   }
   const std::string &Input = Inputs.front();
   std::vector<const char *> Names;
   for (const std::string &Name : Kernels)
     Names.push_back(Name.c_str());
   std::vector<spirv_bridge_ptx_constant> Values;
-  for (const std::string &Text : Constants)
-    Values.push_back(parseConstant(Text, Known));
+  for (const command_line::SpecValue &Each :
+       command_line::parseSpecConstants(join(Constants, " "), Known))
+    Values.push_back({Each.Id, Each.Bits});
   spirv_bridge_ptx_options Opts = {
       Arch.c_str(),  Names.data(),  Names.size(),
       Values.data(), Values.size(), Range ? SPIRV_BRIDGE_PTX_RANGE : 0U};
@@ -164,4 +127,6 @@ int main(int Count, char **Arguments) {
           Path == "-" ? tools::writeAll(STDOUT_FILENO, Result->ptx)
                       : tools::writeFile(std::string(Path), Result->ptx))
     die("cannot write '" + Path + "': " + Error.message());
+} catch (const Failure &Cause) {
+  die(Cause.what());
 }

@@ -91,6 +91,10 @@ Verdict checkSupport(const ModuleInfo &Module, const KernelInfo &Kernel,
     Limits.push_back(std::to_string(Kernel.PrivateMemory) +
                      " bytes of private memory exceed the driver's stack of " +
                      std::to_string(Facts.GroupStack));
+  // A driver would wait for the work-group only, or for ever.
+  if (Kernel.HasDeviceBarrier)
+    Limits.emplace_back("a barrier of the whole device needs all work-groups "
+                        "to run at once, which no launch promises");
   if (!Facts.TakesSPIRV) {
     Limits.emplace_back("the device does not take SPIR-V");
     return Found;

@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Binary/Barriers.h"
 #include "Binary/Opcodes.h"
 #include "Builtins/MemoryModel.h"
 #include "Restore/Families.h"
@@ -201,10 +202,8 @@ Value *restoreBarrier(Restoration &R) {
   if (R.constant(0) == spv::Word(spv::Scope::Invocation))
     return fence(R, 1);
   if (!Row) {
-    // Julia writes a barrier of the work-group with all operands 0. No OpenCL
-    // device has one across devices, and this one orders no memory.
-    if (R.constant(0) != spv::Word(spv::Scope::CrossDevice) ||
-        mayOrderMemory(R, 2))
+    if (std::optional<uint64_t> Execution = R.constant(0);
+        !Execution || spv::waitsBeyondWorkGroup(*Execution, R.constant(2)))
       return nullptr;
     Row = R.Rows[0];
     assert(Row->Scope == spv::Scope::Workgroup);
