@@ -3,7 +3,7 @@
 ; DEFINE: %{translate} = llvm-spirv %s --spirv-ext=+SPV_INTEL_hw_thread_queries --spirv-validate
 ; RUN: %{translate} -o %t.spv 2>&1 | count 0
 ; RUN: %{translate} --spirv-tools-dis | FileCheck %s --implicit-check-not=MaxHWThread
-; RUN: llvm-spirv -r -S %t.spv -o - | FileCheck %s --check-prefix=CALLS
+; RUN: llvm-spirv -r -S %t.spv -o - 2>&1 | FileCheck %s --check-prefix=CALLS --implicit-check-not=warning
 ; RUN: llvm-spirv -r -S --spirv-target-env=CL2.0 %t.spv -o - | FileCheck %s --check-prefix=CALLS
 ; RUN: llvm-spirv -r -S --spirv-target-env=SPV-IR %t.spv -o - | FileCheck %s --check-prefix=CALLS
 ; RUN: llvm-spirv -r -S --spirv-target-env=SPV-IR --spirv-builtin-format=global %t.spv -o - \

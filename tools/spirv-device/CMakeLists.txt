@@ -2,11 +2,9 @@ add_executable(spirv-device
   Main.cpp List.cpp Check.cpp Exec.cpp Run.cpp Values.cpp)
 target_compile_definitions(spirv-device PRIVATE
   SPIRV_BRIDGE_VERSION="${PROJECT_VERSION}")
-# LLVM's support library gives the tool its options, JSON and numbers.
-target_include_directories(spirv-device SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(spirv-device PRIVATE
   SPIRVBridgeRuntimeSYCL SPIRVBridgeRuntimeCore
-  SPIRVBridgeToolsCommon LLVMSupport)
+  SPIRVBridgeToolsInput)
 # The PTX compiler and the OpenCL driver are opened by name.
 set_target_properties(spirv-device PROPERTIES BUILD_RPATH $ORIGIN/../lib)
 # A driver that needs a newer libstdc++ than the system's, as conda's Intel

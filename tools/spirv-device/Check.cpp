@@ -4,8 +4,10 @@
 
 #include "Commands.h"
 #include "Module/Link.h"
+#include "ReadInput.h"
+#include "spirv-bridge/Binary.h"
 
-#include "llvm/Support/MemoryBuffer.h"
+#include <deque>
 
 using namespace llvm;
 using namespace spirv_bridge::runtime;
@@ -20,23 +22,24 @@ std::vector<device> requireDevices() {
   return Devices;
 }
 
-spirv_module loadModule(const std::string &File,
-                        const std::vector<std::string> &Libraries) {
-  if (Libraries.empty())
-    return spirv_module::from_file(File);
-  std::vector<std::unique_ptr<MemoryBuffer>> Contents;
+std::string readBinary(const std::string &File,
+                       const std::vector<std::string> &Libraries) {
+  std::deque<command_line::Input> Contents;
   std::vector<spv::LinkInput> Inputs;
   for (const std::string &Path :
-       concat<const std::string>(ArrayRef(File), Libraries)) {
-    auto Read = MemoryBuffer::getFile(Path);
-    if (!Read)
-      fail("cannot read '" + Path + "': " + Read.getError().message());
-    Inputs.push_back(
-        {Contents.emplace_back(std::move(*Read))->getBuffer(), Path});
-  }
-  const std::vector<uint32_t> Words =
-      spv::link(Inputs, spv::LinkAs::Program).Words;
-  return {Words.data(), std::span(Words).size_bytes()};
+       concat<const std::string>(ArrayRef(File), Libraries))
+    Inputs.push_back({Contents.emplace_back(tools::readInput(Path))
+                          .binary(tools::runProgram),
+                      Path});
+  if (Libraries.empty())
+    return Contents.front().binary().str();
+  return asBytes(spv::link(Inputs, spv::LinkAs::Program).Words).str();
+}
+
+spirv_module loadModule(const std::string &File, StringRef Binary) try {
+  return {Binary.data(), Binary.size()};
+} catch (const exception &Cause) {
+  throw exception(Cause.code(), File + ": " + Cause.what());
 }
 
 static json::Object describe(const std::string &Kernel,
@@ -70,7 +73,7 @@ static void print(raw_ostream &OS, const std::string &Subject,
 
 int check(raw_ostream &OS, const std::string &File,
           const std::vector<std::string> &Libraries, bool AsJSON) {
-  spirv_module Module = loadModule(File, Libraries);
+  spirv_module Module = loadModule(File, readBinary(File, Libraries));
   std::vector<device> Devices = requireDevices();
   std::vector<std::string> Names = Module.get_kernel_names();
   if (Names.empty())

@@ -32,9 +32,13 @@ int exec(char **Command);
   throw std::runtime_error(Cause.str());
 }
 
-/// The module of a file, linked with those of the libraries.
+/// The SPIR-V of a file in any form, linked with that of the libraries.
+std::string readBinary(const std::string &File,
+                       const std::vector<std::string> &Libraries);
+
+/// File only names the module in an error.
 runtime::spirv_module loadModule(const std::string &File,
-                                 const std::vector<std::string> &Libraries);
+                                 llvm::StringRef Binary);
 
 /// The selected devices; throws when there is none.
 std::vector<runtime::device> requireDevices();

@@ -74,8 +74,8 @@ struct CommandLine {
   One BuildOptions =
       forRun<One>("build-options", "TEXT", "Options for the driver's compiler");
   Many Arguments = forRun<Many>("arg", "VALUE", ArgumentHelp);
-  Many SpecConstants =
-      forRun<Many>("spec-const", "ID=T:VALUE", "Set a specialization constant");
+  Many SpecConstants = forRun<Many>("spec-const", "ID=[T:]VALUE",
+                                    "Set a specialization constant");
   Many Saves = forRun<Many>(
       "save", "N=FILE",
       "Write the bytes of buffer argument N instead of printing it");

@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "CommandLine/SpecConstants.h"
 #include "Commands.h"
 #include "Values.h"
 #include "WriteFile.h"
@@ -56,27 +57,28 @@ std::string chooseKernel(const RunOptions &Options,
   return Names.front();
 }
 
-void setSpecConstant(program &Program, StringRef Text) {
-  auto [IdText, ValueText] = Text.split('=');
-  uint32_t SpecId = 0;
-  if (IdText.trim().getAsInteger(10, SpecId) || ValueText.empty() ||
-      ValueText.contains('['))
-    fail("--spec-const takes ID=T:VALUE, as in 7=i32:5; got '" + Text + "'");
-  std::string Bytes = parseItem(ValueText).Bytes;
-  Program.set_specialization_constant(SpecId, Bytes.data(), Bytes.size());
-}
-
 /// Builds the kernel for the first selected device that can run it.
 kernel buildKernel(const RunOptions &Options) {
   std::vector<spirv_module> Builds;
-  for (const std::string &File : Options.Files)
-    Builds.push_back(loadModule(File, Options.Libraries));
+  std::vector<SpecConstant> Known;
+  for (const std::string &File : Options.Files) {
+    std::string Binary = readBinary(File, Options.Libraries);
+    Builds.push_back(loadModule(File, Binary));
+    if (Options.SpecConstants.empty())
+      continue;
+    Expected<std::vector<SpecConstant>> Listed = listSpecConstants(Binary);
+    if (!Listed)
+      fail(File + ": " + toString(Listed.takeError()));
+    append_range(Known, *Listed);
+  }
+  std::vector<command_line::SpecValue> Constants =
+      command_line::parseSpecConstants(join(Options.SpecConstants, " "), Known);
   std::string Name = chooseKernel(Options, Builds.front());
   std::vector<std::string> Refusals;
   for (const device &Device : requireDevices()) {
     program Program(Device, Builds, Options.BuildOptions);
-    for (const std::string &Text : Options.SpecConstants)
-      setSpecConstant(Program, Text);
+    for (const command_line::SpecValue &Each : Constants)
+      Program.set_specialization_constant(Each.Id, &Each.Bits, Each.Size);
     try {
       return Program.get_kernel(Name);
     } catch (const exception &Error) {

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Values.h"
+#include "CommandLine/Numbers.h"
 #include "Commands.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -30,33 +31,13 @@ constexpr std::array<ElementType, 11> Types{{
     {"f64", Float, 8},
 }};
 
-const fltSemantics &semanticsOf(const ElementType &Type) {
-  if (Type.Size == 2)
-    return APFloat::IEEEhalf();
-  return Type.Size == 4 ? APFloat::IEEEsingle() : APFloat::IEEEdouble();
-}
-
 std::optional<uint64_t> parseBits(const ElementType &Type, StringRef Text) {
+  using namespace command_line;
   unsigned Width = Type.Size * 8;
-  if (Type.Is == Float) {
-    APFloat Value(semanticsOf(Type));
-    auto Status = expectedToOptional(
-        Value.convertFromString(Text, APFloat::rmNearestTiesToEven));
-    if (!Status || (*Status & APFloat::opOverflow))
-      return std::nullopt;
-    return Value.bitcastToAPInt().getZExtValue();
-  }
-  bool Negative = Text.consume_front("-");
-  if (!Negative)
-    Text.consume_front("+");
-  // A leading zero does not make a number octal.
-  unsigned Radix = Text.consume_front_insensitive("0x") ? 16 : 10;
-  uint64_t Magnitude = 0;
-  uint64_t Limit = Type.Is == Signed ? uint64_t(maxIntN(Width)) + Negative
-                                     : (Negative ? 0 : maxUIntN(Width));
-  if (Text.getAsInteger(Radix, Magnitude) || Magnitude > Limit)
-    return std::nullopt;
-  return Negative ? -Magnitude : Magnitude;
+  if (Type.Is == Float)
+    return parseFloat(Text, floatOfWidth(Width));
+  return Type.Is == Signed ? parseInteger(Text, minIntN(Width), maxIntN(Width))
+                           : parseInteger(Text, 0, maxUIntN(Width));
 }
 
 std::string parseElements(const ElementType &Type, StringRef List) {
@@ -138,7 +119,8 @@ void printElements(raw_ostream &OS, const ElementType &Type, StringRef Bytes) {
       APInt(Type.Size * 8, Bits).print(OS, Type.Is == Signed);
       continue;
     }
-    APFloat Value(semanticsOf(Type), APInt(Type.Size * 8, Bits));
+    APFloat Value(command_line::floatOfWidth(Type.Size * 8),
+                  APInt(Type.Size * 8, Bits));
     std::array<char, 32> Text{};
     char *First = Text.data(), *Last = First + Text.size();
     char *End = Type.Size == 8
