@@ -4,10 +4,11 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "FloatModes.h"
 #include "Lowering.h"
 #include "Support/AddressSpaces.h"
-
-#include "llvm/Transforms/Utils/LowerAtomic.h"
+#include "Warps/Lanes.h"
+#include "Warps/Warps.h"
 
 using namespace llvm;
 
@@ -57,24 +58,22 @@ void fence(Builder &B, const Scope &Among, bool IsSequential) {
 struct Update {
   Op Opcode;
   AtomicRMWInst::BinOp Operation;
-  /// PTX's instruction up to the width, if it has one.
-  StringLiteral InPTX = "";
 };
 constexpr Update Updates[] = {
-    {Op::AtomicExchange, AtomicRMWInst::Xchg, "exch.b"},
-    {Op::AtomicFlagTestAndSet, AtomicRMWInst::Xchg, "exch.b"},
-    {Op::AtomicIIncrement, AtomicRMWInst::Add, "add.u"},
-    {Op::AtomicIDecrement, AtomicRMWInst::Add, "add.u"},
-    {Op::AtomicIAdd, AtomicRMWInst::Add, "add.u"},
-    {Op::AtomicISub, AtomicRMWInst::Add, "add.u"},
-    {Op::AtomicSMin, AtomicRMWInst::Min, "min.s"},
-    {Op::AtomicUMin, AtomicRMWInst::UMin, "min.u"},
-    {Op::AtomicSMax, AtomicRMWInst::Max, "max.s"},
-    {Op::AtomicUMax, AtomicRMWInst::UMax, "max.u"},
-    {Op::AtomicAnd, AtomicRMWInst::And, "and.b"},
-    {Op::AtomicOr, AtomicRMWInst::Or, "or.b"},
-    {Op::AtomicXor, AtomicRMWInst::Xor, "xor.b"},
-    {Op::AtomicFAddEXT, AtomicRMWInst::FAdd, "add.f"},
+    {Op::AtomicExchange, AtomicRMWInst::Xchg},
+    {Op::AtomicFlagTestAndSet, AtomicRMWInst::Xchg},
+    {Op::AtomicIIncrement, AtomicRMWInst::Add},
+    {Op::AtomicIDecrement, AtomicRMWInst::Add},
+    {Op::AtomicIAdd, AtomicRMWInst::Add},
+    {Op::AtomicISub, AtomicRMWInst::Add},
+    {Op::AtomicSMin, AtomicRMWInst::Min},
+    {Op::AtomicUMin, AtomicRMWInst::UMin},
+    {Op::AtomicSMax, AtomicRMWInst::Max},
+    {Op::AtomicUMax, AtomicRMWInst::UMax},
+    {Op::AtomicAnd, AtomicRMWInst::And},
+    {Op::AtomicOr, AtomicRMWInst::Or},
+    {Op::AtomicXor, AtomicRMWInst::Xor},
+    {Op::AtomicFAddEXT, AtomicRMWInst::FAdd},
     {Op::AtomicFMinEXT, AtomicRMWInst::FMin},
     {Op::AtomicFMaxEXT, AtomicRMWInst::FMax},
 };
@@ -82,10 +81,8 @@ constexpr Update Updates[] = {
 class Access {
 public:
   explicit Access(Lowering &L)
-      : L(L), B(L.B), Address(L.pointer(0)), Among(scopeOf(L, 1)),
-        ScopeID(B.getContext().getOrInsertSyncScopeID(Among.InLLVM)),
-        IsPrivate(Address->getType()->getPointerAddressSpace() ==
-                  addrspace::Private) {}
+      : L(L), B(L.B), Address(L.pointer(0)),
+        ScopeID(B.getContext().getOrInsertSyncScopeID(scopeOf(L, 1).InLLVM)) {}
 
   Value *load();
   Value *store(Value *V);
@@ -98,41 +95,99 @@ private:
     return Align(B.module().getDataLayout().getTypeAllocSize(Ty));
   }
   Value *operandOf(const Update &Row);
+  Value *modify(AtomicRMWInst::BinOp Operation, Value *Operand);
+  Value *swapIfEqual(Value *Expected, Value *New);
+  Value *addFloat(Value *V);
+  Value *extremeOfFloats(AtomicRMWInst::BinOp Operation, Value *V);
 
   static constexpr AtomicOrdering Relaxed = AtomicOrdering::Monotonic;
   Lowering &L;
   Builder &B;
   Value *Address;
-  const Scope &Among;
   SyncScope::ID ScopeID;
-  /// PTX has no atomics there, and no other work-item can look.
-  bool IsPrivate;
 };
 
 Value *Access::load() {
   LoadInst *Load = B.CreateAlignedLoad(L.Result, Address, alignment(L.Result));
-  if (!IsPrivate)
-    Load->setAtomic(Relaxed, ScopeID);
+  Load->setAtomic(Relaxed, ScopeID);
   return Load;
 }
 
 Value *Access::store(Value *V) {
   StoreInst *Store = B.CreateAlignedStore(V, Address, alignment(V->getType()));
-  if (!IsPrivate)
-    Store->setAtomic(Relaxed, ScopeID);
+  Store->setAtomic(Relaxed, ScopeID);
   return Store;
 }
 
+Value *Access::modify(AtomicRMWInst::BinOp Operation, Value *Operand) {
+  return B.CreateAtomicRMW(Operation, Address, Operand,
+                           alignment(Operand->getType()), Relaxed, ScopeID);
+}
+
+Value *Access::swapIfEqual(Value *Expected, Value *New) {
+  return B.CreateExtractValue(B.CreateAtomicCmpXchg(Address, Expected, New,
+                                                    alignment(New->getType()),
+                                                    Relaxed, Relaxed, ScopeID),
+                              0);
+}
+
 Value *Access::compareExchange() {
-  Value *New = L.integer(4), *Expected = L.integer(5);
-  if (!IsPrivate)
-    return B.CreateExtractValue(
-        B.CreateAtomicCmpXchg(Address, Expected, New, alignment(L.Result),
-                              Relaxed, Relaxed, ScopeID),
-        0);
-  Value *Old = load();
-  store(B.CreateSelect(B.CreateICmpEQ(Old, Expected), New, Old));
-  return Old;
+  L.require(L.integer(4)->getType() == L.integer(5)->getType());
+  return swapIfEqual(L.arg(5), L.arg(4));
+}
+
+/// In global memory, PTX's addition flushes denormals. That cannot show if V is
+/// too large to be changed by one, or to leave one.
+Value *Access::addFloat(Value *V) {
+  Type *Ty = V->getType(), *Word = B.getInt32Ty();
+  auto Exactly = [&] {
+    // Adding a zero, which is common, can only change a negative zero.
+    Value *Old = swapIfEqual(B.getInt32(1U << 31), B.CreateBitCast(V, Word));
+    AllocaInst *Seen = B.temporary(Word);
+    B.CreateStore(Old, Seen);
+    Value *IsDone = B.CreateOr(B.CreateICmpEQ(Old, B.getInt32(1U << 31)),
+                               B.createIsFPClass(V, fcZero));
+    B.when(B.CreateNot(IsDone), [&] {
+      B.doWhile([&] {
+        Value *Expected = B.CreateLoad(Word, Seen);
+        Value *Sum = B.CreateFAdd(B.CreateBitCast(Expected, Ty), V);
+        Value *Found = swapIfEqual(Expected, B.CreateBitCast(Sum, Word));
+        B.CreateStore(Found, Seen);
+        return B.CreateICmpNE(Found, Expected);
+      });
+    });
+    return B.CreateBitCast(B.CreateLoad(Word, Seen), Ty);
+  };
+  Value *IsTiny = B.CreateFCmpOLT(B.CreateUnaryIntrinsic(Intrinsic::fabs, V),
+                                  ConstantFP::get(Ty, 0x1p-101));
+  return B.choose(IsTiny, Exactly,
+                  [&] { return modify(AtomicRMWInst::FAdd, V); });
+}
+
+/// PTX has these only for integers. But floats are ordered as their bits are,
+/// the negative ones backwards, so only a NaN needs LLVM's loop.
+Value *Access::extremeOfFloats(AtomicRMWInst::BinOp Operation, Value *V) {
+  using enum AtomicRMWInst::BinOp;
+  Type *Ty = V->getType();
+  unsigned Width = Ty->getPrimitiveSizeInBits();
+  bool IsMin = Operation == FMin;
+  Value *Bits = B.CreateBitCast(V, B.getIntNTy(Width));
+  // The integers take NaNs of one sign for the extreme, and keep them.
+  APInt Infinity =
+      APFloat::getInf(Ty->getFltSemantics(), IsMin).bitcastToAPInt();
+  Value *Old = B.choose(
+      B.CreateFCmpUNO(V, V), [&] { return B.getInt(Infinity + 1); },
+      [&] {
+        return B.choose(
+            B.CreateIsNeg(Bits),
+            [&] { return modify(IsMin ? UMax : UMin, Bits); },
+            [&] { return modify(IsMin ? Min : Max, Bits); });
+      });
+  Value *IsKept = IsMin ? B.CreateICmpUGT(Old, B.getInt(Infinity))
+                        : B.CreateICmpSGT(Old, B.getInt(Infinity));
+  return B.choose(
+      IsKept, [&] { return modify(Operation, V); },
+      [&] { return B.CreateBitCast(Old, Ty); });
 }
 
 Value *Access::operandOf(const Update &Row) {
@@ -152,31 +207,23 @@ Value *Access::operandOf(const Update &Row) {
 }
 
 Value *Access::update(const Update &Row) {
-  Value *Operand = operandOf(Row), *Old = nullptr;
+  Value *Operand = operandOf(Row);
   Type *Ty = Operand->getType();
-  Align Size = alignment(Ty);
-  if (IsPrivate) {
-    Old = B.CreateLoad(Ty, Address);
-    B.CreateStore(buildAtomicRMWValue(Row.Operation, B, Old, Operand), Address);
-  } else if (&Among == &System && !Row.InPTX.empty() && Size >= 4 &&
-             !Ty->isVectorTy()) {
-    // LLVM gives the updates that PTX has the device's scope, whatever is said.
-    Old = B.effect(
-        "atom.relaxed.sys." + Row.InPTX + Twine(Size.value() * 8) +
-            " $0, [$1], $2;",
-        Ty,
-        {B.CreateAddrSpaceCast(Address, B.getPtrTy(addrspace::Generic)),
-         Operand});
-  } else {
-    Old = B.CreateAtomicRMW(Row.Operation, Address, Operand, Size, Relaxed,
-                            ScopeID);
-  }
+  if (Row.Operation == AtomicRMWInst::FAdd && Ty->isFloatTy() &&
+      Address->getType()->getPointerAddressSpace() != addrspace::Local &&
+      !floatModeOf(*L.Call.getFunction(), Ty).Flushes)
+    return addFloat(Operand);
+  if (is_contained({AtomicRMWInst::FMin, AtomicRMWInst::FMax}, Row.Operation) &&
+      (Ty->isFloatTy() || Ty->isDoubleTy()))
+    return extremeOfFloats(Row.Operation, Operand);
+  Value *Old = modify(Row.Operation, Operand);
   return Row.Opcode == Op::AtomicFlagTestAndSet ? B.CreateIsNotNull(Old) : Old;
 }
 
 Value *ordered(Lowering &L, function_ref<Value *(Access)> Perform) {
   Order How = orderOf(L, 2);
-  if (L.Opcode == Op::AtomicCompareExchange)
+  if (L.Opcode == Op::AtomicCompareExchange ||
+      L.Opcode == Op::AtomicCompareExchangeWeak)
     How.Acquires |= orderOf(L, 3).Acquires;
   if (How.Releases)
     fence(L.B, scopeOf(L, 1), How.IsSequential);
@@ -184,6 +231,37 @@ Value *ordered(Lowering &L, function_ref<Value *(Access)> Perform) {
   if (How.Acquires && !L.Result->isVoidTy())
     fence(L.B, scopeOf(L, 1), /*IsSequential=*/false);
   return Result;
+}
+
+/// Runs Body if the scope is the wanted one. All work-items give the same.
+void inScope(Lowering &L, unsigned Index, spv::Scope Wanted,
+             function_ref<void()> Body) {
+  Builder &B = L.B;
+  if (!L.constant(Index))
+    B.when(markUniform(B.CreateICmpEQ(
+               B.CreateZExtOrTrunc(L.integer(Index), B.getInt32Ty()),
+               B.getInt32(spv::Word(Wanted)))),
+           Body);
+  else if (L.constant(Index) == spv::Word(Wanted))
+    Body();
+}
+
+/// SPIR-V has no barrier for a part of a sub-group. DPC++ writes a fence for
+/// it, which names the sub-group's memory, and counts on lanes running in step.
+Value *lowerFence(Lowering &L) {
+  // OpenCL C 1.2's mem_fence comes without an order from some producers.
+  if (L.constant(1) == 0)
+    return L.done();
+  fence(L.B, scopeOf(L, 0), orderOf(L, 1).IsSequential);
+  auto Gather = [&] { Lanes(L.B, Attendance::Any).barrier(); };
+  auto Semantics = spv::MemorySemantics(L.constant(1).value_or(~0U));
+  if (!hasAny(Semantics, spv::MemorySemantics::SubgroupMemory))
+    return L.done();
+  if (wideFencesGather(*L.Call.getFunction()))
+    Gather();
+  else
+    inScope(L, 0, spv::Scope::Subgroup, Gather);
+  return L.done();
 }
 
 Value *lowerBarrier(Lowering &L) {
@@ -198,12 +276,9 @@ Value *lowerBarrier(Lowering &L) {
                 (&Among != &Block || L.constant(1) < Execution || !Execution);
   if (Fences)
     fence(B, Among, How.IsSequential);
-  auto Is = [&](spv::Scope Wanted) {
-    return B.CreateICmpEQ(B.CreateZExtOrTrunc(L.integer(0), B.getInt32Ty()),
-                          B.getInt32(spv::Word(Wanted)));
-  };
-  B.when(Is(spv::Scope::Workgroup), [&] { B.blockBarrier(); });
-  B.when(Is(spv::Scope::Subgroup), [&] { B.warpBarrier(); });
+  inScope(L, 0, spv::Scope::Workgroup, [&] { B.blockBarrier(); });
+  inScope(L, 0, spv::Scope::Subgroup,
+          [&] { Lanes(B, Attendance::WholeSubGroup).barrier(); });
   if (Fences)
     fence(B, Among, /*IsSequential=*/false);
   return L.done();
@@ -216,10 +291,7 @@ Value *lowerAtomic(Lowering &L) {
   case Op::ControlBarrier:
     return lowerBarrier(L);
   case Op::MemoryBarrier:
-    // OpenCL C 1.2's mem_fence comes without an order from some producers.
-    if (L.constant(1) != 0)
-      fence(L.B, scopeOf(L, 0), orderOf(L, 1).IsSequential);
-    return L.done();
+    return lowerFence(L);
   case Op::AtomicLoad:
     return ordered(L, [](Access A) { return A.load(); });
   case Op::AtomicStore:
@@ -227,6 +299,7 @@ Value *lowerAtomic(Lowering &L) {
   case Op::AtomicFlagClear:
     return ordered(L, [&](Access A) { return A.store(L.B.getInt32(0)); });
   case Op::AtomicCompareExchange:
+  case Op::AtomicCompareExchangeWeak:
     return ordered(L, [](Access A) { return A.compareExchange(); });
   default:
     for (const Update &Row : Updates)

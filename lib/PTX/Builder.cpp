@@ -3,7 +3,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Builder.h"
-#include "Support/Failure.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -97,6 +96,44 @@ void Builder::when(Value *Condition, function_ref<void()> Body) {
   SetInsertPoint(After);
 }
 
+Value *Builder::choose(Value *Condition, function_ref<Value *()> Then,
+                       function_ref<Value *()> Else) {
+  if (auto *Known = dyn_cast<ConstantInt>(Condition))
+    return Known->isOne() ? Then() : Else();
+  Instruction *After = &*GetInsertPoint(), *EndOfThen = nullptr,
+              *EndOfElse = nullptr;
+  SplitBlockAndInsertIfThenElse(Condition, After->getIterator(), &EndOfThen,
+                                &EndOfElse);
+  SetInsertPoint(EndOfThen);
+  Value *First = Then();
+  SetInsertPoint(EndOfElse);
+  Value *Second = Else();
+  SetInsertPoint(After);
+  PHINode *Result = CreatePHI(First->getType(), 2);
+  Result->addIncoming(First, EndOfThen->getParent());
+  Result->addIncoming(Second, EndOfElse->getParent());
+  return Result;
+}
+
+void Builder::doWhile(function_ref<Value *()> Body, bool MayUnroll) {
+  Instruction *After = &*GetInsertPoint();
+  BasicBlock *Header = GetInsertBlock()->splitBasicBlock(After);
+  SetInsertPoint(After);
+  Value *Again = Body();
+  BasicBlock *Latch = GetInsertBlock();
+  BranchInst *Back =
+      BranchInst::Create(Header, Latch->splitBasicBlock(After), Again);
+  ReplaceInstWithInst(Latch->getTerminator(), Back);
+  if (!MayUnroll) {
+    MDNode *Hint = MDNode::get(
+        Context, MDString::get(Context, "llvm.loop.unroll.disable"));
+    MDNode *Loop = MDNode::getDistinct(Context, {nullptr, Hint});
+    Loop->replaceOperandWith(0, Loop);
+    Back->setMetadata(LLVMContext::MD_loop, Loop);
+  }
+  SetInsertPoint(After);
+}
+
 void Builder::repeat(Value *Start, Value *End, Value *Step,
                      function_ref<void(Value *)> Body) {
   AllocaInst *Counter = temporary(Start->getType());
@@ -152,53 +189,6 @@ Value *Builder::threadsInBlock() {
   for (unsigned Dimension : {1, 2})
     Count = CreateNUWMul(Count, special("ntid", Dimension));
   return Count;
-}
-
-Value *Builder::warpsFor(Value *Threads) {
-  return CreateUDiv(CreateNUWAdd(Threads, getInt32(WarpSize - 1)),
-                    getInt32(WarpSize));
-}
-
-Value *Builder::warpInBlock() {
-  return CreateUDiv(linearThreadId(), getInt32(WarpSize));
-}
-
-Value *Builder::lanesInWarp() {
-  Value *Before = CreateNUWMul(warpInBlock(), getInt32(WarpSize));
-  return CreateBinaryIntrinsic(Intrinsic::umin,
-                               CreateNUWSub(threadsInBlock(), Before),
-                               getInt32(WarpSize));
-}
-
-Value *Builder::ballot(Value *Lanes, Value *Predicate) {
-  return call("llvm.nvvm.vote.ballot.sync", getInt32Ty(), {Lanes, Predicate});
-}
-
-Value *Builder::shuffle(Shuffle How, Value *Lanes, Value *V, Value *Operand) {
-  Type *Ty = V->getType();
-  if (Ty->isPtrOrPtrVectorTy()) {
-    Value *Address = CreatePtrToInt(V, Ty->getWithNewType(getInt64Ty()));
-    return CreateIntToPtr(shuffle(How, Lanes, Address, Operand), Ty);
-  }
-  unsigned Bits = Ty->getPrimitiveSizeInBits();
-  if (!Bits)
-    fail("only numbers, pointers and vectors can move between work-items");
-
-  constexpr StringLiteral Modes[] = {"idx", "up", "down", "bfly"};
-  Value *Source = CreateZExtOrTrunc(Operand, getInt32Ty());
-  // The last lane that may be read, in the direction of the shuffle.
-  Value *Bound = getInt32(How == Shuffle::Up ? 0 : WarpSize - 1);
-  unsigned NumWords = divideCeil(Bits, 32);
-  Type *Padded = getIntNTy(NumWords * 32);
-  Value *Words =
-      CreateBitCast(CreateZExt(CreateBitCast(V, getIntNTy(Bits)), Padded),
-                    FixedVectorType::get(getInt32Ty(), NumWords));
-  Words = eachLane(Words, [&](ArrayRef<Value *> Word) {
-    return call("llvm.nvvm.shfl.sync." + Modes[unsigned(How)] + ".i32",
-                getInt32Ty(), {Lanes, Word[0], Source, Bound});
-  });
-  return CreateBitCast(
-      CreateTrunc(CreateBitCast(Words, Padded), getIntNTy(Bits)), Ty);
 }
 
 } // namespace spirv_bridge::ptx

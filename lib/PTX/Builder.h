@@ -1,4 +1,4 @@
-// Builds IR for NVPTX: its registers, its warp instructions, and the loops and
+// Builds IR for NVPTX: its registers, inline PTX, and the loops and
 // branches that lowerings need.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
@@ -11,9 +11,6 @@
 namespace spirv_bridge::ptx {
 
 inline constexpr unsigned WarpSize = 32;
-inline constexpr llvm::StringLiteral ActiveMaskName = "llvm.nvvm.activemask";
-
-enum class Shuffle { From, Up, Down, Xor };
 
 class Builder : public llvm::IRBuilder<> {
 public:
@@ -37,6 +34,11 @@ public:
   /// A variable in the entry block.
   llvm::AllocaInst *temporary(llvm::Type *Ty);
   void when(Value *Condition, llvm::function_ref<void()> Body);
+  /// Runs only one of the two, and gives its value.
+  Value *choose(Value *Condition, llvm::function_ref<Value *()> Then,
+                llvm::function_ref<Value *()> Else);
+  /// Runs Body until it gives false.
+  void doWhile(llvm::function_ref<Value *()> Body, bool MayUnroll = false);
   /// Runs Body for Start, Start + Step and so on, while below End.
   void repeat(Value *Start, Value *End, Value *Step,
               llvm::function_ref<void(Value *Index)> Body);
@@ -47,25 +49,9 @@ public:
   /// Such as "tid", for one of the three dimensions.
   Value *special(llvm::StringRef Register, unsigned Dimension);
   Value *special(const llvm::Twine &Register);
-  Value *lane() { return special("laneid"); }
   Value *linearThreadId();
   Value *threadsInBlock();
-  Value *warpsFor(Value *Threads);
-  Value *warpInBlock();
-  /// Less than WarpSize in the last warp of some blocks.
-  Value *lanesInWarp();
-
-  /// Lanes that a short warp lacks count as having exited, so this is right for
-  /// it too.
-  Value *allLanes() { return getInt32(~0U); }
-  Value *activeLanes() { return call(ActiveMaskName, getInt32Ty()); }
-  Value *ballot(Value *Lanes, Value *Predicate);
-  /// V is a number, a pointer or a vector of them.
-  Value *shuffle(Shuffle How, Value *Lanes, Value *V, Value *Operand);
   void blockBarrier() { effect("bar.sync 0;", getVoidTy()); }
-  void warpBarrier() {
-    call("llvm.nvvm.bar.warp.sync", getVoidTy(), activeLanes());
-  }
 
 private:
   llvm::CallInst *assembly(const llvm::Twine &Text, llvm::Type *Result,

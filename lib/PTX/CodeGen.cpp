@@ -99,8 +99,6 @@ void Target::optimize(Module &M) const {
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, Calls, Modules);
   Builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(M, Modules);
-  for (Function &Kernel : make_filter_range(M, isKernel))
-    widenActiveMasks(Kernel, Functions);
 }
 
 std::string Target::emit(Module &M) const {

@@ -7,6 +7,7 @@
 #include "Retarget/Retarget.h"
 #include "Support/AddressSpaces.h"
 #include "Support/Failure.h"
+#include "Warps/Warps.h"
 #include "spirv-bridge/Translator.h"
 
 #include "llvm/IR/DebugInfo.h"
@@ -145,6 +146,8 @@ Output compile(std::string_view Bytes, const Request &Asked) {
   assignFloatModes(*M, Binary, mathOptions(Asked));
   prepareFunctions(*M);
   listKernels(*M, Out);
+  assignSubGroupSizes(*M);
+  findWaitingKernels(*M);
 
   // Builtins go while their pointers still tell private from generic memory.
   uint32_t Facts = lowerWorkItems(*M, Asked.has(SPIRV_BRIDGE_PTX_RANGE));
@@ -153,6 +156,8 @@ Output compile(std::string_view Bytes, const Request &Asked) {
   if (Asked.has(SPIRV_BRIDGE_PTX_OUTPUT_RING))
     printToRing(*M);
   lowerInstructions(*M, GPU.Arch);
+  claimHardwareThreads(*M);
+  trackLanes(*M);
   prepareVariables(*M);
   adaptKernels(*M, Asked, Facts & SPIRV_BRIDGE_PTX_TAKES_RANGE, Out);
   useNVPTXSpaces(*M);
@@ -163,6 +168,8 @@ Output compile(std::string_view Bytes, const Request &Asked) {
   GPU.adopt(*M);
   linkLibraries(*M);
   GPU.optimize(*M);
+  lowerBranchVotes(*M);
+  finishAtomics(*M, GPU.Arch);
   // These come late, as they would hide from the optimiser what it needs.
   Out.Variables = tabulateImports(*M, Ids);
   avoidFaults(*M);

@@ -15,18 +15,6 @@ using namespace llvm;
 namespace spirv_bridge::ptx {
 namespace {
 
-uint64_t numberIn(const MDNode &Node, unsigned Index) {
-  return mdconst::extract<ConstantInt>(Node.getOperand(Index))->getZExtValue();
-}
-
-void checkSubGroupSize(const Function &Kernel) {
-  const MDNode *Size = Kernel.getMetadata("intel_reqd_sub_group_size");
-  // A negative size names the device's own choice.
-  if (Size && int32_t(numberIn(*Size, 0)) > 0 && numberIn(*Size, 0) != WarpSize)
-    fail(Kernel, "it requires sub-group size " + Twine(numberIn(*Size, 0)) +
-                     ", but a warp has " + Twine(WarpSize) + " threads");
-}
-
 void makeGPUCode(Function &F) {
   if (!isKernel(F))
     F.setCallingConv(CallingConv::C);
@@ -74,11 +62,8 @@ void prepareFunctions(Module &M) {
       F.setLinkage(GlobalValue::InternalLinkage);
   ModuleAnalysisManager Unused;
   GlobalDCEPass().run(M, Unused);
-  for (Function &F : M) {
-    if (isKernel(F))
-      checkSubGroupSize(F);
+  for (Function &F : M)
     makeGPUCode(F);
-  }
 }
 
 std::vector<Function *> reachedFrom(Function &Kernel) {

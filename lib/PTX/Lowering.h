@@ -68,9 +68,6 @@ llvm::Value *roundTo(Builder &B, llvm::Value *V, bool IsUnsigned,
 void failAssertion(Builder &B, llvm::Value *Text, llvm::Value *File,
                    llvm::Value *Line, llvm::Value *FunctionName);
 
-/// A bit for each lane that the warp has.
-llvm::Value *lanesOfWarp(Builder &B);
-
 } // namespace spirv_bridge::ptx
 
 #endif // SPIRV_BRIDGE_PTX_LOWERING_H

@@ -7,6 +7,7 @@
 #include "Lowering.h"
 #include "Passes.h"
 #include "Support/AddressSpaces.h"
+#include "Warps/Warps.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -161,15 +162,6 @@ void boundBlockSize(Function &Kernel, bool MayBeUneven, uint32_t Promised) {
                    join(Numbers, ","));
 }
 
-uint32_t subGroupSizeOf(const Function &Kernel) {
-  const MDNode *Node = Kernel.getMetadata("intel_reqd_sub_group_size");
-  // A negative size names the device's own choice.
-  int64_t Size =
-      Node ? mdconst::extract<ConstantInt>(Node->getOperand(0))->getSExtValue()
-           : 0;
-  return Size > 0 ? Size : WarpSize;
-}
-
 } // namespace
 
 void adaptKernels(Module &M, const Request &Asked, bool TakeRange,
@@ -180,7 +172,7 @@ void adaptKernels(Module &M, const Request &Asked, bool TakeRange,
     KernelDescription &Description = Out.descriptionOf(Kernel);
     for (const Argument &Param : Kernel.args())
       Description.Parameters.push_back(describe(Param));
-    Description.SubGroupSize = subGroupSizeOf(Kernel);
+    Description.SubGroupSize = subGroupSize(Kernel);
     Kernel.setCallingConv(CallingConv::PTX_Kernel);
     boundBlockSize(Kernel, TakeRange, Asked.MaxGroupSize);
     if (any_of(Kernel.getFunctionType()->params(), isLocalPointer))

@@ -158,8 +158,9 @@ std::vector<uint32_t> tabulateImports(llvm::Module &M, const VariableIds &Ids);
 /// Adds what M calls of libdevice.
 void linkLibraries(llvm::Module &M);
 
-// Convergence.cpp
-void widenActiveMasks(llvm::Function &F, llvm::FunctionAnalysisManager &FAM);
+// AtomicTargets.cpp
+/// Fits atomics to PTX, once the optimiser has shown where they point.
+void finishAtomics(llvm::Module &M, unsigned Arch);
 
 // Workarounds/Workarounds.cpp
 /// Rewrites what LLVM's back end or NVIDIA's assembler would get wrong.

@@ -5,6 +5,8 @@
 #include "Builtins/Variables.h"
 #include "Lowering.h"
 #include "Passes.h"
+#include "Warps/Lanes.h"
+#include "Warps/Warps.h"
 
 #include "llvm/IR/Module.h"
 
@@ -27,7 +29,8 @@ enum class Member {
 
 class Geometry {
 public:
-  Geometry(Builder &B, bool HasRange) : B(B), HasRange(HasRange) {}
+  Geometry(Builder &B, bool HasRange)
+      : B(B), SubGroups(B), HasRange(HasRange) {}
   /// Null for a variable of another kind.
   Value *inDimension(BuiltIn Variable, unsigned Dimension);
   Value *whole(BuiltIn Variable);
@@ -39,11 +42,11 @@ private:
   }
   Value *fromRange(Member Which, std::optional<unsigned> Dimension);
   Value *idWithoutOffset(unsigned Dimension);
-  Value *threadsPerProcessor() { return B.special("nwarpid"); }
   Value *hardwareThread();
   Value *laneMask(BuiltIn Variable);
 
   Builder &B;
+  Layout SubGroups;
   bool HasRange;
 };
 
@@ -101,22 +104,29 @@ Value *Geometry::inDimension(BuiltIn Variable, unsigned Dimension) {
   }
 }
 
-/// A warp is a hardware thread. Both registers are read in one place, so that
-/// the optimiser cannot part them.
+/// The sub-groups of a warp have the ids that follow from its slot.
 Value *Geometry::hardwareThread() {
-  Value *Id = B.pure("{ .reg .u32 s, w; mov.u32 s, %smid; mov.u32 w, %warpid; "
-                     "mad.lo.u32 $0, s, $1, w; }",
-                     B.getInt32Ty(), threadsPerProcessor());
-  cast<CallInst>(Id)->setConvergent();
-  return Id;
+  Value *Slot = B.call(SlotGetter, B.getInt32Ty());
+  Value *First = B.CreateNUWMul(Slot, B.getInt32(WarpSize / SubGroups.Width));
+  return B.CreateNUWAdd(
+      First, B.CreateUDiv(SubGroups.firstLane(), B.getInt32(SubGroups.Width)));
 }
 
 Value *Geometry::laneMask(BuiltIn Variable) {
-  constexpr StringLiteral Relations[] = {"eq", "ge", "gt", "le", "lt"};
-  Value *Mask = B.special(
-      "lanemask." +
-      Relations[unsigned(Variable) - unsigned(BuiltIn::SubgroupEqMask)]);
-  return B.CreateAnd(Mask, lanesOfWarp(B));
+  Value *Below = SubGroups.bitsBelow();
+  Value *Own = B.CreateAdd(Below, B.getInt32(1));
+  Value *UpTo = B.CreateOr(Below, Own);
+  switch (Variable) {
+  case BuiltIn::SubgroupEqMask:
+    return Own;
+  case BuiltIn::SubgroupLtMask:
+    return Below;
+  case BuiltIn::SubgroupLeMask:
+    return UpTo;
+  default:
+    return B.CreateXor(SubGroups.existingBits(),
+                       Variable == BuiltIn::SubgroupGeMask ? Below : UpTo);
+  }
 }
 
 Value *Geometry::whole(BuiltIn Variable) {
@@ -136,31 +146,30 @@ Value *Geometry::whole(BuiltIn Variable) {
     return Id;
   }
   case BuiltIn::SubgroupSize:
-    return B.lanesInWarp();
+    return SubGroups.size();
   case BuiltIn::SubgroupMaxSize:
-    return B.getInt32(WarpSize);
+    return B.getInt32(SubGroups.Width);
   case BuiltIn::NumSubgroups:
-    return B.warpsFor(B.threadsInBlock());
+    return SubGroups.groupsFor(B.threadsInBlock());
   case BuiltIn::NumEnqueuedSubgroups: {
     Value *Threads = B.getInt64(1);
     for (unsigned Dimension : {0, 1, 2})
       Threads = B.CreateMul(
           Threads, inDimension(BuiltIn::EnqueuedWorkgroupSize, Dimension));
-    return B.warpsFor(B.CreateTrunc(Threads, B.getInt32Ty()));
+    return SubGroups.groupsFor(B.CreateTrunc(Threads, B.getInt32Ty()));
   }
   case BuiltIn::SubgroupId:
-    return B.warpInBlock();
+    return SubGroups.groupInBlock();
   case BuiltIn::SubgroupLocalInvocationId:
-    return B.lane();
+    return SubGroups.lane();
   // With one sub-device, the local id of revision 1 is the global one.
   case BuiltIn::SubDeviceIDINTEL:
     return B.getInt32(0);
   case BuiltIn::GlobalHWThreadIDINTEL:
     return hardwareThread();
-  case BuiltIn::MaxHWThreadIDPerSubDeviceINTEL: {
-    Value *Processors = B.special("nsmid");
-    return B.CreateMul(Processors, threadsPerProcessor());
-  }
+  case BuiltIn::MaxHWThreadIDPerSubDeviceINTEL:
+    return B.CreateNUWMul(countSlots(B),
+                          B.getInt32(WarpSize / SubGroups.Width));
   default:
     return nullptr;
   }

@@ -48,8 +48,8 @@ void elsewhere(void);
 kernel void linked(void) { elsewhere(); }
 
 // RUN: not spirv-to-ptx %t.spv --kernel narrow -o - 2>&1 | FileCheck %s --check-prefix=NARROW
-// NARROW: requires sub-group size 8, but a warp has 32 threads
-__attribute__((intel_reqd_sub_group_size(8))) kernel void narrow(void) {}
+// NARROW: requires sub-group size 4, but NVIDIA GPUs have 8, 16 and 32
+__attribute__((intel_reqd_sub_group_size(4))) kernel void narrow(void) {}
 
 // RUN: not spirv-to-ptx %t.spv --kernel pasing -o - 2>&1 | grep passing
 // RUN: not spirv-to-ptx %t.spv --arch sm_60 -o - 2>&1 | grep 'expected sm_70 or a later'

@@ -13,23 +13,12 @@ kernel void relaxed(global int *P) { atomic_add(P, 2); }
 // ORDERED:      ld.{{relaxed.cta|volatile}}.global
 // ORDERED:      fence.acq_rel.cta
 // ORDERED:      fence.sc.sys
-// ORDERED:      atom.relaxed.sys.max.s32
+// ORDERED:      atom.relaxed.sys.global.max.s32
 // ORDERED:      fence.acq_rel.sys
 kernel void ordered(global atomic_int *P) {
   atomic_store_explicit(P, 1, memory_order_release, memory_scope_device);
   int Seen = atomic_load_explicit(P + 1, memory_order_acquire, memory_scope_work_group);
   atomic_fetch_max_explicit(P, Seen, memory_order_seq_cst, memory_scope_all_svm_devices);
-}
-
-// A warp is waited for where all of it must come, and only there.
-// RUN: %{ptx} lanes | FileCheck %s --check-prefix=LANES
-// LANES-NOT: activemask
-// LANES:     shfl.sync.bfly.b32 {{.*}}, -1;
-// LANES:     activemask
-kernel void lanes(global int *P) {
-  int V = sub_group_shuffle_xor(P[get_global_id(0)], 1);
-  if (V)
-    *P = sub_group_shuffle_xor(V, 2);
 }
 
 // RUN: %{ptx} unfused | FileCheck %s --check-prefix=UNFUSED --implicit-check-not=fma

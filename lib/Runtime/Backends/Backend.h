@@ -205,6 +205,8 @@ struct HWThreadFacts {
   std::set<AspectId> Aspects;
   /// Above every global hardware-thread id.
   size_t Slots = 0;
+  /// If set, Slots is for sub-groups of this size, and smaller ones have more.
+  std::optional<size_t> SubGroupSize = {};
 };
 
 /// A device, with a context made on first use that its parts share. It outlives

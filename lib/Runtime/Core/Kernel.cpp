@@ -255,8 +255,13 @@ EventPtr Kernel::launch(Queue &On, Dependencies After, const LaunchShape &Shape,
 
 size_t Kernel::hwThreadSlots(const LaunchShape &Shape) const {
   const LaunchShape Complete = complete(*BuiltFor, Shape);
-  if (Info->needs(AspectId::ext_spirv_bridge_hw_thread_queries))
-    return BuiltFor->hwThreads().Slots;
+  if (Info->needs(AspectId::ext_spirv_bridge_hw_thread_queries)) {
+    const HWThreadFacts &Threads = BuiltFor->hwThreads();
+    const size_t Width = Info->Requires.SubGroupSize.value_or(0);
+    return Threads.SubGroupSize && Width
+               ? Threads.Slots * *Threads.SubGroupSize / Width
+               : Threads.Slots;
+  }
 
   // Whatever size the driver picks, it makes no sub-group without a work-item.
   std::optional<size_t> Slots = multiply(Complete.Global);

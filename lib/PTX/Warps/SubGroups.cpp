@@ -1,9 +1,10 @@
-// Votes, ballots and shuffles among the active lanes of a warp. Intel's
-// shuffles and block accesses are here too, since SYCL's sub-groups use them.
+// Votes, ballots and shuffles within a sub-group. Intel's shuffles and block
+// accesses are here too, since SYCL's sub-groups use them.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lowering.h"
+#include "Warps/Lanes.h"
 
 using namespace llvm;
 
@@ -16,95 +17,99 @@ Value *word(Lowering &L, unsigned Index) {
   return L.B.CreateZExtOrTrunc(L.integer(Index), L.B.getInt32Ty());
 }
 
+Lanes present(Lowering &L) { return {L.B, Attendance::Any}; }
+
 Value *shuffle(Lowering &L, Shuffle How, unsigned First) {
-  Value *Lanes = L.B.activeLanes();
-  return L.B.shuffle(How, Lanes, L.arg(First), word(L, First + 1));
+  return present(L).shuffle(How, L.arg(First), word(L, First + 1));
 }
 
-Value *ballot(Builder &B, Value *Predicate) {
-  return B.ballot(B.activeLanes(), Predicate);
+Value *firstLane(Builder &B, Lanes &Group) {
+  return lowestBit(B, Group.ballot(B.getTrue()));
 }
 
-Value *lowestBit(Builder &B, Value *Bits) {
-  return B.CreateBinaryIntrinsic(Intrinsic::cttz, Bits, B.getFalse());
+Value *elect(Lowering &L) {
+  Lanes Group = present(L);
+  Value *Present = Group.ballot(L.B.getTrue());
+  return L.B.CreateIsNull(L.B.CreateAnd(Present, Group.bitsBelow()));
 }
 
-Value *firstActiveLane(Builder &B) {
-  return lowestBit(B, ballot(B, B.getTrue()));
-}
-
-Value *fromFirstActiveLane(Builder &B, Value *V) {
-  Value *First = firstActiveLane(B);
-  return B.shuffle(Shuffle::From, B.activeLanes(), V, First);
-}
-
-Value *inAllActiveLanes(Builder &B, Value *Predicate) {
-  return B.CreateIsNull(ballot(B, B.CreateNot(Predicate)));
+Value *broadcastFirst(Lowering &L) {
+  Lanes Group = present(L);
+  return Group.shuffle(Shuffle::From, L.arg(1), firstLane(L.B, Group));
 }
 
 Value *allEqual(Lowering &L) {
   Builder &B = L.B;
-  Value *Own = L.number(1), *First = fromFirstActiveLane(B, Own);
+  Value *Own = L.number(1), *First = broadcastFirst(L);
   Value *Same = Own->getType()->isFPOrFPVectorTy() ? B.CreateFCmpOEQ(Own, First)
                                                    : B.CreateICmpEQ(Own, First);
-  return inAllActiveLanes(
-      B, Same->getType()->isVectorTy() ? B.CreateAndReduce(Same) : Same);
+  return present(L).all(Same->getType()->isVectorTy() ? B.CreateAndReduce(Same)
+                                                      : Same);
 }
 
-/// The bits of a ballot that stand for lanes of this warp.
+/// The bits of a ballot that stand for lanes of this sub-group.
 Value *ballotBits(Lowering &L, unsigned Index) {
   Type *Ty = L.arg(Index)->getType();
   L.require(Ty->isVectorTy() && Ty->isIntOrIntVectorTy(32));
   Value *Bits = L.B.CreateExtractElement(L.arg(Index), uint64_t(0));
-  return L.B.CreateAnd(Bits, lanesOfWarp(L.B));
+  return L.B.CreateAnd(Bits, Layout(L.B).existingBits());
 }
 
 Value *ballotBit(Lowering &L, Value *Lane) {
-  return L.B.CreateTrunc(L.B.CreateLShr(ballotBits(L, 1), Lane),
-                         L.B.getInt1Ty());
+  Builder &B = L.B;
+  return B.CreateTrunc(
+      B.CreateLShr(ballotBits(L, 1), B.CreateAnd(Lane, WarpSize - 1)),
+      B.getInt1Ty());
 }
 
 Value *countBallotBits(Lowering &L) {
+  using enum spv::GroupOperation;
+  Builder &B = L.B;
+  auto Mode = spv::GroupOperation(L.constant(1).value_or(~0U));
+  L.require(Mode <= ExclusiveScan);
   Value *Bits = ballotBits(L, 2);
-  if (L.constant(1) != spv::Word(spv::GroupOperation::Reduce))
-    Bits = L.B.CreateAnd(
-        Bits, L.B.special(L.constant(1) ==
-                                  spv::Word(spv::GroupOperation::InclusiveScan)
-                              ? "lanemask.le"
-                              : "lanemask.lt"));
-  return L.B.CreateUnaryIntrinsic(Intrinsic::ctpop, Bits);
+  if (Mode != Reduce) {
+    Value *Counted = Layout(B).bitsBelow();
+    if (Mode == InclusiveScan)
+      Counted = B.CreateOr(B.CreateShl(Counted, 1), 1);
+    Bits = B.CreateAnd(Bits, Counted);
+  }
+  return B.CreateUnaryIntrinsic(Intrinsic::ctpop, Bits);
 }
 
 Value *rotate(Lowering &L) {
   Builder &B = L.B;
+  Lanes Group = present(L);
   Value *Within = B.CreateSub(
-      L.Args.size() > 3 ? word(L, 3) : B.getInt32(WarpSize), B.getInt32(1));
-  Value *Own = B.lane();
+      L.Args.size() > 3 ? word(L, 3) : B.getInt32(Group.Width), B.getInt32(1));
+  Value *Own = Group.lane();
   Value *Place = B.CreateAnd(B.CreateAdd(Own, word(L, 2)), Within);
   Value *Source = B.CreateOr(B.CreateAnd(Own, B.CreateNot(Within)), Place);
-  return B.shuffle(Shuffle::From, B.activeLanes(), L.arg(1), Source);
+  return Group.shuffle(Shuffle::From, L.arg(1), Source);
 }
 
-/// The two operands stand side by side, as if in a warp of twice the size.
+/// The two operands stand side by side, as if in a sub-group of twice the size.
 Value *shuffleInPair(Lowering &L, bool IsDown) {
   Builder &B = L.B;
-  Value *Own = B.lane(), *Lanes = B.activeLanes();
-  Value *Place =
-      IsDown ? B.CreateAdd(Own, word(L, 2))
-             : B.CreateSub(B.CreateAdd(Own, B.getInt32(WarpSize)), word(L, 2));
+  Lanes Group = present(L);
+  Value *Own = Group.lane(), *Width = B.getInt32(Group.Width);
+  Value *Place = IsDown ? B.CreateAdd(Own, word(L, 2))
+                        : B.CreateSub(B.CreateAdd(Own, Width), word(L, 2));
   // A shuffle takes the lane's number modulo the size.
-  Value *Lower = B.shuffle(Shuffle::From, Lanes, L.arg(0), Place);
-  Value *Upper = B.shuffle(Shuffle::From, Lanes, L.arg(1), Place);
-  return B.CreateSelect(B.CreateICmpULT(Place, B.getInt32(WarpSize)), Lower,
-                        Upper);
+  Value *Lower = Group.shuffle(Shuffle::From, L.arg(0), Place);
+  if (L.arg(0) == L.arg(1))
+    return Lower;
+  Value *Upper = Group.shuffle(Shuffle::From, L.arg(1), Place);
+  return B.CreateSelect(B.CreateICmpULT(Place, Width), Lower, Upper);
 }
 
 /// Element I of each lane is in row I of the block. Null Data reads.
 Value *accessBlock(Lowering &L, Value *Data) {
   Builder &B = L.B;
+  Layout Group(B);
   Type *Ty = Data ? Data->getType() : L.Result, *Element = Ty->getScalarType();
   L.require(Element->isIntegerTy() || Element->isFloatingPointTy());
-  Value *Address = B.CreateGEP(Element, L.pointer(0), B.lane());
+  Value *Address = B.CreateGEP(Element, L.pointer(0), Group.lane());
   return B.eachLane(
       Data ? Data : PoisonValue::get(Ty), [&](ArrayRef<Value *> Lane) {
         Value *Part = Lane[0];
@@ -112,7 +117,7 @@ Value *accessBlock(Lowering &L, Value *Data) {
           B.CreateStore(Part, Address);
         else
           Part = B.CreateLoad(Element, Address);
-        Address = B.CreateConstGEP1_32(Element, Address, WarpSize);
+        Address = B.CreateConstGEP1_32(Element, Address, Group.Width);
         return Part;
       });
 }
@@ -137,11 +142,6 @@ Value *lowerIntel(Lowering &L) {
 
 } // namespace
 
-Value *lanesOfWarp(Builder &B) {
-  return B.CreateLShr(B.allLanes(),
-                      B.CreateSub(B.getInt32(WarpSize), B.lanesInWarp()));
-}
-
 Value *lowerSubGroup(Lowering &L) {
   if (!spv::lookup(L.Opcode)->name().starts_with("GroupNonUniform"))
     return lowerIntel(L);
@@ -152,15 +152,14 @@ Value *lowerSubGroup(Lowering &L) {
     L.require(L.Result->isIntegerTy());
     return B.CreateZExtOrTrunc(V, L.Result);
   };
+  auto Predicate = [&] { return B.CreateIsNotNull(L.integer(1)); };
   switch (L.Opcode) {
-  case Op::GroupNonUniformElect: {
-    Value *First = firstActiveLane(B);
-    return B.CreateICmpEQ(B.lane(), First);
-  }
+  case Op::GroupNonUniformElect:
+    return elect(L);
   case Op::GroupNonUniformAll:
-    return inAllActiveLanes(B, B.CreateIsNotNull(L.integer(1)));
+    return present(L).all(Predicate());
   case Op::GroupNonUniformAny:
-    return B.CreateIsNotNull(ballot(B, B.CreateIsNotNull(L.integer(1))));
+    return present(L).any(Predicate());
   case Op::GroupNonUniformAllEqual:
     return allEqual(L);
   case Op::GroupNonUniformBroadcast:
@@ -175,13 +174,13 @@ Value *lowerSubGroup(Lowering &L) {
   case Op::GroupNonUniformRotateKHR:
     return rotate(L);
   case Op::GroupNonUniformBroadcastFirst:
-    return fromFirstActiveLane(B, L.arg(1));
+    return broadcastFirst(L);
   case Op::GroupNonUniformBallot:
     return B.CreateInsertElement(
         Constant::getNullValue(FixedVectorType::get(B.getInt32Ty(), 4)),
-        ballot(B, B.CreateIsNotNull(L.integer(1))), uint64_t(0));
+        present(L).ballot(Predicate()), uint64_t(0));
   case Op::GroupNonUniformInverseBallot:
-    return ballotBit(L, B.lane());
+    return ballotBit(L, Layout(B).lane());
   case Op::GroupNonUniformBallotBitExtract:
     return ballotBit(L, word(L, 2));
   case Op::GroupNonUniformBallotBitCount:
@@ -189,10 +188,7 @@ Value *lowerSubGroup(Lowering &L) {
   case Op::GroupNonUniformBallotFindLSB:
     return Number(lowestBit(B, ballotBits(L, 1)));
   case Op::GroupNonUniformBallotFindMSB:
-    return Number(
-        B.CreateSub(B.getInt32(WarpSize - 1),
-                    B.CreateBinaryIntrinsic(Intrinsic::ctlz, ballotBits(L, 1),
-                                            B.getFalse())));
+    return Number(highestBit(B, ballotBits(L, 1)));
   default:
     return nullptr;
   }

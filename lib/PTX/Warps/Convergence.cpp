@@ -1,0 +1,269 @@
+// Brings together the lanes that take the same path. A warp that has parted
+// need never join again, and `activemask` only tells who happens to be there.
+// But a warp instruction waits for the lanes that its mask names, so the mask
+// of each is computed from the path:
+//
+// - A kernel starts with all lanes, and a function with those of its call.
+// - A loop's header has the lanes that enter it, and then those that go round.
+// - Any other block starts from its dominator's lanes. If the ways between the
+//   two lose none of them, it has the same. Otherwise they vote at the branch
+//   that decides; several such branches are first funnelled into one.
+//
+// So a vote is taken where all of its lanes pass, and nobody waits for a lane
+// that will not come. This precedes the optimiser, which then cannot change who
+// meets, whatever it does to the branches.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "IR/Signatures.h"
+#include "Passes.h"
+#include "Warps/Flow.h"
+#include "Warps/Lanes.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+
+namespace spirv_bridge::ptx {
+namespace {
+
+/// A ballot that has no effect but its result, which only the lanes that voted
+/// for it use.
+constexpr StringLiteral BranchVote = "spirv.ptx.vote";
+
+bool isWorkGroupBarrier(const CallInst &Call) {
+  const auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand());
+  return Assembly && Assembly->getAsmString().contains("bar.");
+}
+
+/// Whether a lane that gets here ends at once. No warp instruction waits for
+/// such a lane, so masks may go on naming it.
+bool endsKernel(const BasicBlock *Block) {
+  auto IsEmpty = [](const BasicBlock &B) {
+    return all_of(B, [](const Instruction &I) {
+      return I.isTerminator() || I.isLifetimeStartOrEnd();
+    });
+  };
+  for (BlockSet Seen; Block && IsEmpty(*Block) && Seen.insert(Block).second;
+       Block = Block->getSingleSuccessor())
+    if (isa<ReturnInst>(Block->getTerminator()))
+      return isKernel(*Block->getParent());
+  return false;
+}
+
+/// Whether the work-item is about to go from B's block to Target.
+Value *goesTo(Builder &B, BasicBlock *Target) {
+  Instruction *End = B.GetInsertBlock()->getTerminator();
+  if (auto *Branch = dyn_cast<BranchInst>(End))
+    return Branch->getSuccessor(0) == Target
+               ? Branch->getCondition()
+               : B.CreateNot(Branch->getCondition());
+  auto *Switch = cast<SwitchInst>(End);
+  bool IsDefault = Switch->getDefaultDest() == Target;
+  Value *Matches = B.getFalse();
+  for (auto Case : Switch->cases())
+    if ((Case.getCaseSuccessor() == Target) != IsDefault)
+      Matches = B.CreateOr(
+          B.CreateICmpEQ(Switch->getCondition(), Case.getCaseValue()), Matches);
+  return IsDefault ? B.CreateNot(Matches) : Matches;
+}
+
+/// The sub-groups of a warp keep in step, which makes most masks constant,
+/// unless one of them may wait for another.
+Value *lanesOfKernel(Function &Kernel) {
+  Builder B(&*Kernel.front().getFirstNonPHIOrDbgOrAlloca());
+  return mayWait(Kernel) ? Layout(B).ownLanes() : B.getInt32(~0U);
+}
+
+class Tracker {
+public:
+  Tracker(Function &F, Function &Getter, Value *AtEntry)
+      : F(F), Getter(Getter), Graph(F) {
+    Masks[&F.front()] = AtEntry;
+  }
+  void run();
+
+private:
+  Value *lanesOf(BasicBlock *Block);
+  Value *derive(BasicBlock *Block);
+  Value *fromDominator(BasicBlock *Block);
+  Value *vote(BasicBlock *At, BasicBlock *For);
+
+  Function &F;
+  Function &Getter;
+  Flow Graph;
+  BlockSet Divergent;
+  DenseMap<BasicBlock *, WeakTrackingVH> Masks;
+  /// Calls of Getter that stand for the lanes of their blocks.
+  SmallVector<Instruction *> Pending;
+};
+
+Value *Tracker::lanesOf(BasicBlock *Block) {
+  WeakTrackingVH &Known = Masks[Block];
+  if (!Known) {
+    IRBuilder<> B(Block, Block->getFirstInsertionPt());
+    Known = Pending.emplace_back(B.CreateCall(&Getter, B.getFalse()));
+  }
+  return Known;
+}
+
+Value *Tracker::vote(BasicBlock *At, BasicBlock *For) {
+  Builder B(At->getTerminator());
+  Value *Voters = lanesOf(At);
+  auto *Vote = cast<CallInst>(
+      B.call(BranchVote, B.getInt32Ty(), {Voters, goesTo(B, For)}));
+  Function &Callee = *Vote->getCalledFunction();
+  Callee.setDoesNotAccessMemory();
+  for (Attribute::AttrKind Kind :
+       {Attribute::Convergent, Attribute::NoUnwind, Attribute::WillReturn})
+    Callee.addFnAttr(Kind);
+  return Vote;
+}
+
+Value *Tracker::fromDominator(BasicBlock *Block) {
+  // Lanes leave a loop at different times, so look from before it.
+  BasicBlock *Start = Block;
+  const Cycle *Loop = nullptr;
+  do {
+    Start = Graph.Dominators[Start]->getIDom()->getBlock();
+    Loop = Graph.Cycles.getCycle(Start);
+  } while (Loop && !Loop->contains(Block));
+
+  SetVector<BasicBlock *> Between;
+  Between.insert(Start);
+  Between.insert_range(predecessors(Block));
+  for (size_t Next = 1; Next < Between.size(); ++Next)
+    Between.insert_range(predecessors(Between[Next]));
+
+  Edges Out;
+  for (BasicBlock *From : Between)
+    Out.append(edgesFrom(From, [&](BasicBlock *To) {
+      return To == Block || (!Between.contains(To) && !endsKernel(To));
+    }));
+  if (all_of(Out, [&](Edge Each) { return Each.to() == Block; }) ||
+      none_of(Between, [&](BasicBlock *B) { return Divergent.contains(B); }))
+    return lanesOf(Start);
+  if (Between.size() == 1)
+    return vote(Start, Block);
+  BasicBlock *Funnel = Graph.funnel(Out);
+  Divergent.insert(Funnel);
+  return vote(Funnel, Block);
+}
+
+Value *Tracker::derive(BasicBlock *Block) {
+  const Cycle *Loop = Graph.Cycles.getCycle(Block);
+  if (!Loop || Loop->getHeader() != Block)
+    return fromDominator(Block);
+  PHINode *Phi = PHINode::Create(Getter.getReturnType(), 2, "", Block->begin());
+  for (BasicBlock *From : predecessors(Block))
+    Phi->addIncoming(lanesOf(From), From);
+  return Phi;
+}
+
+void Tracker::run() {
+  SmallVector<CallInst *> Requests;
+  BlockSet Meetings, Whole;
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    if (!Call)
+      continue;
+    bool IsRequest = Call->getCalledFunction() == &Getter;
+    if (IsRequest) {
+      Requests.push_back(Call);
+      Meetings.insert(Call->getParent());
+    }
+    if (IsRequest ? cast<ConstantInt>(Call->getArgOperand(0))->isOne()
+                  : isWorkGroupBarrier(*Call))
+      Whole.insert(Call->getParent());
+  }
+  Graph.simplifyLoops(Meetings, Whole);
+  Divergent = findDivergentBranches(F);
+
+  for (CallInst *Request : Requests) {
+    Request->replaceAllUsesWith(lanesOf(Request->getParent()));
+    Request->eraseFromParent();
+  }
+  while (!Pending.empty()) {
+    Instruction *Next = Pending.pop_back_val();
+    Next->replaceAllUsesWith(derive(Next->getParent()));
+    Next->eraseFromParent();
+  }
+  Graph.restoreDominance();
+}
+
+/// An unoptimised function hides in memory which branches are uniform.
+void promoteVariables(Function &F) {
+  SmallVector<AllocaInst *> Variables;
+  for (Instruction &I : F.front())
+    if (auto *Variable = dyn_cast<AllocaInst>(&I);
+        Variable && isAllocaPromotable(Variable))
+      Variables.push_back(Variable);
+  DominatorTree Dominators(F);
+  PromoteMemToReg(Variables, Dominators);
+}
+
+/// So does a call. An unoptimised kernel of OpenCL C is nothing but one.
+void inlineSoleCalls(Function &Kernel) {
+  SmallVector<CallBase *> Calls;
+  for (Instruction &I : instructions(Kernel))
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      Calls.push_back(Call);
+  while (!Calls.empty()) {
+    CallBase &Call = *Calls.pop_back_val();
+    Function *Callee = Call.getCalledFunction();
+    InlineFunctionInfo Inlined;
+    if (!Callee || !Callee->hasLocalLinkage() || !Callee->hasOneUse() ||
+        !InlineFunction(Call, Inlined).isSuccess())
+      continue;
+    Callee->eraseFromParent();
+    Calls.append(Inlined.InlinedCallSites);
+  }
+}
+
+} // namespace
+
+void trackLanes(Module &M) {
+  Function *Getter = M.getFunction(LanesGetter);
+  if (!Getter)
+    return;
+  for (Function &Kernel : make_filter_range(M, isKernel))
+    inlineSoleCalls(Kernel);
+  MapVector<Function *, Value *> AtEntry = passDown(*Getter, lanesOfKernel);
+  for (Function *F : make_first_range(AtEntry))
+    for (CallInst *Call :
+         isKernel(*F) ? SmallVector<CallInst *>() : callsOf(*F)) {
+      IRBuilder<> B(Call);
+      Call->setArgOperand(Call->arg_size() - 1,
+                          B.CreateCall(Getter, B.getFalse()));
+    }
+  for (auto [F, Entering] : AtEntry) {
+    EliminateUnreachableBlocks(*F);
+    promoteVariables(*F);
+    Tracker(*F, *Getter, Entering).run();
+  }
+  Getter->eraseFromParent();
+}
+
+void lowerBranchVotes(Module &M) {
+  Function *Vote = M.getFunction(BranchVote);
+  if (!Vote)
+    return;
+  for (User *U : make_early_inc_range(Vote->users())) {
+    auto *Call = cast<CallInst>(U);
+    Value *Voters = Call->getArgOperand(0), *Choice = Call->getArgOperand(1);
+    Builder B(Call);
+    Call->replaceAllUsesWith(isa<Constant>(Choice)
+                                 ? Voters
+                                 : Lanes(B, WarpSize, Voters).ballot(Choice));
+    Call->eraseFromParent();
+  }
+  Vote->eraseFromParent();
+}
+
+} // namespace spirv_bridge::ptx
