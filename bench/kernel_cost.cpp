@@ -82,7 +82,9 @@ static void measure(rt::queue &Queue, unsigned Kernels, Costs &Found) {
   rt::program Program(Queue.get_device(),
                       rt::spirv_module(Words.data(), Words.size() * 4));
   for (unsigned Step = 0; Step < Few; ++Step) {
-    const std::string Name = "k" + std::to_string(Step * (Kernels / Few));
+    // Backwards, since a back end may compile ahead of a program that goes on.
+    const std::string Name =
+        "k" + std::to_string((Few - 1 - Step) * (Kernels / Few));
     Queue.parallel_for(rt::nd_range<1>(1, 1), Program.get_kernel(Name), Out)
         .wait();
     const double End = processorMilliseconds();
