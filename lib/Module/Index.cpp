@@ -58,8 +58,17 @@ void Index::raiseLimit(Id Name) {
 /// Inst is left at the instruction that is to blame for a Failure.
 void Index::readUnits(Instruction &Inst) {
   Instruction Line;
+  // Large tables make most of a module's ids constants, of four words or more.
+  Units.reserve(std::min<size_t>(IdLimit, Binary.words().size() / 4));
   for (const Instruction End = *Binary.end(); Inst != End; Inst = Inst.next()) {
     const Op Opcode = Inst.opcode();
+    if (Opcode == Op::Constant) {
+      const Instruction Constant = Inst;
+      const Id Name = Constant[2];
+      Units.push_back({{Constant, Constant.next()}, Name});
+      define(Name, Constant);
+      continue;
+    }
     const Token *Known = lookup(Opcode);
     if (Known && !Known->HasResult) {
       HasLines |= Opcode == Op::Line;
@@ -225,12 +234,18 @@ void Index::applyGroups() {
 }
 
 void Index::listSymbols() {
-  for (const Unit &Each : Units)
-    if (Each.opcode() == Op::Function || isVariable(Each.opcode()))
-      locate(Each.First, [&] {
-        if (const std::optional<Symbol> Found = linkage(Each.Result))
+  for (const AppliedDecoration &D : Decorations) {
+    if (D.Kind != Decoration::LinkageAttributes ||
+        &D != decoration(D.Target, D.Kind))
+      continue;
+    const Unit *Owner = unitOf(D.Target);
+    if (Owner && Owner->Result == D.Target &&
+        (Owner->opcode() == Op::Function || isVariable(Owner->opcode())))
+      locate(Owner->First, [&] {
+        if (const std::optional<Symbol> Found = linkage(D.Target))
           Symbols.push_back(*Found);
       });
+  }
   std::ranges::sort(Symbols, [&](const Symbol &A, const Symbol &B) {
     const int Order = A.Name.compare(B.Name);
     return Order != 0 ? Order < 0 : unitOf(A.Target) < unitOf(B.Target);

@@ -202,6 +202,11 @@ void ModuleReader::index() {
     while (Statement != Input.statements().end() &&
            Statement->data() < Each.First.data())
       indexStatement(*Statement++);
+    // The most common by far, and with nothing to check.
+    if (Each.opcode() == Op::Constant) {
+      Declarations.push_back(Each.Result);
+      continue;
+    }
     if (Each.opcode() != Op::Function) {
       indexDefinition(Each.First);
       continue;
