@@ -3,6 +3,9 @@
 // one. An argument that is passed by value has the address of its copy there,
 // which is what clang's va_arg asks for.
 //
+// LLVM's ExpandVariadics has a layout for a few targets built in, and does
+// nothing for the spir triples.
+//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Passes.h"

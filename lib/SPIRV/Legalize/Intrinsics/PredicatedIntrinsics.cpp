@@ -2,6 +2,9 @@
 // yields poison, so the mask matters only where an operation could fault or
 // where lanes are combined.
 //
+// LLVM's ExpandVectorPredication belongs to its code generator, a library that
+// the translator does not link.
+//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Intrinsics/Intrinsics.h"

@@ -18,7 +18,8 @@ uint64_t immediate(IntrinsicInst &Call, unsigned Index) {
 Values allLanes(Value *Vector, Rebuilder &R) {
   Type *Ty = Vector->getType();
   R.checkLanes(Ty);
-  // Tools that read our output expect this spelling in a reduction.
+  // Drivers make the same of OpCompositeExtract. This is how the Khronos
+  // translator spells a reduction, which FileCheck tests written for it match.
   bool Dynamic = isStandardLength(lanesOf(Ty)) &&
                  isStandardWidth(Ty->getScalarSizeInBits()) &&
                  R.Types.isLegal(Ty);

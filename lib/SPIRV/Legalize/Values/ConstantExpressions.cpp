@@ -1,6 +1,10 @@
 // Turns constant expressions into instructions. None can trap, so each is
 // computed once, in the entry block.
 //
+// LLVM's convertUsersOfConstantsToInstructions finds only the expressions over
+// symbols that it is given, makes copies for their users, and rebuilds a whole
+// aggregate for the sake of one member.
+//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Passes.h"

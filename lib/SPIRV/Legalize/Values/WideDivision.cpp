@@ -1,5 +1,9 @@
 // Divides integers of more than 64 bits, one bit of the quotient at a time.
 //
+// LLVM's expandDivision has no short way for operands that fit 64 bits, which
+// most do, and it needs ctlz and freeze of the wide type, to be lowered in
+// turn.
+//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Passes.h"
