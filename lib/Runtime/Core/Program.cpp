@@ -11,8 +11,11 @@
 #include "Core/Program.h"
 
 #include "Binary/Failure.h"
+#include "Core/Constructors.h"
 #include "Core/Process.h"
 #include "Core/Support.h"
+#include "Module/Constructors.h"
+#include "Module/FunctionNames.h"
 
 #include <algorithm>
 #include <list>
@@ -35,6 +38,7 @@ struct Program::Compiled {
   std::exception_ptr Failure;
   std::map<const KernelInfo *, std::shared_ptr<NativeKernel>> Kernels;
   std::vector<BufferPtr> Memory;
+  bool IsConstructed = false;
 
   Compiled &orThrow() {
     if (Failure)
@@ -140,7 +144,14 @@ Program::KernelList Program::Build::groupOf(const KernelInfo &Kernel) const {
 }
 
 ModulePtr readModule(std::string_view Bytes) try {
-  return std::make_shared<const ModuleInfo>(Bytes);
+  auto Parts = std::make_shared<const spv::Slicer>(Bytes);
+  const auto Replace = [&](const std::vector<spv::Word> &Words) {
+    if (!Words.empty())
+      Parts = std::make_shared<const spv::Slicer>(spv::bytesOf(Words));
+  };
+  Replace(spv::withPlainConstructors(*Parts));
+  Replace(spv::withoutMisleadingNames(Parts->index()));
+  return std::make_shared<const ModuleInfo>(std::move(Parts));
 } catch (const Failure &Cause) {
   throw Error(Fault::InvalidModule, Cause.what());
 }
@@ -238,6 +249,23 @@ Program::Compiled &Program::compiledFor(Build &From,
   return attempt(From, Group).orThrow();
 }
 
+/// Not every instance that is compiled comes to be used, and only one that does
+/// runs its constructors.
+Program::Compiled &Program::constructed(const Build &From,
+                                        Compiled &Built) const {
+  if (Built.orThrow().IsConstructed)
+    return Built;
+  try {
+    Built.Native = construct(Built.Native, *From.Module, Home, Target);
+  } catch (const Error &) {
+    // Some may have run, and must not run again.
+    Built.Failure = std::current_exception();
+    throw;
+  }
+  Built.IsConstructed = true;
+  return Built;
+}
+
 /// The builds to try for a kernel, best first.
 std::list<Program::Build *> Program::candidatesFor(const std::string &Name) {
   std::list<Build *> Found;
@@ -259,7 +287,7 @@ std::list<Program::Build *> Program::candidatesFor(const std::string &Name) {
 
 Program::Started Program::startKernel(Build &From, const KernelInfo &Wanted) {
   const std::scoped_lock Guard(Lock);
-  Compiled &Built = compiledFor(From, Wanted);
+  Compiled &Built = constructed(From, compiledFor(From, Wanted));
   std::shared_ptr<NativeKernel> &Native = Built.Kernels[&Wanted];
   if (!Native)
     Native = Built.Native->createKernel(Wanted.Name);
@@ -382,6 +410,7 @@ VariablePtr Program::variable(const std::string &Name) {
         std::ranges::find(Built.Variables, From.Module->findVariable(Name));
     if (Found == Built.Variables.end())
       return nullptr;
+    constructed(From, Built);
     VariableInfo Info = **Found;
     if (!Options.SetsUpDeviceGlobals) {
       Info.Offset = 0;

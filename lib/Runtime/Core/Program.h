@@ -60,6 +60,7 @@ private:
   Compiled &compiledApart(Build &From, const VariableInfo &Wanted) const;
   Compiled &attempt(Build &From, const KernelList &Kernels) const;
   Compiled &compiledFor(Build &From, const KernelInfo &Wanted) const;
+  Compiled &constructed(const Build &From, Compiled &Built) const;
   std::list<Build *> candidatesFor(const std::string &Name);
   struct Started;
   Started startKernel(Build &From, const KernelInfo &Wanted);
