@@ -4,6 +4,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "IR/AddressSpaces.h"
+#include "IR/Constructors.h"
+#include "Support/LLVMVersions.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
@@ -33,6 +35,9 @@ private:
   void remapSymbol(Function &Old);
   void supersede(GlobalObject &Old, GlobalObject &New);
   void remapBody(Function &F);
+  bool keepsSignature(const Function &F) const {
+    return How.KeepsSignature && How.KeepsSignature(F);
+  }
 
   static constexpr auto Flags =
       RemapFlags(unsigned(RF_NoModuleLevelChanges) | RF_IgnoreMissingLocals);
@@ -120,8 +125,9 @@ void Renumberer::remapSymbol(Function &Old) {
   auto *Ty = cast<FunctionType>(remapType(Old.getFunctionType()));
   // A target's intrinsic names that target's spaces already.
   if (SmallVector<Type *> Overloads;
-      Old.getIntrinsicID() &&
-      !Intrinsic::getIntrinsicSignature(Old.getIntrinsicID(), Ty, Overloads))
+      keepsSignature(Old) ||
+      (Old.getIntrinsicID() &&
+       !Intrinsic::getIntrinsicSignature(Old.getIntrinsicID(), Ty, Overloads)))
     Ty = Old.getFunctionType();
   // Space 0 holds a function for want of another, not as private memory.
   unsigned Space = Old.getAddressSpace();
@@ -172,7 +178,10 @@ void Renumberer::remapBody(Function &F) {
       I.eraseFromParent();
     } else if (auto *Call = dyn_cast<CallInst>(&I)) {
       Value *Callee = Call->getCalledOperand();
-      if (auto *Direct = dyn_cast<Function>(Callee->stripPointerCasts()))
+      auto *Direct = dyn_cast<Function>(Callee->stripPointerCasts());
+      if (Direct && keepsSignature(*Direct))
+        Call->setCalledOperand(Direct);
+      else if (Direct)
         callDirectly(*Call, *Direct);
       else if (How.FunctionSpace && !Call->isInlineAsm())
         Call->setCalledOperand(IRBuilder<>(Call).CreateAddrSpaceCast(
@@ -210,7 +219,35 @@ void Renumberer::run() {
     }
 }
 
+void renumberFunctionList(Module &M, StringRef Name) {
+  GlobalVariable *List = M.getNamedGlobal(Name);
+  if (!List || !List->hasInitializer() || !List->getValueType()->isArrayTy())
+    return;
+  Type *Old = List->getValueType()->getArrayElementType();
+  Type *Callee = PointerType::get(M.getContext(),
+                                  M.getDataLayout().getProgramAddressSpace());
+  auto *New = StructType::get(Old->getStructElementType(0), Callee,
+                              Old->getStructElementType(2));
+  SmallVector<Constant *> Entries;
+  for (Value *Operand : List->getInitializer()->operands()) {
+    auto *Entry = cast<Constant>(Operand);
+    Constant *F = Entry->getAggregateElement(1)->stripPointerCasts();
+    Entries.push_back(ConstantStruct::get(
+        New, Entry->getAggregateElement(0U),
+        F->isNullValue() ? Constant::getNullValue(Callee)
+                         : ConstantExpr::getPointerCast(F, Callee),
+        Entry->getAggregateElement(2)));
+  }
+  replaceInitializer(
+      *List, ConstantArray::get(ArrayType::get(New, Entries.size()), Entries));
+}
+
 } // namespace
+
+void renumberFunctionLists(Module &M) {
+  renumberFunctionList(M, ConstructorList);
+  renumberFunctionList(M, DestructorList);
+}
 
 void renumberAddressSpaces(Module &M, const Renumbering &How) {
   Renumberer(M, How).run();

@@ -11,6 +11,7 @@
 #include <optional>
 
 namespace llvm {
+class Function;
 class Module;
 class TargetExtType;
 class Type;
@@ -25,6 +26,9 @@ struct Renumbering {
   std::optional<unsigned> FunctionSpace = {};
   /// What to hold in place of an opaque type; without it they stay.
   llvm::function_ref<llvm::Type *(llvm::TargetExtType *)> ReplaceOpaque = {};
+  /// The declarations that stay as they are. Their calls change all the same,
+  /// and are left for the caller to mend.
+  llvm::function_ref<bool(const llvm::Function &)> KeepsSignature = {};
 
   unsigned operator()(unsigned Space) const {
     auto Found = Spaces.find(Space);
@@ -34,6 +38,10 @@ struct Renumbering {
 
 /// Changes every type in M. Its data layout and symbols' names stay.
 void renumberAddressSpaces(llvm::Module &M, const Renumbering &How);
+
+/// Puts the functions in the lists of constructors and destructors in the data
+/// layout's space for programs, as LLVM wants.
+void renumberFunctionLists(llvm::Module &M);
 
 } // namespace spirv_bridge
 

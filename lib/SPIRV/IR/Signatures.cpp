@@ -97,7 +97,7 @@ CallInst &returnCallOf(Function &Callee, ArrayRef<Value *> Args,
 Function &separateBody(Function &F) {
   Function &Body =
       *Function::Create(F.getFunctionType(), Function::InternalLinkage,
-                        F.getAddressSpace(), F.getName() + ".body");
+                        F.getAddressSpace(), F.getName() + BodySuffix);
   F.getParent()->getFunctionList().insert(F.getIterator(), &Body);
   Body.setAttributes(F.getAttributes());
   Body.setCallingConv(CallingConv::SPIR_FUNC);

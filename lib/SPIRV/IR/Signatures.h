@@ -42,6 +42,8 @@ llvm::CallInst &returnCallOf(llvm::Function &Callee,
                              llvm::ArrayRef<llvm::Value *> Args,
                              llvm::IRBuilderBase &B);
 
+inline constexpr llvm::StringLiteral BodySuffix = ".body";
+
 /// Moves F's body and its direct calls to a new internal function, whose
 /// signature is then free to change. F stays for the host, for other modules
 /// and for pointers; it only calls the new function.

@@ -118,7 +118,8 @@ private:
   }
 
   void checkOperation(Instruction &I) {
-    forbid(isa<FreezeInst>(I), I, "lowerFreezes", "a freeze");
+    forbid(isa<FreezeInst>(I) && !isNativeFreeze(I, Types, Opts), I,
+           "lowerFreezes", "a freeze");
     forbid(isa<VAArgInst>(I), I, "lowerVariadics", "a va_arg");
     forbid(isa<IndirectBrInst>(I), I, "normalizeBlocks", "an indirectbr");
     if (auto *Call = dyn_cast<IntrinsicInst>(&I))

@@ -9,6 +9,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Legalize.h"
+#include "Legalize/Linking/Linkage.h"
 #include "Legalize/Passes.h"
 #include "Support/LLVMVersions.h"
 
@@ -148,7 +149,7 @@ Pass FunctionLegalizer::classifyCall(CallInst &Call) {
                   Pass::Intrinsic);
   if (Call.isInlineAsm())
     return passIf(isEmptyAssembly(Call, R.Opts), Pass::EmptyAssembly);
-  if (!Callee && R.KnowsAllCallees)
+  if (!Callee && !R.Opts.allows(spv::Extension::SPV_INTEL_function_pointers))
     return Pass::IndirectCall;
   if (Callee && Callee->isDeclaration() && hasMisplacedFormat(Call, R.Opts))
     return Pass::Format;
@@ -236,7 +237,7 @@ Pass FunctionLegalizer::classifyOperation(Instruction &I) {
   case Instruction::AtomicCmpXchg:
     return passIf(!isNativeAtomic(I, R.Opts), Pass::Atomic);
   case Instruction::Freeze:
-    return Pass::Freezes;
+    return passIf(!isNativeFreeze(I, R.Types, R.Opts), Pass::Freezes);
   case Instruction::Switch:
     return passIf(
         !isStandardWidth(I.getOperand(0)->getType()->getIntegerBitWidth()) ||
@@ -401,9 +402,11 @@ constexpr std::pair<StringLiteral, ModulePass *> ModulePasses[] = {
     {"promoteAllocas", inEachFunction<promoteAllocas>},
     // Then all calls become direct, so that functions can gain parameters.
     {"resolveAliases", resolveAliases},
+    {"matchCalls", matchCalls},
     {"lowerConstructors", lowerConstructors},
     {"lowerFunctionPointers", lowerFunctionPointers},
     {"lowerVariadics", lowerVariadics},
+    {"lowerTraps", lowerTraps},
     {"lowerThreadLocals", lowerThreadLocals},
     // Then variables are settled, so that each initialiser is in its final form
     // before it is laid out and searched for cycles.
@@ -442,6 +445,7 @@ void legalize(Module &M, const WriteOptions &Opts) {
     if (F.isDeclaration() && F.use_empty() &&
         (F.isIntrinsic() || !R.Types.isLegalSignature(F.getFunctionType())))
       F.eraseFromParent();
+  distinguishHelpers(M);
   if (Opts.VerifyPasses || HasAsserts)
     checkLegal(M, Opts);
 }

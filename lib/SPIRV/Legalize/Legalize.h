@@ -10,11 +10,12 @@
 // Booleans are no numbers: they are not cast or ordered, and their only
 // arithmetic is and, or and xor.
 //
-// Instructions: no freeze, va_arg or indirectbr; no select of composites by one
-// condition before SPIR-V 1.4; no constant expression as an instruction's
-// operand, however deep in a constant; only the address-space casts and the
-// atomics that have an instruction; allocas are private; every block is
-// reachable; no loop is irreducible; each switch and phi fits one instruction.
+// Instructions: no freeze without its extension, no va_arg or indirectbr; no
+// select of composites by one condition before SPIR-V 1.4; no constant
+// expression as an instruction's operand, however deep in a constant; only the
+// address-space casts and the atomics that have an instruction; allocas are
+// private; every block is reachable; no loop is irreducible; each switch and
+// phi fits one instruction.
 //
 // Globals: no aliases, no variables that are thread-local or in address space
 // 0, no cycles among initialisers, and no initialiser that is too long for its

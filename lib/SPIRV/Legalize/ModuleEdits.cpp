@@ -34,10 +34,4 @@ bool staysInRegisters(const GlobalVariable &GV, const WriteOptions &Opts) {
          Opts.allows(spv::Extension::SPV_INTEL_vector_compute);
 }
 
-void withdrawExport(const GlobalValue &GV, const Twine &Reason, Rebuilder &R) {
-  if (none_of(R.M, isKernel))
-    fail(GV, "it cannot be exported: " + Reason);
-  R.Opts.warn(locate(GV, "it is not exported: " + Reason));
-}
-
 } // namespace spirv_bridge

@@ -30,11 +30,6 @@ bool isOnlyUsedBy(llvm::ArrayRef<llvm::CallInst *> Calls,
 /// Whether GV is a private variable that vector compute has a place for.
 bool staysInRegisters(const llvm::GlobalVariable &GV, const WriteOptions &Opts);
 
-/// Says that other modules will not find GV. That is an error in a library,
-/// which is there for their sake, and a warning in a module with a kernel.
-void withdrawExport(const llvm::GlobalValue &GV, const llvm::Twine &Reason,
-                    Rebuilder &R);
-
 } // namespace spirv_bridge
 
 #endif // SPIRV_BRIDGE_LEGALIZE_MODULEEDITS_H

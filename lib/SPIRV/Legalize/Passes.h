@@ -9,8 +9,11 @@
 #include "Legalize/ModuleEdits.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Dominators.h"
 
 namespace spirv_bridge {
+
+struct ListedFunction;
 
 /// What fits an instruction, whose first three words are no such operands.
 inline constexpr size_t MaxConstituents = 0xFFFF - 3;
@@ -29,9 +32,11 @@ BlockPass promoteAllocas;  // Memory/Allocas
 using ModulePass = void(Rebuilder &R);
 
 ModulePass resolveAliases;         // Globals/Aliases
+ModulePass matchCalls;             // Calls/Signatures
 ModulePass lowerConstructors;      // Globals/Constructors
 ModulePass lowerFunctionPointers;  // Calls/FunctionPointers
 ModulePass lowerVariadics;         // Calls/Variadics
+ModulePass lowerTraps;             // Flow/Traps
 ModulePass lowerThreadLocals;      // Globals/ThreadLocals
 ModulePass movePrivateVariables;   // Memory/AddressSpaces
 ModulePass layOutVariables;        // Globals/Variables
@@ -82,6 +87,13 @@ bool holdsExpression(const llvm::Constant &C);
 bool isAnnotation(const llvm::Instruction &I);
 /// Whether the callee has changed a signature that was legal as it was.
 bool calleeChoseSignature(const llvm::CallInst &Call, Rebuilder &R);
+/// The type of a function that takes just the arguments of Call.
+llvm::FunctionType *withoutEllipsis(const llvm::CallInst &Call);
+inline bool isNativeFreeze(const llvm::Instruction &I, TypeRules &Types,
+                           const WriteOptions &Opts) {
+  return Opts.allows(spv::Extension::SPV_KHR_poison_freeze) &&
+         Types.isLegal(I.getType());
+}
 bool isNativeAtomic(const llvm::Instruction &I, const WriteOptions &Opts);
 bool isEmptyAssembly(const llvm::CallInst &Call, const WriteOptions &Opts);
 /// Whether it calls printf with a format that needs an extension where it is.
@@ -98,10 +110,28 @@ using VariableSet = llvm::SmallSetVector<llvm::GlobalVariable *, 4>;
 /// The variables whose initialisers lie on a cycle or lead to one.
 VariableSet findUnorderedVariables(llvm::Module &M);
 
+/// Returns how many of the first ones have gone into the initial values.
+size_t evaluateConstructors(llvm::ArrayRef<ListedFunction> List);
+/// Returns the procedure that runs what __cxa_atexit registers, if there is
+/// one.
+llvm::Function *lowerExitHandlers(Rebuilder &R);
+/// Has Procedure run first, by a loader that knows our entry points.
+void addInitializer(llvm::Function &Procedure, uint32_t Priority, Rebuilder &R);
+/// Builds a call from which no work-item returns.
+void halt(Rebuilder &R);
+/// Passes Definition through memory to the uses that it does not dominate.
+void restoreDominance(llvm::Instruction &Definition,
+                      const llvm::DominatorTree &Dominators, Rebuilder &R);
+
 /// Runs lowerConstantExpressions on the whole module.
 void expandAllExpressions(Rebuilder &R);
 /// Makes a builtin or intrinsic match the address spaces of its arguments.
 void redeclare(llvm::CallInst &Call, Rebuilder &R);
+/// A twin of Old that takes its name. The caller moves the uses.
+llvm::GlobalVariable &copyToSpace(llvm::GlobalVariable &Old, unsigned Space);
+/// Retypes all pointers into From, and takes Moved to the global space.
+void changeSpace(unsigned From, unsigned To,
+                 llvm::ArrayRef<llvm::GlobalVariable *> Moved, Rebuilder &R);
 /// Moves all variables of the constant address space to the global one.
 void moveConstantVariables(Rebuilder &R);
 /// Moves Address and the pointers that derive from it to the private space.

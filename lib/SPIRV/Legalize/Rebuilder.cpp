@@ -3,12 +3,19 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Rebuilder.h"
+#include "Binary/Constructors.h"
 #include "Builtins/Mangling.h"
+#include "Legalize/ModuleEdits.h"
 #include "Support/LLVMVersions.h"
 
 using namespace llvm;
 
 namespace spirv_bridge {
+
+static bool isProgramsKernel(const Function &F) {
+  return isKernel(F) && !spv::isInitializerName(F.getName()) &&
+         !F.getName().starts_with(spv::FinalizerPrefix);
+}
 
 Rebuilder::Rebuilder(Module &M, const WriteOptions &Opts)
     : IRBuilder(M.getContext(), ConstantFolder(),
@@ -16,7 +23,8 @@ Rebuilder::Rebuilder(Module &M, const WriteOptions &Opts)
                   revisit(*I);
                   Credit -= StepsPerInstruction;
                 })),
-      M(M), DL(M.getDataLayout()), Opts(Opts), Types(DL, Opts) {}
+      M(M), DL(M.getDataLayout()), Opts(Opts), Types(DL, Opts),
+      HasKernel(any_of(M, isProgramsKernel)) {}
 
 void Rebuilder::replace(Instruction &Old, Value *New) {
   if (!Old.getType()->isVoidTy()) {

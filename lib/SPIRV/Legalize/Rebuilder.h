@@ -34,8 +34,14 @@ public:
   llvm::DenseMap<llvm::Function *, llvm::Function *> StandIns;
   /// The copy of each printf format in the constant address space.
   llvm::StringMap<llvm::GlobalVariable *> Formats;
-  /// Whether a pointer can lead to none but the functions defined here.
-  bool KnowsAllCallees = false;
+  /// Whether the input had one. A module without is a library.
+  const bool HasKernel;
+  /// Whether it has been checked that no function pointer crosses an import.
+  bool HasCheckedCallees = false;
+  /// The functions that others wait for, so that a trap cannot leave them.
+  llvm::SmallPtrSet<llvm::Function *, 2> MustReturn;
+  /// The helpers of Flow/Traps.cpp, once they are needed.
+  llvm::Function *Mark = nullptr, *Halt = nullptr;
 
   void revisit(llvm::Instruction &I) { Fresh.emplace_back(&I); }
   /// Gives Old's uses and name to New, and erases it.

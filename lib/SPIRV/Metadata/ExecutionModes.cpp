@@ -3,6 +3,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Binary/Constructors.h"
 #include "Metadata/Topics.h"
 #include "Support/SubgroupSize.h"
 #include "Support/Treatments.h"
@@ -385,7 +386,6 @@ void writeRegisterRequest(Writer &W, const Function &F, Id Function) {
 }
 
 void readExecutionModes(Reader &R) {
-  constexpr int DefaultPriority = 65535;
   bool ListsConstructors = R.M.getNamedValue("llvm.global_ctors");
   bool AllowsContraction = true;
   for (const EntryPoint &Entry : R.EntryPoints) {
@@ -395,7 +395,8 @@ void readExecutionModes(Reader &R) {
     Modes.read();
     AllowsContraction &= Modes.AllowsContraction;
     if (!ListsConstructors && isInitializer(Entry))
-      appendToGlobalCtors(R.M, Entry.Kernel, DefaultPriority);
+      appendToGlobalCtors(R.M, Entry.Kernel,
+                          int(spv::priorityOf(Entry.Kernel->getName())));
   }
   if (AllowsContraction)
     R.M.getOrInsertNamedMetadata("opencl.enable.FP_CONTRACT");

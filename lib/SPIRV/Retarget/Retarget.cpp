@@ -80,30 +80,6 @@ void renumberDataLayout(Module &M, const Renumbering &How) {
   M.setDataLayout(join(Items, "-"));
 }
 
-/// LLVM wants the functions of such a list in the program's address space.
-void renumberFunctionList(Module &M, StringRef Name) {
-  GlobalVariable *List = M.getNamedGlobal(Name);
-  if (!List || !List->hasInitializer() || !List->getValueType()->isArrayTy())
-    return;
-  Type *Old = List->getValueType()->getArrayElementType();
-  Type *Callee = PointerType::get(M.getContext(),
-                                  M.getDataLayout().getProgramAddressSpace());
-  auto *New = StructType::get(Old->getStructElementType(0), Callee,
-                              Old->getStructElementType(2));
-  SmallVector<Constant *> Entries;
-  for (Value *Operand : List->getInitializer()->operands()) {
-    auto *Entry = cast<Constant>(Operand);
-    Constant *F = Entry->getAggregateElement(1)->stripPointerCasts();
-    Entries.push_back(ConstantStruct::get(
-        New, Entry->getAggregateElement(0U),
-        F->isNullValue() ? Constant::getNullValue(Callee)
-                         : ConstantExpr::getPointerCast(F, Callee),
-        Entry->getAggregateElement(2)));
-  }
-  replaceInitializer(
-      *List, ConstantArray::get(ArrayType::get(New, Entries.size()), Entries));
-}
-
 void checkNumber(unsigned Space) {
   if (!isUInt<24>(Space))
     fail("the address space " + Twine(Space) + " does not fit in 24 bits");
@@ -129,8 +105,7 @@ void retarget(Module &M, const spv::Index &Input, const ReadOptions &Opts) {
   renumberAddressSpaces(M, How);
   rename(M, Names);
   renumberDataLayout(M, How);
-  renumberFunctionList(M, "llvm.global_ctors");
-  renumberFunctionList(M, "llvm.global_dtors");
+  renumberFunctionLists(M);
 }
 
 } // namespace spirv_bridge

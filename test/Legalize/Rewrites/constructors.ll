@@ -32,17 +32,23 @@ define internal spir_func void @opaque() {
 }
 
 ; CHECK-LABEL: @k()
-; CHECK-NEXT: call spir_func void @spirv_bridge.construct()
+; CHECK-NEXT: call spir_func void @spirv_bridge.construct.{{[0-9A-F]+}}()
+; CHECK-NEXT: call spir_func void @spirv_bridge.construct.
 define spir_kernel void @k() {
   ret void
 }
 
-; CHECK-LABEL: define internal spir_func void @spirv_bridge.construct()
+; CHECK-LABEL: define internal spir_func void @spirv_bridge.construct.{{[0-9A-F]+}}()
 ; CHECK: cmpxchg ptr addrspace(1) @spirv_bridge.constructed, i32 0, i32 1
 ; CHECK: call spir_func void @opaque()
-; CHECK-NEXT: call spir_func void @times_ten()
 ; CHECK-NEXT: store atomic i32 2, ptr addrspace(1) @spirv_bridge.constructed {{.*}} release
 
-; LIBRARY-DAG: OpExecutionMode %initialize_opaque Initializer
-; LIBRARY-DAG: OpExecutionMode %finalize_four Finalizer
+; CHECK-LABEL: define {{.*}}spir_kernel void @__spirv_bridge_initialize_300_
+; CHECK-NEXT: call spir_func void @spirv_bridge.construct.{{[0-9A-F]+}}()
+; CHECK: call spir_func void @times_ten()
+; CHECK-LABEL: define {{.*}}spir_kernel void @__spirv_bridge_initialize_400_
+
+; LIBRARY-DAG: OpExecutionMode %__spirv_bridge_initialize_300_{{.*}} Initializer
+; LIBRARY-DAG: OpExecutionMode %__spirv_bridge_initialize_400_{{.*}} Initializer
+; LIBRARY-DAG: OpExecutionMode %__spirv_bridge_finalize_101_{{.*}} Finalizer
 ; OLD: in function 'four': {{.*}} SPIR-V 1.1

@@ -13,8 +13,8 @@ define internal spir_func i32 @same(i32 %x) {
 }
 
 ; CHECK-LABEL: @k(
-; CHECK: %a = call spir_func i32 @spirv_bridge.dispatch(i32 3,
-; CHECK: %b = call spir_func i32 @spirv_bridge.dispatch(i32 %a,
+; CHECK: %a = call spir_func i32 @spirv_bridge.dispatch.{{[0-9A-F]+}}(i32 3,
+; CHECK: %b = call spir_func i32 @spirv_bridge.dispatch.{{[0-9A-F]+}}(i32 %a,
 define spir_kernel void @k(i32 %n) {
   %c = icmp eq i32 %n, 0
   %f = select i1 %c, ptr @one, ptr @same
@@ -23,6 +23,6 @@ define spir_kernel void @k(i32 %n) {
   ret void
 }
 
-; CHECK-LABEL: define internal spir_func i32 @spirv_bridge.dispatch(
+; CHECK-LABEL: define internal spir_func i32 @spirv_bridge.dispatch.{{[0-9A-F]+}}(
 ; CHECK: call spir_func i32 @one(
 ; CHECK: call spir_func i32 @same(

@@ -25,7 +25,7 @@ define spir_func void @f(i1 %c) {
 }
 
 ; Unoptimised code passes formats through parameters and variables.
-; CHECK-LABEL: define internal spir_func void @log(
+; CHECK-LABEL: define internal spir_func void @log.body.{{.*}}(
 ; CHECK: [[IS:%.*]] = icmp eq ptr addrspace(1) %held, @{{word|number}}
 ; CHECK: [[FORMAT:%.*]] = select i1 [[IS]], ptr addrspace(2)
 ; CHECK: call {{.*}}printf{{.*}}(ptr addrspace(2) [[FORMAT]], i32 2)

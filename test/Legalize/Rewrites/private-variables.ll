@@ -7,7 +7,8 @@ target triple = "spir64"
 ; CHECK: @g = addrspace(1) global i32 5
 @g = global i32 5
 
-; CHECK-LABEL: @get(ptr addrspace(4) %p)
+; CHECK-LABEL: define internal spir_func i32 @get.body.{{[0-9A-F]+}}(ptr addrspace(4) %p)
+; CHECK-LABEL: define spir_func i32 @get(ptr %p)
 define spir_func i32 @get(ptr %p) {
   %v = load i32, ptr %p
   ret i32 %v
@@ -15,7 +16,7 @@ define spir_func i32 @get(ptr %p) {
 
 ; CHECK-LABEL: @by_value(ptr byval(i32) align 4 %copy)
 ; CHECK: [[GENERIC:%.*]] = addrspacecast ptr %copy to ptr addrspace(4)
-; CHECK: @get(ptr addrspace(4) [[GENERIC]])
+; CHECK: @get.body.{{[0-9A-F]+}}(ptr addrspace(4) [[GENERIC]])
 ; CHECK: addrspacecast ptr addrspace(1) @g to ptr addrspace(4)
 define spir_func void @by_value(ptr byval(i32) %copy) {
   %a = call spir_func i32 @get(ptr %copy)
@@ -23,12 +24,14 @@ define spir_func void @by_value(ptr byval(i32) %copy) {
   ret void
 }
 
-; RUN: %{valid} %s 2>&1 | FileCheck %s --check-prefix=WARNING
-; WARNING: warning: {{.*}} in function 'get': its pointers into address space 0 now lead into space 4
-; CHECK: declare spir_func void @import(ptr addrspace(4))
+; CHECK: declare spir_func void @import(ptr)
 declare spir_func void @import(ptr)
 
+; CHECK-LABEL: @pass_on(
+; CHECK: [[PRIVATE:%.*]] = addrspacecast ptr addrspace(4) %{{.*}} to ptr
+; CHECK-NEXT: @import(ptr [[PRIVATE]])
 define spir_func void @pass_on() {
-  call spir_func void @import(ptr @g)
+  %own = alloca i32
+  call spir_func void @import(ptr %own)
   ret void
 }

@@ -10,10 +10,10 @@ target triple = "spir64"
 @self = addrspace(1) constant ptr addrspace(1) @self
 
 ; CHECK-LABEL: @user()
-; CHECK-NEXT: call spir_func void @spirv_bridge.close_cycles()
+; CHECK-NEXT: call spir_func void @spirv_bridge.close_cycles.{{[0-9A-F]+}}()
 define spir_func ptr addrspace(1) @user() {
   ret ptr addrspace(1) @self
 }
 
-; CHECK-LABEL: @spirv_bridge.close_cycles() {
+; CHECK-LABEL: @spirv_bridge.close_cycles.{{[0-9A-F]+}}() {
 ; CHECK-NEXT: store ptr addrspace(1) @self, ptr addrspace(1) @self

@@ -1,11 +1,11 @@
 ; lowerVariadics: variable arguments travel in memory.
 ; RUN: %{rewritten} | FileCheck %s
 ; RUN: %{valid} %s
-; RUN: sed "s/^;TAKEN//" %s | not llvm-spirv -o %t.spv 2>&1 | FileCheck %s --check-prefix=UNKNOWN
+; RUN: sed "s/^;TAKEN//" %s | not llvm-spirv --spirv-ext=+SPV_INTEL_function_pointers -o %t.spv 2>&1 | FileCheck %s --check-prefix=UNKNOWN
 
 target triple = "spir64"
 
-;TAKEN @address = addrspace(1) global ptr @second
+;TAKEN @address = internal addrspace(1) global ptr @second
 ; UNKNOWN: in function 'second': a variadic function can be translated only if each of its calls is known
 
 ; CHECK-LABEL: @second(i32 %n, ptr %0)

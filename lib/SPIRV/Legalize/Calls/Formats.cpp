@@ -4,6 +4,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Builtins/Builtins.h"
+#include "Legalize/Linking/Linkage.h"
 #include "Legalize/Passes.h"
 #include "Support/AddressSpaces.h"
 
@@ -91,7 +92,7 @@ public:
     // Another module could otherwise call this copy, with any format.
     for (Value *Source : Sources)
       if (auto *Param = dyn_cast<Argument>(Source))
-        Param->getParent()->setLinkage(Function::InternalLinkage);
+        makeInternal(*Param->getParent());
 
     Value *Choice = nullptr;
     for (Constant *String : Strings) {

@@ -82,17 +82,6 @@ void lowerPointees(Function &F, Rebuilder &R) {
     }
 }
 
-/// C calls a function without a prototype as if it were variadic.
-void matchCalls(Function &F) {
-  for (Use &U : F.uses())
-    if (auto *Call = dyn_cast<CallInst>(U.getUser());
-        Call && Call->isCallee(&U) && Call->getFunctionType()->isVarArg() &&
-        Call->getType() == F.getReturnType() &&
-        equal(F.getFunctionType()->params(), Call->args(),
-              [](Type *Param, Value *Arg) { return Param == Arg->getType(); }))
-      Call->mutateFunctionType(F.getFunctionType());
-}
-
 void lowerReturns(Function &F, Rebuilder &R) {
   F.removeRetAttr(Attribute::SExt);
   for (BasicBlock &BB : F) {
@@ -135,12 +124,29 @@ void lowerSignature(Function &Old, Callers From, Rebuilder &R) {
 
 } // namespace
 
+// C calls a function without a prototype as if it were variadic.
+void matchCalls(Rebuilder &R) {
+  for (Function &F : R.M)
+    if (!F.isVarArg() && !isBuiltinOrIntrinsic(F))
+      for (Use &U : F.uses())
+        if (auto *Call = dyn_cast<CallInst>(U.getUser());
+            Call && Call->isCallee(&U) && Call->getFunctionType()->isVarArg() &&
+            withoutEllipsis(*Call) == F.getFunctionType())
+          Call->mutateFunctionType(F.getFunctionType());
+}
+
+FunctionType *withoutEllipsis(const CallInst &Call) {
+  SmallVector<Type *> Params;
+  for (const Value *Arg : Call.args())
+    Params.push_back(Arg->getType());
+  return FunctionType::get(Call.getType(), Params, /*isVarArg=*/false);
+}
+
 void lowerSignatures(Rebuilder &R) {
   for (Function &F : make_early_inc_range(R.M)) {
     try {
       if (isBuiltinOrIntrinsic(F))
         continue;
-      matchCalls(F);
       FunctionType *Ty = F.getFunctionType();
       Callers From = callersOf(F.getCallingConv(),
                                F.hasLocalLinkage() && !F.hasAddressTaken());

@@ -7,6 +7,9 @@
 // by a constant for each edge. A value whose definition no longer dominates a
 // use reaches it through memory.
 //
+// LLVM's FixIrreducible gives each value a phi of its own in the header, with
+// an entry for each edge, so a state machine grows by the square of its states.
+//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Passes.h"
@@ -206,6 +209,16 @@ private:
   DenseMap<std::pair<Type *, unsigned>, PHINode *> Slots;
 };
 
+/// A lifetime marker must name its alloca, and not a copy of the pointer.
+void dropLifetimeMarkers(Instruction &I) {
+  if (isa<AllocaInst>(I))
+    for (User *U : make_early_inc_range(I.users()))
+      if (auto *Marker = dyn_cast<LifetimeIntrinsic>(U))
+        Marker->eraseFromParent();
+}
+
+} // namespace
+
 void restoreDominance(Instruction &Definition, const DominatorTree &Dominators,
                       Rebuilder &R) {
   BasicBlock *Home = Definition.getParent();
@@ -239,16 +252,6 @@ void restoreDominance(Instruction &Definition, const DominatorTree &Dominators,
     *U = Reload;
   }
 }
-
-/// A lifetime marker must name its alloca, and not a copy of the pointer.
-void dropLifetimeMarkers(Instruction &I) {
-  if (isa<AllocaInst>(I))
-    for (User *U : make_early_inc_range(I.users()))
-      if (auto *Marker = dyn_cast<LifetimeIntrinsic>(U))
-        Marker->eraseFromParent();
-}
-
-} // namespace
 
 void makeReducible(Function &F, Rebuilder &R) {
   BlockNumbers Numbers(F);

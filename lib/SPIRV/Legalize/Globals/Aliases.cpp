@@ -5,13 +5,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Legalize.h"
+#include "Legalize/Linking/Linkage.h"
 #include "Legalize/Passes.h"
 
 using namespace llvm;
 
 namespace spirv_bridge {
 
-static void forward(GlobalAlias &Alias, Function &Target, Rebuilder &R) {
+static Function &forward(GlobalAlias &Alias, Function &Target, Rebuilder &R) {
   Function *Thunk =
       Function::Create(Target.getFunctionType(), Alias.getLinkage(),
                        Target.getAddressSpace(), "", &R.M);
@@ -22,12 +23,15 @@ static void forward(GlobalAlias &Alias, Function &Target, Rebuilder &R) {
   Thunk->setSubprogram(nullptr);
   IRBuilder<> B(BasicBlock::Create(R.getContext(), "", Thunk));
   returnCallOf(Target, Values(make_pointer_range(Thunk->args())), B);
+  return *Thunk;
 }
 
 static void keepExport(GlobalAlias &Alias, Rebuilder &R) {
   Value *Target = Alias.getAliasee()->stripPointerCasts();
-  if (auto *F = dyn_cast<Function>(Target); F && !F->isVarArg())
-    return forward(Alias, *F, R);
+  if (auto *F = dyn_cast<Function>(Target); F && !F->isVarArg()) {
+    forward(Alias, *F, R);
+    return;
+  }
   auto *Object = dyn_cast<GlobalObject>(Target);
   if (!Object || !Object->hasLocalLinkage() ||
       Object->getType() != Alias.getType())
@@ -38,6 +42,21 @@ static void keepExport(GlobalAlias &Alias, Rebuilder &R) {
   Object->takeName(&Alias);
   Object->setLinkage(Alias.getLinkage());
   Object->setVisibility(Alias.getVisibility());
+}
+
+/// The linker may give the uses of a weak alias another definition.
+static void keepReplaceable(GlobalAlias &Alias, Rebuilder &R) {
+  auto *F =
+      dyn_cast<Function>(Alias.getAliasee()->stripPointerCastsAndAliases());
+  if (!F || F->isVarArg()) {
+    if (!Alias.use_empty())
+      fail(Alias, "SPIR-V has no second name that the linker can replace, "
+                  "except for a function that is not variadic");
+    return;
+  }
+  Alias.replaceAllUsesWith(
+      ConstantExpr::getPointerCast(&forward(Alias, *F, R), Alias.getType()));
+  Alias.eraseFromParent();
 }
 
 void shortenAliasChains(Module &M) {
@@ -81,6 +100,9 @@ void resolveAliases(Rebuilder &R) {
   for (GlobalIFunc &Indirect : R.M.ifuncs())
     fail(Indirect, "an ifunc needs a dynamic linker, which devices lack");
   shortenAliasChains(R.M);
+  for (GlobalAlias &Alias : make_early_inc_range(R.M.aliases()))
+    if (comesFromOutside(Alias, R.Opts))
+      keepReplaceable(Alias, R);
   for (GlobalAlias &Alias : R.M.aliases())
     Alias.replaceAllUsesWith(Alias.getAliasee());
   for (GlobalAlias &Alias : make_early_inc_range(R.M.aliases())) {

@@ -1,6 +1,10 @@
 // A SPIR-V initialiser can name only variables that come before it, so the
 // addresses that close a cycle are stored at run time instead, on entry to each
-// function that names one of the variables concerned.
+// function that names one of the variables concerned. Another module may read
+// an exported variable itself, so then they are also stored at load time.
+//
+// Nothing can be stored to the constant address space. Its variables keep their
+// initialisers, unless they form a cycle by themselves; then they all move.
 //
 // In a constant, every work-item stores the same value. In a variable, the
 // place starts out with a mark that is no address, and is set only while it
@@ -8,6 +12,8 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "IR/Constructors.h"
+#include "Legalize/Linking/Linkage.h"
 #include "Legalize/Passes.h"
 #include "Support/AddressSpaces.h"
 
@@ -35,16 +41,9 @@ VariableSet variablesIn(Constant *Root) {
   return Found;
 }
 
-SmallSetVector<Function *, 8> functionsNaming(const VariableSet &Variables) {
-  SmallSetVector<Function *, 8> Found;
-  SmallSetVector<Value *, 16> Seen(Variables.begin(), Variables.end());
-  for (size_t Next = 0; Next < Seen.size(); ++Next)
-    for (User *U : Seen[Next]->users())
-      if (auto *I = dyn_cast<Instruction>(U))
-        Found.insert(I->getFunction());
-      else
-        Seen.insert(U);
-  return Found;
+Align alignmentOf(const GlobalVariable &GV) {
+  return GV.getDataLayout().getValueOrABITypeAlignment(GV.getAlign(),
+                                                       GV.getValueType());
 }
 
 /// Returns C, which lies at Offset in GV, without the addresses of Unordered
@@ -69,7 +68,7 @@ Constant *defer(Constant *C, GlobalVariable &GV, uint64_t Offset,
 
   R.earnCredit();
   Value *Address = R.offsetBy(&GV, Offset);
-  Align Alignment = commonAlignment(*GV.getAlign(), Offset);
+  Align Alignment = commonAlignment(alignmentOf(GV), Offset);
   if (GV.isConstant()) {
     R.CreateAlignedStore(C, Address, Alignment);
     return Constant::getNullValue(Ty);
@@ -88,15 +87,18 @@ Constant *defer(Constant *C, GlobalVariable &GV, uint64_t Offset,
   return Mark;
 }
 
-} // namespace
+bool isInConstantSpace(const GlobalVariable &GV) {
+  return GV.getAddressSpace() == addrspace::Constant;
+}
 
-VariableSet findUnorderedVariables(Module &M) {
+/// Looks only at the initialisers of the variables that count.
+VariableSet findUnordered(Module &M, bool (*Counts)(const GlobalVariable &)) {
   MapVector<GlobalVariable *, size_t> Missing;
   DenseMap<GlobalVariable *, SmallVector<GlobalVariable *, 1>> Waiting;
   SmallVector<GlobalVariable *> Ready;
   for (GlobalVariable &GV : M.globals()) {
     VariableSet Named;
-    if (GV.hasInitializer() && !isCompilerData(GV))
+    if (GV.hasInitializer() && !isCompilerData(GV) && Counts(GV))
       Named = variablesIn(GV.getInitializer());
     if (Named.empty())
       Ready.push_back(&GV);
@@ -116,43 +118,49 @@ VariableSet findUnorderedVariables(Module &M) {
   return Unordered;
 }
 
+} // namespace
+
+VariableSet findUnorderedVariables(Module &M) {
+  return findUnordered(M, [](const GlobalVariable &) { return true; });
+}
+
 void breakInitializerCycles(Rebuilder &R) {
   VariableSet Unordered = findUnorderedVariables(R.M);
-  if (any_of(Unordered, [](GlobalVariable *GV) {
-        return GV->getAddressSpace() == addrspace::Constant;
-      })) {
+  if (Unordered.empty())
+    return;
+  if (!findUnordered(R.M, isInConstantSpace).empty()) {
     moveConstantVariables(R);
     Unordered = findUnorderedVariables(R.M);
   }
-  if (Unordered.empty())
-    return;
 
-  Function *Setup = Function::Create(FunctionType::get(R.getVoidTy(), false),
-                                     Function::InternalLinkage,
-                                     "spirv_bridge.close_cycles", R.M);
-  Setup->setCallingConv(CallingConv::SPIR_FUNC);
-  for (Function *F : functionsNaming(Unordered)) {
-    R.startOf(*F);
-    R.CreateCall(Setup)->setCallingConv(CallingConv::SPIR_FUNC);
-  }
-  // Those functions and their callers now write to memory.
-  for (Function &F : R.M) {
-    if (F.isDeclaration())
-      continue;
-    F.removeFnAttr(Attribute::Memory);
-    for (User *U : F.users())
-      if (auto *Call = dyn_cast<CallInst>(U))
-        Call->removeFnAttr(Attribute::Memory);
-  }
-
-  R.SetInsertPoint(BasicBlock::Create(R.getContext(), "", Setup));
+  SymbolSet Users(Unordered.begin(), Unordered.end());
+  addNaming(Users, /*ThroughFunctions=*/false);
+  Function &Setup = defineProcedure("spirv_bridge.close_cycles", R.M, R);
   R.SetCurrentDebugLocation({});
   for (GlobalVariable *GV : Unordered) {
-    GV->setAlignment(std::max(R.DL.getPreferredAlign(GV), Align(8)));
+    if (isInConstantSpace(*GV))
+      continue;
+    // A linker compares the alignments of an import and its export.
+    if (alignmentOf(*GV) < R.DL.getPointerABIAlignment(addrspace::Global))
+      GV->setAlignment(Align(8));
     GV->setInitializer(defer(GV->getInitializer(), *GV, 0, Unordered, R));
     GV->setConstant(false);
   }
-  R.CreateRetVoid();
+
+  FunctionSet Writers;
+  for (GlobalValue *User : Users)
+    if (auto *F = dyn_cast<Function>(User)) {
+      callOnEntry(*F, Setup);
+      Writers.insert(F);
+    }
+  addCallers(Writers);
+  for (Function *F : Writers) {
+    F->removeFnAttr(Attribute::Memory);
+    for (CallInst *Call : callsOf(*F))
+      Call->removeFnAttr(Attribute::Memory);
+  }
+  if (!all_of(Unordered, std::mem_fn(&GlobalVariable::hasLocalLinkage)))
+    addInitializer(Setup, /*Priority=*/0, R);
 }
 
 } // namespace spirv_bridge

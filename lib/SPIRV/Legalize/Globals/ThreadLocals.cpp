@@ -6,6 +6,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Legalize/Linking/Linkage.h"
 #include "Legalize/Passes.h"
 #include "Support/AddressSpaces.h"
 
@@ -80,7 +81,7 @@ private:
     if (!F.isDiscardableIfUnused())
       withdrawExport(
           F, "it uses a variable of which each work-item has its own copy", R);
-    F.setLinkage(Function::InternalLinkage);
+    makeInternal(F);
   }
 
   void redirectUses(GlobalVariable &GV, uint64_t Offset) {

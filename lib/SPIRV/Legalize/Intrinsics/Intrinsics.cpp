@@ -14,19 +14,6 @@ namespace {
 
 using enum spv::Extension;
 
-/// A work-item cannot stop its kernel. Returning at least keeps a driver from
-/// concluding that the path to the trap is never taken.
-Value *lowerTrap(IntrinsicInst &Call, Rebuilder &R) {
-  Type *Result = Call.getFunction()->getReturnType();
-  if (auto *End = dyn_cast<UnreachableInst>(Call.getNextNode())) {
-    R.SetInsertPoint(End);
-    Call.getFunction()->removeFnAttr(Attribute::NoReturn);
-    R.replace(*End, Result->isVoidTy() ? R.CreateRetVoid()
-                                       : R.CreateRet(UndefValue::get(Result)));
-  }
-  return R.nothing();
-}
-
 Value *dropConvergenceToken(IntrinsicInst &Call, Rebuilder &R) {
   for (User *U : make_early_inc_range(Call.users()))
     if (auto *Controlled = dyn_cast<CallInst>(U)) {
@@ -105,9 +92,6 @@ Value *lowerHint(IntrinsicInst &Call, Rebuilder &R) {
   case Intrinsic::experimental_convergence_entry:
   case Intrinsic::experimental_convergence_loop:
     return dropConvergenceToken(Call, R);
-  case Intrinsic::trap:
-  case Intrinsic::ubsantrap:
-    return lowerTrap(Call, R);
 
   case Intrinsic::clear_cache:
   case Intrinsic::codeview_annotation:
