@@ -87,7 +87,9 @@ SmallString<0> outputOf(const Request &R, StringRef Bytes,
     std::ignore = Context.release();
     throw;
   }
-  return std::move(Out.Bytes);
+  if (Out.Made.empty())
+    return Out.Bytes;
+  return std::move(Out.Made);
 }
 
 void run(StringRef Bytes, const IndexedModule *Index,

@@ -33,14 +33,14 @@ struct Steps {
       In.check(regularize(*Out.IR, R.Write));
       return giveIR(".regularized");
     case Action::ToText:
-      return give(".spt", In.check(toText(readBinary())));
+      return giveText(".spt", In.check(toText(readBinary())));
     case Action::ToBinary:
       In.check(checkExtensionRules(readBinary()));
       return give(".spv", In.binary());
     case Action::ListSpecConstants:
-      return give("", listing(In.check(listSpecConstants(readBinary()))));
+      return giveText("", listing(In.check(listSpecConstants(readBinary()))));
     case Action::Report:
-      return give("", listing(In.check(summarize(readBinary()))));
+      return giveText("", listing(In.check(summarize(readBinary()))));
     }
   }
 
@@ -54,16 +54,20 @@ struct Steps {
     Out.Bytes = Bytes;
   }
 
+  void giveText(StringRef Suffix, StringRef Text) {
+    give(Suffix, Out.Made = Text);
+  }
+
   void giveIR(StringRef Infix) {
-    Out.Suffix = (Infix + (R.TextualIR ? ".ll" : ".bc")).str();
-    Out.Bytes = serialize(*Out.IR, R.TextualIR);
+    Out.Made = serialize(*Out.IR, R.TextualIR);
+    give((Infix + (R.TextualIR ? ".ll" : ".bc")).str(), Out.Made);
   }
 
   void giveSPIRV(StringRef Binary) {
     if (R.Disassemble)
-      give("", In.check(disassemble(Binary, With.RunProgram)));
+      giveText("", In.check(disassemble(Binary, With.RunProgram)));
     else if (R.TextFormat)
-      give(".spt", In.check(toText(Binary)));
+      giveText(".spt", In.check(toText(Binary)));
     else
       give(".spv", Binary);
   }
@@ -91,10 +95,10 @@ struct Steps {
 
   void forward() {
     readIR();
-    std::vector<uint32_t> Words = In.check(writeSPIRV(*Out.IR, R.Write));
+    Out.Words = In.check(writeSPIRV(*Out.IR, R.Write));
     ended("translate");
-    validateIfAsked(asBytes(Words));
-    giveSPIRV(asBytes(Words));
+    validateIfAsked(asBytes(Out.Words));
+    giveSPIRV(asBytes(Out.Words));
   }
 
   void inspect() {
@@ -112,9 +116,9 @@ struct Steps {
                                     : In.check(listSpecConstants(Binary))))
         R.Read.SpecConstants[Each.Id] = Each.Bits;
     if (R.SelectVariants) {
-      Out.Selected =
+      Out.Words =
           In.check(selectVariants(Binary, R.Device, R.Read.SpecConstants));
-      Binary = asBytes(Out.Selected);
+      Binary = asBytes(Out.Words);
       Index = nullptr;
     }
     Out.IR = In.check(Index ? Index->read(Context, R.Read)

@@ -33,14 +33,17 @@ struct Services {
 };
 
 struct Outcome {
-  llvm::SmallString<0> Bytes;
+  /// They lie in the input or in one of the next two, since a copy of a large
+  /// module takes time.
+  llvm::StringRef Bytes;
+  llvm::SmallString<0> Made;
+  /// The module that was written, or that --fnvar-spec-enable has left.
+  std::vector<uint32_t> Words;
   /// What ends the name of the output's file, unless -o gives one. Empty for
   /// output that is meant to be shown.
   std::string Suffix;
   /// False if the input was only to be validated.
   bool HasOutput = true;
-  /// The module that --fnvar-spec-enable has left.
-  std::vector<uint32_t> Selected;
   /// The caller decides when to destroy it: that is slow, and unsafe if LLVM
   /// was left in mid-step.
   std::unique_ptr<llvm::Module> IR;

@@ -93,7 +93,7 @@ std::string outputPath(const Request &R, const Input &In, StringRef Suffix) {
     carryOut(R, In, Context,
              {tools::runProgram, nullptr, nullptr, Trace, Guard}, Out);
     if (!R.VariantOutput.empty())
-      writeFile(R.VariantOutput, asBytes(Out.Selected));
+      writeFile(R.VariantOutput, asBytes(Out.Words));
     if (Out.HasOutput) {
       writeFile(outputPath(R, In, Out.Suffix), Out.Bytes);
       Trace("write");

@@ -172,8 +172,11 @@ void ModuleReader::checkEnvironment() {
         ExtensionNames.push_back(Inst.string(1));
         break;
       case Op::String:
-        HasProducerMark |= Inst.string(2) == spv::ProducerMark;
-        HasRecord |= Inst.string(2).starts_with(spv::RecordPrefix);
+        // Debug info has many strings, and few start as ours do.
+        if (char(Inst[2]) == spv::RecordPrefix[0]) {
+          HasProducerMark |= Inst.string(2) == spv::ProducerMark;
+          HasRecord |= Inst.string(2).starts_with(spv::RecordPrefix);
+        }
         break;
       case Op::MemoryModel:
         MemoryModel = Inst;

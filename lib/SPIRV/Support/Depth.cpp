@@ -27,7 +27,8 @@ public:
   explicit Nesting(StringLiteral What) : What(What) {}
 
   /// Calls Visit once for each node with parts that Root leads to.
-  template <typename Function> void check(const Node *Root, Function Visit) {
+  template <typename Function>
+  LLVM_ATTRIBUTE_NOINLINE void check(const Node *Root, Function Visit) {
     if (!nests(Root) || Depths.contains(Root))
       return;
     for (Path.push_back({Root}); !Path.empty();) {
@@ -69,19 +70,13 @@ class Chains {
 public:
   void add(const Metadata *Root) {
     const auto *Node = dyn_cast_or_null<MDNode>(Root);
-    if (!Node || !enter(*Node).second)
+    if (!Node || Numbers.contains(Node))
       return;
-    while (!Path.empty()) {
-      Step &Top = Path.back();
-      if (Top.Left.empty()) {
+    for (enter(*Node); !Path.empty();) {
+      if (const MDNode *New = advance(Path.back()))
+        enter(*New);
+      else
         leave();
-        continue;
-      }
-      const auto *Next = dyn_cast_or_null<MDNode>(Top.Left.front());
-      Top.Left = Top.Left.drop_front();
-      if (Next)
-        if (auto [Number, IsNew] = enter(*Next); !IsNew)
-          reach(Number);
     }
   }
 
@@ -96,29 +91,41 @@ private:
     unsigned Beyond = 0;
   };
 
-  std::pair<unsigned, bool> enter(const MDNode &Node) {
-    auto [Entry, IsNew] = Numbers.try_emplace(&Node, Lengths.size());
-    if (IsNew) {
-      Path.push_back({Node.operands(), Entry->second, Entry->second});
-      Open.push_back(Entry->second);
-      Lengths.push_back(0);
-    }
-    return {Entry->second, IsNew};
+  void enter(const MDNode &Node) {
+    unsigned Number = Numbers[&Node] = Lengths.size();
+    Path.push_back({Node.operands(), Number, Number});
+    Open.push_back(Number);
+    Lengths.push_back(0);
   }
 
-  void reach(unsigned Number) {
-    Step &Top = Path.back();
+  void reach(Step &From, unsigned Number) {
     if (Lengths[Number])
-      Top.Beyond = std::max(Top.Beyond, Lengths[Number]);
+      From.Beyond = std::max(From.Beyond, Lengths[Number]);
     else
-      Top.Lowest = std::min(Top.Lowest, Number);
+      From.Lowest = std::min(From.Lowest, Number);
+  }
+
+  /// The next operand that has not been entered; null at the end.
+  const MDNode *advance(Step &Top) {
+    for (const MDOperand &Operand : Top.Left) {
+      const auto *Next = dyn_cast_or_null<MDNode>(Operand);
+      if (!Next)
+        continue;
+      if (auto Known = Numbers.find(Next); Known != Numbers.end()) {
+        reach(Top, Known->second);
+        continue;
+      }
+      Top.Left = {&Operand + 1, Top.Left.end()};
+      return Next;
+    }
+    return nullptr;
   }
 
   void leave() {
     Step Done = Path.pop_back_val();
     if (Done.Lowest != Done.Number) {
       Path.back().Beyond = std::max(Path.back().Beyond, Done.Beyond);
-      return reach(Done.Lowest);
+      return reach(Path.back(), Done.Lowest);
     }
     size_t Size = 1;
     while (Open[Open.size() - Size] != Done.Number)
@@ -128,7 +135,7 @@ private:
     Open.pop_back_n(Size);
     Longest = std::max<size_t>(Longest, Lengths[Done.Number]);
     if (!Path.empty())
-      reach(Done.Number);
+      reach(Path.back(), Done.Number);
   }
 
   DenseMap<const MDNode *, unsigned> Numbers;
@@ -200,7 +207,7 @@ void checkNesting(const Module &M) {
   Nesting<Type> Types("a type");
   Nesting<Value> Constants("a constant");
   auto CheckType = [&](const Type *Ty) {
-    if (Ty->isAggregateType() || Ty->isTargetExtTy())
+    if (LLVM_UNLIKELY(nests(Ty)) && !Ty->isVectorTy())
       Types.check(Ty, [](const Type *) {});
   };
   auto CheckConstant = [&](const Value *V) {
@@ -229,7 +236,9 @@ void checkNesting(const Module &M) {
         else if (const auto *Address = dyn_cast<GetElementPtrInst>(&I))
           CheckType(Address->getSourceElementType());
         for (const Value *Operand : I.operands())
-          if (isa<Constant>(Operand))
+          // The types of other values are checked where they are defined.
+          if (isa<Constant>(Operand) &&
+              !isa<ConstantInt, ConstantFP, GlobalValue>(Operand))
             CheckConstant(Operand);
       }
   }

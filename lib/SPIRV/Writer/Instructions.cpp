@@ -154,7 +154,8 @@ void ModuleWriter::writeArithmetic(const Instruction &I) {
     if (I.hasNoUnsignedWrap())
       B.decorate(id(&I), Decoration::NoUnsignedWrap);
   }
-  writeFastMath(I, Opcode);
+  if (I.getType()->isFPOrFPVectorTy())
+    writeFastMath(I, Opcode);
   if ((Opcode == Op::FAdd || Opcode == Op::FSub) && forbidsFusing(I))
     Uncontracted.insert(I.getFunction());
 }

@@ -11,7 +11,10 @@ kernel void math(global Data *D) {
   PUT(sqrt(X) + rsqrt(Y)), PUT(X * Y + X), PUT(mad(X, Y, 1)), PUT(X / Y);
   PUT(fract(X, &Whole)), PUT(Whole), PUT(frexp(X, &Exponent)), PUT(Exponent);
   PUT(pown(X, I % 4)), PUT(native_exp(X)), PUT(half_recip(Y));
-  PUT(mix(X, Y, 0.25F)), PUT(smoothstep(1.0F, 4.0F, X)), PUT(nan((uint)I) != X);
+  PUT(mix(X, Y, 0.25F)), PUT(smoothstep(1.0F, 4.0F, X));
+#if !__FINITE_MATH_ONLY__
+  PUT(nan((uint)I) != X);
+#endif
   PUT(abs_diff(I, J)), PUT(hadd(I, J)), PUT(mad24(I, J, 3)), PUT(clz(I));
   PUT(popcount(J)), PUT(upsample((short)I, (ushort)J)), PUT(rotate(I, J));
   PUT(min((uint)-I, (uint)J)), PUT(sub_sat((uchar)I, (uchar)J));
