@@ -9,3 +9,7 @@ target triple = "spir64"
 define spir_kernel void @k(target("spirv.Image", i64, 1, 0, 0, 0, 0, 40, 0) %image) {
   ret void
 }
+
+; Without a format the texels' type asks for the capability, where it is allowed.
+; RUN: sed 's/ 40, / 0, /' %s | llvm-spirv --spirv-ext=+SPV_EXT_shader_image_int64 | spirv-dis | grep Int64ImageEXT
+; RUN: sed 's/ 40, / 0, /' %s | llvm-spirv | spirv-dis | not grep Int64ImageEXT

@@ -152,7 +152,9 @@ void ModuleWriter::requireForOpaqueType(TargetExtType *Ty, Op Opcode) {
     if (Params.size() > Access &&
         spv::AccessQualifier(Params[Access]) == spv::AccessQualifier::ReadWrite)
       B.require(Capability::ImageReadWrite);
-    if (is_contained(Ty->type_params(), Type::getInt64Ty(Ty->getContext())))
+    // Bindless images have such a type without the extension.
+    if (is_contained(Ty->type_params(), Type::getInt64Ty(Ty->getContext())) &&
+        B.allows(Capability::Int64ImageEXT))
       B.require(Capability::Int64ImageEXT);
     if (Params[Multisampled])
       B.require(Capability::ImageMipmap);
