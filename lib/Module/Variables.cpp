@@ -33,9 +33,13 @@ void ModuleInfo::readVariable(const spv::Unit &Variable) {
     if (!Name.empty() &&
         ((Linkage && Name == Linkage->Name) || !IsExportedByOther(Name)) &&
         VariableNames.try_emplace(Name, Id).second)
-      Variables.try_emplace(Id,
-                            VariableInfo{Id, std::string(Name), 0, Size, Size,
-                                         IsConstant, IsInConstantMemory});
+      Variables.try_emplace(
+          Id, VariableInfo{.Id = Id,
+                           .Name = std::string(Name),
+                           .Size = Size,
+                           .WholeSize = Size,
+                           .IsConstant = IsConstant,
+                           .IsInConstantMemory = IsInConstantMemory});
 }
 
 std::vector<spv::Id> ModuleInfo::sharedVariablesBehind(spv::Id Variable) const {
