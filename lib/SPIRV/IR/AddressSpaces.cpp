@@ -211,6 +211,9 @@ void Renumberer::run() {
     Old->removeDeadConstantUsers();
     Old->eraseFromParent();
   }
+  // An unused cast of a function would seem to take its address.
+  for (Function &F : M)
+    F.removeDeadConstantUsers();
   for (Function &F : make_early_inc_range(M))
     if (std::optional<Function *> Renamed =
             Intrinsic::remangleIntrinsicFunction(&F)) {
