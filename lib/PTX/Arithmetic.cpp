@@ -38,12 +38,16 @@ Value *dot(Lowering &L) {
   return Sum;
 }
 
-/// The optimiser may simplify the sum; Shortcuts.cpp finds what is left of it.
 Value *integerDot(Lowering &L, IntegerDot Dot) {
   Type *Ty = integers(L, 0)->getType();
   L.require(L.Result->isIntegerTy() && L.arg(1)->getType() == Ty &&
             (Ty->isVectorTy() || Ty->isIntegerTy(32)));
-  Value *Sum = Dot.expand(L.B, L.arg(0), L.arg(1), L.Result);
+  bool OfFourBytes =
+      Ty->isIntegerTy() || Ty == FixedVectorType::get(L.B.getInt8Ty(), 4);
+  Value *Sum = OfFourBytes && L.Result->isIntegerTy(32)
+                   ? L.B.dotOfBytes(L.arg(0), Dot.LeftIsSigned, L.arg(1),
+                                    Dot.RightIsSigned, L.B.getInt32(0))
+                   : Dot.expand(L.B, L.arg(0), L.arg(1), L.Result);
   if (!Dot.Accumulates)
     return Sum;
   return L.B.CreateBinaryIntrinsic(Dot.LeftIsSigned ? Intrinsic::sadd_sat

@@ -52,6 +52,14 @@ Value *Builder::libdevice(StringRef Name, ArrayRef<Value *> Args) {
   });
 }
 
+Value *Builder::dotOfBytes(Value *Left, bool LeftIsSigned, Value *Right,
+                           bool RightIsSigned, Value *Sum) {
+  Left = CreateBitCast(Left, getInt32Ty());
+  return call(Twine("llvm.nvvm.idp4a.") + (LeftIsSigned ? "s." : "u.") +
+                  (RightIsSigned ? "s" : "u"),
+              getInt32Ty(), {Left, CreateBitCast(Right, getInt32Ty()), Sum});
+}
+
 CallInst *Builder::assembly(const Twine &Text, Type *Result,
                             ArrayRef<Value *> Args, bool HasEffects) {
   SmallVector<std::string> Constraints;

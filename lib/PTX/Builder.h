@@ -24,6 +24,9 @@ public:
   /// Calls libdevice's function, such as "fmod", for each lane. The result is
   /// like the first argument, and is computed in float if that has 16 bits.
   Value *libdevice(llvm::StringRef Name, llvm::ArrayRef<Value *> Args);
+  /// Sum plus the four products of the bytes of two words.
+  Value *dotOfBytes(Value *Left, bool LeftIsSigned, Value *Right,
+                    bool RightIsSigned, Value *Sum);
   /// Inline PTX, in which $0 is the result and the arguments follow.
   Value *pure(const llvm::Twine &Text, llvm::Type *Result,
               llvm::ArrayRef<Value *> Args = {});

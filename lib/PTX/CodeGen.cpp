@@ -14,6 +14,8 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Scalar/ADCE.h"
+#include "llvm/Transforms/Scalar/SROA.h"
 
 using namespace llvm;
 
@@ -86,6 +88,9 @@ void Target::optimize(Module &M) const {
   // By then, the loops that can be unrolled whole are gone.
   Builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &Passes, OptimizationLevel) {
+        Passes.addPass(PromoteArrays());
+        Passes.addPass(ADCEPass());
+        Passes.addPass(SROAPass(SROAOptions::ModifyCFG));
         Passes.addPass(AskForUnrolling());
       });
   Builder.registerOptimizerLastEPCallback(

@@ -69,6 +69,9 @@ struct Declarations {
             is_contained({spv::Capability::FloatControls2,
                           spv::Capability::FPFastMathModeINTEL},
                          spv::Capability(Inst[1]));
+      else if (Inst.opcode() == spv::Op::Source)
+        IsOpenCLC =
+            spv::SourceLanguage(Inst[1]) == spv::SourceLanguage::OpenCL_C;
       else if (Inst.opcode() == spv::Op::EntryPoint)
         Names.emplace(Inst[2], Inst.string(3));
       else if (Inst.opcode() == spv::Op::ExecutionMode &&
@@ -84,6 +87,7 @@ struct Declarations {
   StringMap<bool> Contracts;
   /// Without one of two extensions, FPFastMathMode has no bit for it.
   bool FlagsStateContraction = false;
+  bool IsOpenCLC = false;
 };
 
 uint64_t numberIn(const MDNode &Node, unsigned Index) {
@@ -220,10 +224,11 @@ void setFlags(Instruction &I, const Environment &Env,
     Flags.setAllowReassoc(false);
   }
 
-  // SPIR-V has no flag for approximate functions. DPC++ allows reassociation by
-  // default and still expects them accurate, so it takes all the flags. OpenCL
-  // relaxes the bounds of float alone.
-  bool Relaxed = (Flags.noNaNs() && Flags.noInfs() && Flags.allowReassoc()) ||
+  // DPC++ allows approximate functions by default and still expects them to be
+  // accurate, unless it assumes finite numbers too. OpenCL relaxes the bounds
+  // of float alone.
+  bool Relaxed = (Flags.approxFunc() &&
+                  (Declared.IsOpenCLC || (Flags.noNaNs() && Flags.noInfs()))) ||
                  (Opts.Relaxed && !Modes.KeepsSpecialValues);
   bool IsDivision = I.getOpcode() == Instruction::FDiv;
   bool IsExact = statedError(I) || statedRounding(I) ||

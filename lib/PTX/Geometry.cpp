@@ -88,25 +88,33 @@ Point length(const Point &P) {
   });
 }
 
-/// A vector of zeros stays as it is.
-Point plainDirection(const Point &P) {
+/// 1 for a vector of zeros, which is its own direction.
+Real inverseLength(const Point &P) {
   Real Sum = sumOfSquares(P);
-  return times(P, Sum.call("rsqrt").unless(Sum.is(0), 1));
+  return Sum.call("rsqrt").unless(Sum.is(0), 1);
 }
 
+Point plainDirection(const Point &P) { return times(P, inverseLength(P)); }
+
 Point direction(const Point &P) {
-  return withinRange(
-      P, [](const Point &Q) { return times(Q, sumOfSquares(Q).call("rsqrt")); },
-      [](const Point &Scaled, Real) {
-        // Infinite lanes count as 1, and the others then as 0.
-        Test IsInfinite = sumOfSquares(Scaled).isIn(fcInf);
-        Point Finite;
-        for (Real X : Scaled) {
-          Real Unit = X.like(0).unless(X.isIn(fcInf), 1).withSignOf(X);
-          Finite.push_back(X.unless(IsInfinite, Unit));
-        }
-        return plainDirection(Finite);
-      });
+  auto Usual = [](const Point &Q) {
+    return times(Q, sumOfSquares(Q).call("rsqrt"));
+  };
+  return withinRange(P, Usual, [&](const Point &Scaled, Real Factor) {
+    // Infinite lanes count as 1, and the others then as 0.
+    Test IsInfinite = sumOfSquares(Scaled).isIn(fcInf);
+    Point Result;
+    for (Real X : Scaled) {
+      Real Unit = X.like(0).unless(X.isIn(fcInf), 1).withSignOf(X);
+      Result.push_back(X.unless(IsInfinite, Unit));
+    }
+    Real Inverse = inverseLength(Result);
+    // Scaling down may have cost a small lane its bits, so that comes last.
+    for (auto [X, Whole] : zip(Result, P))
+      X = (X * Inverse)
+              .unless((Factor < 1) & ~IsInfinite, Whole * Inverse * Factor);
+    return Result;
+  });
 }
 
 Point difference(Lowering &L) {

@@ -5,9 +5,14 @@
 #ifndef SPIRV_BRIDGE_PTX_OPTIMIZATIONS_H
 #define SPIRV_BRIDGE_PTX_OPTIMIZATIONS_H
 
+#include "llvm/IR/Instruction.h"
 #include "llvm/IR/PassManager.h"
 
 namespace spirv_bridge::ptx {
+
+// ByteProducts.cpp
+/// Null unless the instruction ends a sum that holds a dot product of bytes.
+llvm::Value *combineByteProducts(llvm::Instruction &I);
 
 // Copies.cpp
 struct ExpandCopies : llvm::PassInfoMixin<ExpandCopies> {
@@ -19,6 +24,12 @@ struct ExpandCopies : llvm::PassInfoMixin<ExpandCopies> {
 struct ChooseCalls : llvm::PassInfoMixin<ChooseCalls> {
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &Analyses);
+};
+
+// PrivateArrays.cpp
+struct PromoteArrays : llvm::PassInfoMixin<PromoteArrays> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
 };
 
 // Shortcuts.cpp

@@ -7,6 +7,7 @@
 #include "Optimizations.h"
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -34,13 +35,18 @@ bool isWorthUnrolling(const Loop &L) {
 
 PreservedAnalyses AskForUnrolling::run(Function &F,
                                        FunctionAnalysisManager &Analyses) {
-  for (Loop *L : Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder())
-    if (isWorthUnrolling(*L)) {
+  auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
+  for (Loop *L : Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
+    if (!isWorthUnrolling(*L))
+      continue;
+    // A step of unknown sign gives no trip count otherwise. As in C, a loop
+    // that has a condition and no effect is taken to end.
+    addStringMetadataToLoop(L, "llvm.loop.mustprogress", 1);
+    Evolution.forgetLoop(L);
+    // Without a trip count each copy keeps its test, and waits for its load.
+    if (Evolution.hasLoopInvariantBackedgeTakenCount(L))
       addStringMetadataToLoop(L, "llvm.loop.unroll.count", Copies);
-      // A step of unknown sign gives no trip count otherwise. As in C, a loop
-      // that has a condition and no effect is taken to end.
-      addStringMetadataToLoop(L, "llvm.loop.mustprogress", 1);
-    }
+  }
   return PreservedAnalyses::none();
 }
 

@@ -14,6 +14,7 @@
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -183,6 +184,8 @@ void Code::insertPTX(MachineInstr &Before, const Twine &Text, Register Result,
     if (Operand.isReg()) {
       Registers.clearKillFlags(Operand.getReg());
       PTX.addImm(InlineAsm::Flag(Kind::RegUse, 1)).addUse(Operand.getReg());
+    } else if (Operand.isImm()) {
+      PTX.addImm(InlineAsm::Flag(Kind::Imm, 1)).addImm(Operand.getImm());
     }
 }
 
@@ -214,16 +217,45 @@ void Code::maskNarrowStore(MachineInstr &Store) {
   }
 }
 
+/// short-minimum, the assembler's fault: it joins a minimum or maximum of 16
+/// bits with a comparison of the result, or with the next maximum, and then
+/// mixes up the halves of the register. So each half is computed in 32 bits.
+/// Empty for another opcode.
+std::string widenedMinimum(StringRef Opcode) {
+  bool IsMinimum = Opcode.take_front(4).contains("MIN");
+  if (!Opcode.contains("16") ||
+      !(startsWithAny(Opcode, {"SMIN", "SMAX", "UMIN", "UMAX"}) ||
+        Opcode.contains("_RELU_S")))
+    return "";
+  auto OfHalves = [&](StringRef Into, StringRef Other) {
+    return formatv("cvt.{0}32.{0}16 x, {1}; cvt.{0}32.{0}16 y, {2}; {3}.{0}32 "
+                   "x, x, y; {4}cvt.u16.u32 {1}, x; ",
+                   Opcode[0] == 'U' ? "u" : "s", Into, Other,
+                   IsMinimum ? "min" : "max",
+                   Opcode.contains("RELU") ? "max.s32 x, x, 0; " : "")
+        .str();
+  };
+  std::string Start = "{ .reg .b16 a, b, c, d; .reg .b32 x, y; ";
+  if (!Opcode.ends_with("x2"))
+    return Start + "mov.b16 a, $1; mov.b16 b, $2; " + OfHalves("a", "b") +
+           "mov.b16 $0, a; }";
+  return Start + "mov.b32 {a, c}, $1; mov.b32 {b, d}, $2; " +
+         OfHalves("a", "b") + OfHalves("c", "d") + "mov.b32 $0, {a, c}; }";
+}
+
 void Code::rewrite(MachineInstr &I) {
   StringRef Name = nameOf(I);
   if (Name.starts_with("ST_i") || Name.starts_with("STV_i"))
     return maskNarrowStore(I);
+  std::string PTX = widenedMinimum(Name);
   for (const Replacement &Row : Replacements)
-    if (Name == Row.Opcode && (this->*Row.IsNeeded)(I)) {
-      insertPTX(I, Row.PTX, I.getOperand(0).getReg(),
-                ArrayRef(I.operands_begin() + 1, I.operands_end()));
-      return I.eraseFromParent();
-    }
+    if (Name == Row.Opcode && (this->*Row.IsNeeded)(I))
+      PTX = Row.PTX;
+  if (PTX.empty())
+    return;
+  insertPTX(I, PTX, I.getOperand(0).getReg(),
+            ArrayRef(I.operands_begin() + 1, I.operands_end()));
+  I.eraseFromParent();
 }
 
 struct MachineWorkarounds : MachineFunctionPass {

@@ -1,11 +1,12 @@
-// Faults of LLVM 22's instruction selection for NVPTX, avoided by showing it
-// other IR.
+// Faults in single instructions, which are avoided by showing the back end
+// other IR. They are LLVM 22's unless they say otherwise.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Builder.h"
 #include "Workarounds/Workarounds.h"
 
-#include "llvm/IR/IRBuilder.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -26,7 +27,8 @@ void avoidWidenedSignBit(Instruction &I) {
 }
 
 /// guarded-shift: `n < 64 ? x >> n : 0` loses its guard, because PTX's shifts
-/// clamp. But they see only the low bits of n. A mask hides the pattern.
+/// clamp. But they see only the low bits of n. So the count is copied
+/// where LLVM cannot see it.
 void avoidGuardedShift(Instruction &I) {
   if (!I.isLogicalShift() || isa<Constant>(I.getOperand(1)))
     return;
@@ -36,7 +38,12 @@ void avoidGuardedShift(Instruction &I) {
   if (!IsCut || (none_of(Whole->users(), IsaPred<ICmpInst>) &&
                  none_of(Count->users(), IsaPred<ICmpInst>)))
     return;
-  I.setOperand(1, IRBuilder<>(&I).CreateAnd(Count, PowerOf2Ceil(Width) - 1));
+  Builder B(&I);
+  I.setOperand(1, B.eachLane(Count, [&](ArrayRef<Value *> Lane) {
+    Value *Copy = B.pure("mov.b32 $0, $1;", B.getInt32Ty(),
+                         B.CreateZExtOrTrunc(Lane[0], B.getInt32Ty()));
+    return B.CreateZExtOrTrunc(Copy, Lane[0]->getType());
+  }));
 }
 
 /// true-to-bfloat: `sitofp i1 true` gives 1 instead of -1.
@@ -49,6 +56,22 @@ void avoidTrueToBFloat(Instruction &I) {
       ConstantFP::get(I.getType(), 0)));
 }
 
+/// least-magnitude, a fault of NVIDIA's assembler (CUDA 13.0): it takes the
+/// result of `abs` for positive, which that of the least integer is not.
+void avoidLeastMagnitude(Instruction &I) {
+  Value *X = nullptr;
+  unsigned Width = I.getType()->getScalarSizeInBits();
+  if (!match(&I, m_Intrinsic<Intrinsic::abs>(m_Value(X), m_Zero())) ||
+      (Width != 32 && Width != 64) ||
+      ComputeNumSignBits(X, I.getDataLayout()) > 1)
+    return;
+  Builder B(&I);
+  I.replaceAllUsesWith(B.eachLane(X, [&](ArrayRef<Value *> Lane) {
+    return B.pure("max.s" + Twine(Width) + " $0, $1, $2;", Lane[0]->getType(),
+                  {Lane[0], B.CreateNeg(Lane[0])});
+  }));
+}
+
 } // namespace
 
 void avoidSelectionFaults(Function &F) {
@@ -56,6 +79,7 @@ void avoidSelectionFaults(Function &F) {
     avoidWidenedSignBit(I);
     avoidGuardedShift(I);
     avoidTrueToBFloat(I);
+    avoidLeastMagnitude(I);
   }
 }
 

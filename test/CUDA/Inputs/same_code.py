@@ -1,7 +1,9 @@
 """Succeeds if NVIDIA's assembler makes the same machine code of two pieces of PTX. With one that means what it says
 and one that spells out a wrong result, this shows a fault of the assembler without a GPU.
 
-usage: same_code.py PTX PTX       The pieces read x and y (32 bits) or h (16), write z, and may store at p.
+usage: same_code.py PTX [PTX]     Of a single piece it prints the code.
+
+The pieces read x and y (32 bits) or h (16), write z, and may store at p.
 """
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -31,5 +33,8 @@ def machine_code(piece: str) -> bytes:
 
 
 if __name__ == "__main__":
-    first, second = sys.argv[1:]
-    sys.exit(machine_code(first) != machine_code(second) and "the assembler tells them apart")
+    codes = [machine_code(piece) for piece in sys.argv[1:]]
+    if len(codes) == 1:
+        print(codes[0].decode())
+    elif codes[0] != codes[1]:
+        sys.exit("the assembler tells them apart")
