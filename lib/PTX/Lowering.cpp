@@ -81,27 +81,6 @@ void Lowering::require(bool Condition) const {
     refuse("has a result or operands of the wrong type");
 }
 
-Value *Lowering::arg(unsigned Index) const {
-  require(Index < Args.size());
-  return Args[Index];
-}
-
-Value *Lowering::integer(unsigned Index) const {
-  require(arg(Index)->getType()->isIntegerTy());
-  return Args[Index];
-}
-
-Value *Lowering::pointer(unsigned Index) const {
-  require(arg(Index)->getType()->isPointerTy());
-  return Args[Index];
-}
-
-Value *Lowering::number(unsigned Index) const {
-  Type *Ty = arg(Index)->getType();
-  require(Ty->isIntOrIntVectorTy() || Ty->isFPOrFPVectorTy());
-  return Args[Index];
-}
-
 Value *Lowering::likeResult(unsigned Index) {
   Value *V = number(Index);
   auto *Vector = dyn_cast<FixedVectorType>(Result);
@@ -109,12 +88,6 @@ Value *Lowering::likeResult(unsigned Index) {
     V = B.CreateVectorSplat(Vector->getNumElements(), V);
   require(V->getType() == Result);
   return V;
-}
-
-std::optional<uint64_t> Lowering::constant(unsigned Index) const {
-  if (auto *Known = dyn_cast<ConstantInt>(arg(Index)))
-    return Known->getLimitedValue();
-  return std::nullopt;
 }
 
 void lowerInstructions(Module &M, unsigned Arch) {

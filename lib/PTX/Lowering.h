@@ -7,23 +7,17 @@
 
 #include "Builder.h"
 #include "Builtins/Builtins.h"
+#include "IR/BuiltinCall.h"
 #include "Support/Failure.h"
 
 namespace spirv_bridge::ptx {
 
-struct Lowering {
+struct Lowering : BuiltinCall<Lowering> {
   Lowering(llvm::CallInst &Call, const SPIRVBuiltin &Builtin, unsigned Arch);
 
-  /// Each fails for an operand that is missing or of another kind.
-  llvm::Value *arg(unsigned Index) const;
-  llvm::Value *integer(unsigned Index) const;
-  llvm::Value *pointer(unsigned Index) const;
-  /// An integer or a floating-point number, or a vector of them.
-  llvm::Value *number(unsigned Index) const;
+  llvm::ArrayRef<llvm::Value *> arguments() const { return Args; }
   /// A number of the result's type; a scalar is repeated in each lane.
   llvm::Value *likeResult(unsigned Index);
-  /// Nothing unless the operand is a constant.
-  std::optional<uint64_t> constant(unsigned Index) const;
   void require(bool Condition) const;
   [[noreturn]] void refuse(const llvm::Twine &Cause) const;
   /// What a lowering without a result returns.

@@ -12,7 +12,7 @@ using namespace llvm;
 namespace spirv_bridge {
 namespace {
 
-Value *lowerDirect(Lowering &L) {
+Value *lowerDirect(OpenCLCall &L) {
   Operands Args;
   if (L.Row.Scope)
     Args.push_back(L.word(*L.Row.Scope));
@@ -29,11 +29,11 @@ Value *lowerDirect(Lowering &L) {
   return L.spirv(L.Row.Opcode, L.resultType(), Args);
 }
 
-Value *lowerExtended(Lowering &L, spv::OpenCLStd Opcode) {
+Value *lowerExtended(OpenCLCall &L, spv::OpenCLStd Opcode) {
   return L.spirv({spv::Op::ExtInst, Opcode}, L.resultType(), L.operands());
 }
 
-Value *lowerCall(Lowering &L) {
+Value *lowerCall(OpenCLCall &L) {
   switch (L.Row.Kind) {
   case Family::Direct:
     return lowerDirect(L);
@@ -152,7 +152,7 @@ void lowerFunction(Function &F, bool HasOpenCLNames) {
     return lowerMath(F, Name);
   if (!Row->accepts(*F.getFunctionType()))
     return;
-  Lowering L(F, *Row, Name);
+  OpenCLCall L(F, *Row, Name);
   if (takesOnlyNumbers(Row->Kind) && takesClass(L.Params))
     return;
   if (Row->Kind == Family::MotionEstimation)
@@ -205,7 +205,7 @@ StringRef builtinName(const Function &F, bool HasOpenCLNames) {
   return HasOpenCLNames && !F.hasFnAttribute(Attribute::NoBuiltin) ? Name : "";
 }
 
-Value *Lowering::fromBool(Value *Condition) {
+Value *OpenCLCall::fromBool(Value *Condition) {
   Type *Ty = resultType();
   require(lanesOf(Ty) == lanesOf(Condition->getType()));
   if (Ty == Condition->getType())

@@ -20,8 +20,9 @@ llvm::StringRef builtinName(const llvm::Function &F, bool HasOpenCLNames);
 bool takesClass(llvm::ArrayRef<ParamType> Params);
 
 /// The calls of an OpenCL C builtin, whose type fits the row's signature.
-struct Lowering : Rewriter {
-  Lowering(llvm::Function &Callee, const BuiltinRow &Row, llvm::StringRef Name)
+struct OpenCLCall : Rewriter {
+  OpenCLCall(llvm::Function &Callee, const BuiltinRow &Row,
+             llvm::StringRef Name)
       : Rewriter(Callee), Row(Row), Name(Name), Ending(Row.ending(Name)) {}
 
   /// 1 for true, or all ones in a vector, in the type of the call.
@@ -33,33 +34,33 @@ struct Lowering : Rewriter {
 
 /// Does nothing unless F is a function of OpenCL.std.
 void lowerMath(llvm::Function &F, llvm::StringRef Name);
-llvm::Value *lowerRelation(Lowering &L);
-llvm::Value *lowerAnyOrAll(Lowering &L);
-llvm::Value *lowerDot(Lowering &L);
-llvm::Value *lowerConversion(Lowering &L);
-llvm::Value *lowerBFloat16(Lowering &L);
-llvm::Value *lowerVectorLoad(Lowering &L);
-llvm::Value *lowerVectorStore(Lowering &L);
+llvm::Value *lowerRelation(OpenCLCall &L);
+llvm::Value *lowerAnyOrAll(OpenCLCall &L);
+llvm::Value *lowerDot(OpenCLCall &L);
+llvm::Value *lowerConversion(OpenCLCall &L);
+llvm::Value *lowerBFloat16(OpenCLCall &L);
+llvm::Value *lowerVectorLoad(OpenCLCall &L);
+llvm::Value *lowerVectorStore(OpenCLCall &L);
 
-llvm::Value *lowerLegacyAtomic(Lowering &L);
-llvm::Value *lowerAtomic(Lowering &L);
-llvm::Value *lowerBarrier(Lowering &L);
-llvm::Value *lowerFence(Lowering &L);
+llvm::Value *lowerLegacyAtomic(OpenCLCall &L);
+llvm::Value *lowerAtomic(OpenCLCall &L);
+llvm::Value *lowerBarrier(OpenCLCall &L);
+llvm::Value *lowerFence(OpenCLCall &L);
 
-llvm::Value *lowerAsyncCopy(Lowering &L);
-llvm::Value *lowerBroadcast(Lowering &L);
-llvm::Value *lowerCollective(Lowering &L);
-llvm::Value *lowerBlockIO(Lowering &L);
-void lowerMotionEstimation(Lowering &L);
+llvm::Value *lowerAsyncCopy(OpenCLCall &L);
+llvm::Value *lowerBroadcast(OpenCLCall &L);
+llvm::Value *lowerCollective(OpenCLCall &L);
+llvm::Value *lowerBlockIO(OpenCLCall &L);
+void lowerMotionEstimation(OpenCLCall &L);
 
-llvm::Value *lowerSampler(Lowering &L);
-llvm::Value *lowerImageRead(Lowering &L);
-llvm::Value *lowerImageWrite(Lowering &L);
-llvm::Value *lowerImageSize(Lowering &L);
+llvm::Value *lowerSampler(OpenCLCall &L);
+llvm::Value *lowerImageRead(OpenCLCall &L);
+llvm::Value *lowerImageWrite(OpenCLCall &L);
+llvm::Value *lowerImageSize(OpenCLCall &L);
 
-llvm::Value *lowerNDRange(Lowering &L);
-llvm::Value *lowerEnqueue(Lowering &L);
-llvm::Value *lowerKernelQuery(Lowering &L);
+llvm::Value *lowerNDRange(OpenCLCall &L);
+llvm::Value *lowerEnqueue(OpenCLCall &L);
+llvm::Value *lowerKernelQuery(OpenCLCall &L);
 /// A block's literal holds the address of its function, which clang never
 /// reads and SPIR-V cannot express without an extension.
 void clearBlockAddresses(llvm::Module &M);

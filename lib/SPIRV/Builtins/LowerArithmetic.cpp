@@ -72,7 +72,7 @@ void lowerMath(Function &F, StringRef Name) {
   });
 }
 
-Value *lowerRelation(Lowering &L) {
+Value *lowerRelation(OpenCLCall &L) {
   Type *Ty = L.arg(0)->getType();
   if (!L.Row.Detail)
     return L.fromBool(L.spirv(L.Row.Opcode, Ty->getWithNewType(L.B.getInt1Ty()),
@@ -83,14 +83,14 @@ Value *lowerRelation(Lowering &L) {
       L.B.CreateFCmp(CmpInst::Predicate(*L.Row.Detail), L.arg(0), L.arg(1)));
 }
 
-Value *lowerAnyOrAll(Lowering &L) {
+Value *lowerAnyOrAll(OpenCLCall &L) {
   Value *Signs = L.B.CreateIsNeg(L.arg(0));
   if (Signs->getType()->isVectorTy())
     Signs = L.spirv(L.Row.Opcode, L.B.getInt1Ty(), {Signs});
   return L.fromBool(Signs);
 }
 
-Value *lowerDot(Lowering &L) {
+Value *lowerDot(OpenCLCall &L) {
   Type *Ty = L.arg(0)->getType();
   if (Ty != L.arg(1)->getType())
     return nullptr;
@@ -121,7 +121,7 @@ Value *lowerDot(Lowering &L) {
                 L.resultType(), Args);
 }
 
-Value *lowerConversion(Lowering &L) {
+Value *lowerConversion(OpenCLCall &L) {
   StringRef Target = L.Ending;
   SPIRVBuiltin Builtin{Op::FConvert};
   Builtin.Rounding = consumeRounding(Target);
@@ -150,7 +150,7 @@ Value *lowerConversion(Lowering &L) {
   return L.spirv(Builtin, To, L.operand(0));
 }
 
-Value *lowerBFloat16(Lowering &L) {
+Value *lowerBFloat16(OpenCLCall &L) {
   Type *From = L.arg(0)->getType(), *To = L.resultType();
   bool Narrows = L.Row.Opcode == Op::ConvertFToBF16INTEL;
   Type *Wide = Narrows ? From : To, *Narrow = Narrows ? To : From;
@@ -164,7 +164,7 @@ Value *lowerBFloat16(Lowering &L) {
   return L.spirv(L.Row.Opcode, To, L.operand(0));
 }
 
-Value *lowerVectorLoad(Lowering &L) {
+Value *lowerVectorLoad(OpenCLCall &L) {
   Type *Ty = L.resultType();
   StringRef Form = L.Ending;
   if (!Form.consume_back(lanesSuffix(Ty)))
@@ -181,7 +181,7 @@ Value *lowerVectorLoad(Lowering &L) {
                  Ty, Args);
 }
 
-Value *lowerVectorStore(Lowering &L) {
+Value *lowerVectorStore(OpenCLCall &L) {
   using enum OpenCLStd;
   Type *Ty = L.arg(0)->getType();
   StringRef Form = L.Ending;

@@ -29,20 +29,20 @@ Semantics memoryOf(Value *Pointer) {
 }
 
 /// An order that the call may give at Index.
-Value *semanticsAt(Lowering &L, unsigned Index) {
+Value *semanticsAt(OpenCLCall &L, unsigned Index) {
   Value *Order = Index < L.size()
                      ? toSPIRV(L.B, MemoryEnum::Order, L.arg(Index))
                      : L.word(Semantics::SequentiallyConsistent);
   return L.B.CreateOr(Order, L.word(memoryOf(L.arg(0))));
 }
 
-Value *scopeAt(Lowering &L, unsigned Index, spv::Scope Default) {
+Value *scopeAt(OpenCLCall &L, unsigned Index, spv::Scope Default) {
   return Index < L.size() ? toSPIRV(L.B, MemoryEnum::Scope, L.arg(Index))
                           : L.word(Default);
 }
 
 /// Nop if there is no such atomic for the call's type.
-Op findUpdate(const Lowering &L, StringRef Operation) {
+Op findUpdate(const OpenCLCall &L, StringRef Operation) {
   for (const OperationRow &Row : operationRows())
     if (Row.Name == Operation)
       return Row.Atomic.choose(L.resultType()->isFloatingPointTy(),
@@ -51,14 +51,14 @@ Op findUpdate(const Lowering &L, StringRef Operation) {
 }
 
 /// There is no instruction that subtracts floating-point numbers.
-Value *updateOperand(Lowering &L, StringRef Operation) {
+Value *updateOperand(OpenCLCall &L, StringRef Operation) {
   return Operation == "sub" && L.resultType()->isFloatingPointTy()
              ? L.B.CreateFNeg(L.arg(1))
              : L.arg(1);
 }
 
 /// The weak instruction is deprecated, and the strong one may stand for it.
-Value *lowerCompareExchange(Lowering &L) {
+Value *lowerCompareExchange(OpenCLCall &L) {
   Type *Ty = L.B.getIntNTy(L.arg(2)->getType()->getPrimitiveSizeInBits());
   Value *Scope = scopeAt(L, 5, spv::Scope::Device);
   Value *OnSuccess = semanticsAt(L, 3), *OnFailure = semanticsAt(L, 4);
@@ -73,7 +73,7 @@ Value *lowerCompareExchange(Lowering &L) {
 
 } // namespace
 
-Value *lowerLegacyAtomic(Lowering &L) {
+Value *lowerLegacyAtomic(OpenCLCall &L) {
   Op Opcode = findUpdate(L, L.Ending);
   bool Compares = Opcode == Op::AtomicCompareExchange;
   bool Counts =
@@ -94,7 +94,7 @@ Value *lowerLegacyAtomic(Lowering &L) {
   return L.spirv(Opcode, L.resultType(), Args);
 }
 
-Value *lowerAtomic(Lowering &L) {
+Value *lowerAtomic(OpenCLCall &L) {
   if (L.Name == "atomic_init")
     return L.B.CreateStore(L.arg(1), L.arg(0));
   StringRef Operation = L.Ending;
@@ -115,7 +115,7 @@ Value *lowerAtomic(Lowering &L) {
   return L.spirv(Opcode, L.resultType(), Args);
 }
 
-Value *lowerBarrier(Lowering &L) {
+Value *lowerBarrier(OpenCLCall &L) {
   Value *Memory = toSPIRV(L.B, MemoryEnum::Fence, L.arg(0));
   // An order without any memory would be invalid.
   Value *Order = L.B.CreateSelect(L.B.CreateIsNull(Memory), L.word(0),
@@ -125,7 +125,7 @@ Value *lowerBarrier(Lowering &L) {
                   L.B.CreateOr(Memory, Order)});
 }
 
-Value *lowerFence(Lowering &L) {
+Value *lowerFence(OpenCLCall &L) {
   Value *Memory = toSPIRV(L.B, MemoryEnum::Fence, L.arg(0));
   Value *Order = L.Row.Detail ? L.word(*L.Row.Detail)
                               : toSPIRV(L.B, MemoryEnum::Order, L.arg(1));

@@ -31,7 +31,7 @@ bool callsIndirectly(const Function &F) {
 
 /// Appends Invoke, Param, Param Size and Param Align, from the kernel at Index
 /// and the block literal after it.
-void addBlock(Lowering &L, unsigned Index, Operands &Args) {
+void addBlock(OpenCLCall &L, unsigned Index, Operands &Args) {
   auto *Invoke =
       dyn_cast<Function>(L.arg(Index)->stripPointerCastsAndAliases());
   if (!Invoke)
@@ -60,7 +60,7 @@ void addBlock(Lowering &L, unsigned Index, Operands &Args) {
 
 } // namespace
 
-Value *lowerNDRange(Lowering &L) {
+Value *lowerNDRange(OpenCLCall &L) {
   Type *Range = L.Call->getParamStructRetType(0);
   if (!Range || !is_contained<StringRef>({"1D", "2D", "3D"}, L.Ending))
     return nullptr;
@@ -80,7 +80,7 @@ Value *lowerNDRange(Lowering &L) {
   return L.spirv(L.Row.Opcode, L.resultType(), Sizes);
 }
 
-Value *lowerEnqueue(Lowering &L) {
+Value *lowerEnqueue(OpenCLCall &L) {
   bool HasEvents = L.Name.contains("events");
   Operands Args = {L.arg(0), L.arg(1), L.arg(2)};
   Args.push_back(HasEvents ? L.arg(3) : L.word(0));
@@ -118,7 +118,7 @@ void clearBlockAddresses(Module &M) {
     });
 }
 
-Value *lowerKernelQuery(Lowering &L) {
+Value *lowerKernelQuery(OpenCLCall &L) {
   Operands Args;
   if (L.size() == 3)
     Args.push_back(L.arg(0));

@@ -20,7 +20,7 @@ std::optional<spv::GroupOperation> consumeGroupOperation(StringRef &Name) {
   return std::nullopt;
 }
 
-Value *lowerBlockPrefetch(Lowering &L) {
+Value *lowerBlockPrefetch(OpenCLCall &L) {
   Type *Element = L.operand(0).pointee();
   if (!Element || !Element->isIntegerTy())
     return nullptr;
@@ -32,7 +32,7 @@ Value *lowerBlockPrefetch(Lowering &L) {
 }
 
 /// Converts between the general form of a payload or result and a stage's.
-Value *convertStage(Lowering &L, Value *V, StringRef From, StringRef To) {
+Value *convertStage(OpenCLCall &L, Value *V, StringRef From, StringRef To) {
   StringRef Kind = V->getType()->getTargetExtName().contains("Payload")
                        ? "Payload"
                        : "Result";
@@ -46,7 +46,7 @@ Value *convertStage(Lowering &L, Value *V, StringRef From, StringRef To) {
 }
 
 /// Each image is paired with the sampler, which then is no operand itself.
-Operands motionOperands(Lowering &L) {
+Operands motionOperands(OpenCLCall &L) {
   Operands Args = L.operands();
   auto *Found = find_if(Args, [](const Operand &Arg) {
     return isOpaque(Arg.V->getType(), "Sampler");
@@ -65,7 +65,7 @@ Operands motionOperands(Lowering &L) {
 
 } // namespace
 
-Value *lowerAsyncCopy(Lowering &L) {
+Value *lowerAsyncCopy(OpenCLCall &L) {
   // Only the name gives the size of an element.
   if (!L.operand(0).pointee())
     return nullptr;
@@ -76,7 +76,7 @@ Value *lowerAsyncCopy(Lowering &L) {
   return L.spirv(L.Row.Opcode, L.resultType(), Args);
 }
 
-Value *lowerBroadcast(Lowering &L) {
+Value *lowerBroadcast(OpenCLCall &L) {
   Value *Id = L.arg(1);
   if (unsigned Dimensions = L.size() - 1; Dimensions > 1) {
     Type *Ty = Id->getType();
@@ -89,7 +89,7 @@ Value *lowerBroadcast(Lowering &L) {
                  {L.word(*L.Row.Scope), L.arg(0), Id});
 }
 
-Value *lowerCollective(Lowering &L) {
+Value *lowerCollective(OpenCLCall &L) {
   StringRef Name = L.Ending;
   bool IsNonUniform = Name.consume_front("non_uniform_");
   std::optional<spv::GroupOperation> Operation = consumeGroupOperation(Name);
@@ -113,7 +113,7 @@ Value *lowerCollective(Lowering &L) {
   return L.fromBool(L.spirv(Opcode, Args[2].V->getType(), Args));
 }
 
-Value *lowerBlockIO(Lowering &L) {
+Value *lowerBlockIO(OpenCLCall &L) {
   Op Opcode = L.Row.Opcode;
   if (Opcode == Op::SubgroupBlockPrefetchINTEL)
     return lowerBlockPrefetch(L);
@@ -132,7 +132,7 @@ Value *lowerBlockIO(Lowering &L) {
   return L.spirv(Opcode, L.resultType(), Args);
 }
 
-void lowerMotionEstimation(Lowering &L) {
+void lowerMotionEstimation(OpenCLCall &L) {
   unsigned NumOperands = count_if(L.Params, [](const ParamType &Param) {
     return !isOpaque(Param.Ty, "Sampler");
   });

@@ -27,7 +27,7 @@ SPIRVBuiltin withTexelSign(Op Opcode, StringRef Suffix) {
   return Builtin;
 }
 
-Value *lowerSample(Lowering &L) {
+Value *lowerSample(OpenCLCall &L) {
   CallInst *Sampled =
       L.spirv(Op::SampledImage, withKind(L.arg(0)->getType(), "SampledImage"),
               {L.arg(0), L.arg(1)});
@@ -49,7 +49,7 @@ Value *lowerSample(Lowering &L) {
 
 } // namespace
 
-Value *lowerSampler(Lowering &L) {
+Value *lowerSampler(OpenCLCall &L) {
   std::optional<uint64_t> Bits = L.constant(0);
   if (!Bits)
     fail(*L.Call, "a sampler's initializer must be a constant");
@@ -59,7 +59,7 @@ Value *lowerSampler(Lowering &L) {
                   L.word(*Bits & SamplerNormalized), L.word(IsLinear)});
 }
 
-Value *lowerImageRead(Lowering &L) {
+Value *lowerImageRead(OpenCLCall &L) {
   if (!isTexelSuffix(L.Ending))
     return nullptr;
   if (isOpaque(L.arg(1)->getType(), "Sampler"))
@@ -73,7 +73,7 @@ Value *lowerImageRead(Lowering &L) {
   return L.spirv(withTexelSign(Op::ImageRead, L.Ending), L.resultType(), Args);
 }
 
-Value *lowerImageWrite(Lowering &L) {
+Value *lowerImageWrite(OpenCLCall &L) {
   if (!isTexelSuffix(L.Ending))
     return nullptr;
   Operands Args = {L.arg(0), L.arg(1), L.arg(L.size() - 1)};
@@ -82,7 +82,7 @@ Value *lowerImageWrite(Lowering &L) {
   return L.spirv(withTexelSign(Op::ImageWrite, L.Ending), L.resultType(), Args);
 }
 
-Value *lowerImageSize(Lowering &L) {
+Value *lowerImageSize(OpenCLCall &L) {
   ImageType Image = L.image(0);
   Type *Ty = L.resultType();
   unsigned Lanes = Image.extents() + Image.IsArrayed;

@@ -101,8 +101,7 @@ void Rewriter::require(bool Condition) const {
 }
 
 Operand Rewriter::operand(unsigned Index) const {
-  require(Index < size());
-  Value *V = Call->getArgOperand(Index);
+  Value *V = arg(Index);
   return Index < Params.size() ? Operand(V, {Params[Index].Ty}) : V;
 }
 
@@ -113,19 +112,8 @@ Operands Rewriter::operands(unsigned First) const {
   return All;
 }
 
-Value *Rewriter::integer(unsigned Index) const {
-  require(arg(Index)->getType()->isIntegerTy());
-  return arg(Index);
-}
-
-Value *Rewriter::number(unsigned Index) const {
-  Type *Ty = arg(Index)->getType();
-  require(Ty->isIntOrIntVectorTy() || Ty->isFPOrFPVectorTy());
-  return arg(Index);
-}
-
 Operand Rewriter::pointer(unsigned Index) const {
-  require(arg(Index)->getType()->isPointerTy());
+  BuiltinCall::pointer(Index);
   return operand(Index);
 }
 
@@ -133,11 +121,6 @@ ImageType Rewriter::image(unsigned Index) const {
   std::optional<ImageType> Image = ImageType::of(arg(Index)->getType());
   require(Image.has_value());
   return *Image;
-}
-
-std::optional<uint64_t> Rewriter::constant(unsigned Index) const {
-  auto *Known = dyn_cast<ConstantInt>(arg(Index));
-  return Known ? std::optional(Known->getLimitedValue()) : std::nullopt;
 }
 
 AllocaInst *Rewriter::temporary(Type *Ty, const Twine &Name) {

@@ -10,6 +10,7 @@
 #include "Builtins/Mangling.h"
 #include "Builtins/OpaqueTypes.h"
 #include "Builtins/Table.h"
+#include "IR/BuiltinCall.h"
 
 #include "llvm/IR/IRBuilder.h"
 
@@ -33,7 +34,7 @@ struct Operand {
 };
 using Operands = llvm::SmallVector<Operand, 8>;
 
-class Rewriter {
+class Rewriter : public BuiltinCall<Rewriter> {
 public:
   explicit Rewriter(llvm::Function &Callee);
 
@@ -49,13 +50,12 @@ public:
   // The arguments of the current call. Each fails on one of the wrong kind.
   Operand operand(unsigned Index) const;
   Operands operands(unsigned First = 0) const;
-  llvm::Value *arg(unsigned Index) const { return operand(Index).V; }
-  llvm::Value *integer(unsigned Index) const;
-  llvm::Value *number(unsigned Index) const;
+  llvm::ArrayRef<llvm::Use> arguments() const {
+    return {Call->arg_begin(), Call->arg_end()};
+  }
+  /// With its pointee.
   Operand pointer(unsigned Index) const;
   ImageType image(unsigned Index) const;
-  /// Nothing unless the argument is a constant integer.
-  std::optional<uint64_t> constant(unsigned Index) const;
   /// Fails, for the types of the call, unless Condition holds.
   void require(bool Condition) const;
 
