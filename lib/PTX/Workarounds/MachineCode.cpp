@@ -26,6 +26,11 @@ bool startsWithAny(StringRef Name, ArrayRef<StringLiteral> Starts) {
                 [&](StringRef Start) { return Name.starts_with(Start); });
 }
 
+bool isIntegerMinimumOrMaximum(StringRef Name) {
+  return startsWithAny(Name, {"SMIN", "SMAX", "UMIN", "UMAX"}) ||
+         Name.contains("_RELU_S");
+}
+
 class Code {
 public:
   explicit Code(MachineFunction &F)
@@ -39,6 +44,8 @@ public:
   bool operandMeetsConstant(const MachineInstr &I);
   bool isAllOnesThatMayMeetOne(const MachineInstr &I);
   bool showsItsBits(const MachineInstr &I);
+  bool feedsMinimumOrMaximum(const MachineInstr &I);
+  bool looksLikeRotation(const MachineInstr &I);
 
 private:
   StringRef nameOf(const MachineInstr &I) const {
@@ -89,6 +96,18 @@ constexpr Replacement Replacements[] = {
     {"MOV_F32_i", &Code::isAllOnesThatMayMeetOne,
      "prmt.b32 $0, 128, 0, 0x8888;"},
 
+    // negated-maximum, the assembler's fault: max(max(x, -x), y) loses the
+    // minus.
+    // It does not look through a permutation that leaves all bytes in place.
+    {"NEG_S32", &Code::feedsMinimumOrMaximum,
+     "neg.s32 $0, $1; prmt.b32 $0, $0, 0, 0x3210;"},
+
+    // signed-rotation, the assembler's fault: it takes (x << 1) + (x >> 63) for
+    // a rotation, although the second shift is signed.
+    {"SRA64_ri", &Code::looksLikeRotation,
+     "{ .reg .b32 low, high; shr.s64 $0, $1, $2; mov.b64 {low, high}, $0; "
+     "prmt.b32 low, low, 0, 0x3210; mov.b64 $0, {low, high}; }"},
+
     // sign-of-nan, LLVM 22's fault: IR's fneg and fabs only change the sign
     // bit, and LLVM makes them of integer code too. PTX's lose a NaN's bits.
     {"FNEG_Hf16", &Code::showsItsBits, "xor.b16 $0, $1, 0x8000;"},
@@ -119,6 +138,22 @@ bool Code::operandMeetsConstant(const MachineInstr &I) {
                          is_contained({Equal, NotEqual},
                                       User.getOperand(3).getImm());
                 });
+}
+
+bool Code::feedsMinimumOrMaximum(const MachineInstr &I) {
+  return any_of(Registers.use_nodbg_instructions(I.getOperand(0).getReg()),
+                [&](const MachineInstr &User) {
+                  return isIntegerMinimumOrMaximum(nameOf(User));
+                });
+}
+
+bool Code::looksLikeRotation(const MachineInstr &I) {
+  return any_of(
+      Registers.use_nodbg_instructions(I.getOperand(1).getReg()),
+      [&](const MachineInstr &User) {
+        return nameOf(User) == "SHL64_ri" &&
+               User.getOperand(2).getImm() + I.getOperand(2).getImm() == 64;
+      });
 }
 
 /// Those of the constant that I puts in a register of 32 bits.
@@ -223,9 +258,7 @@ void Code::maskNarrowStore(MachineInstr &Store) {
 /// Empty for another opcode.
 std::string widenedMinimum(StringRef Opcode) {
   bool IsMinimum = Opcode.take_front(4).contains("MIN");
-  if (!Opcode.contains("16") ||
-      !(startsWithAny(Opcode, {"SMIN", "SMAX", "UMIN", "UMAX"}) ||
-        Opcode.contains("_RELU_S")))
+  if (!Opcode.contains("16") || !isIntegerMinimumOrMaximum(Opcode))
     return "";
   auto OfHalves = [&](StringRef Into, StringRef Other) {
     return formatv("cvt.{0}32.{0}16 x, {1}; cvt.{0}32.{0}16 y, {2}; {3}.{0}32 "

@@ -57,7 +57,8 @@ void avoidTrueToBFloat(Instruction &I) {
 }
 
 /// least-magnitude, a fault of NVIDIA's assembler (CUDA 13.0): it takes the
-/// result of `abs` for positive, which that of the least integer is not.
+/// result of `abs` for positive, which that of the least integer is not. A
+/// permutation that moves nothing hides where the value comes from.
 void avoidLeastMagnitude(Instruction &I) {
   Value *X = nullptr;
   unsigned Width = I.getType()->getScalarSizeInBits();
@@ -67,8 +68,11 @@ void avoidLeastMagnitude(Instruction &I) {
     return;
   Builder B(&I);
   I.replaceAllUsesWith(B.eachLane(X, [&](ArrayRef<Value *> Lane) {
-    return B.pure("max.s" + Twine(Width) + " $0, $1, $2;", Lane[0]->getType(),
-                  {Lane[0], B.CreateNeg(Lane[0])});
+    return B.pure(
+        Width == 32
+            ? "abs.s32 $0, $1; prmt.b32 $0, $0, 0, 0x3210;"
+            : "{ .reg .b64 minus; neg.s64 minus, $1; max.s64 $0, $1, minus; }",
+        Lane[0]->getType(), Lane);
   }));
 }
 

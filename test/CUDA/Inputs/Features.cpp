@@ -78,9 +78,10 @@ std::vector<Word> moduleWith(const spv::Token &Instruction) {
 int checkOpcodes() {
   int Faults = 0, Compiled = 0;
   for (const spv::Token &Each : spv::tokensOf(OperandKind::Op)) {
-    // No function holds these.
+    // No block holds these.
     if (Each.name().starts_with("Type") ||
         Each.name().find("Decorate") != std::string_view::npos ||
+        Op(Each.Value) == Op::FunctionParameter ||
         spv::continuesDeclaration(Op(Each.Value)))
       continue;
     const std::vector<Word> Words = moduleWith(Each);

@@ -2,9 +2,9 @@
 ; RUN: %assembler_confuses 'abs.s32 t, x; cvt.rn.f32.u32 z, t;' 'abs.s32 t, x; cvt.rn.f32.s32 z, t;'
 ; RUN: %ours
 ; CHECK-LABEL: .entry any
-; CHECK:       max.s32
+; CHECK:       abs.s32 {{.*}} prmt.b32
 ; CHECK-LABEL: .entry small
-; CHECK:       abs.s32
+; CHECK-NOT:   prmt
 target triple = "spir64"
 define spir_kernel void @any(ptr addrspace(1) %out, i32 %x) {
   %size = call i32 @llvm.abs.i32(i32 %x, i1 false)

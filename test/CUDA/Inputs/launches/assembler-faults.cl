@@ -1,6 +1,6 @@
 // Code that NVIDIA's assembler or LLVM gets wrong without the workarounds.
-// LAUNCH: --arg 'u32[]:20,255,0,0,0,0,0,0,0,0' --arg 'u32[]:2143289345,1069547520' --arg u64:4294967297
-// PRINTS: arg 0: 4294967275 235 4294967295 4290772993 1 1077936128 0 1 2147483648 65535
+// LAUNCH: --arg 'u32[]:20,255,0,0,0,0,0,0,0,0,0,0' --arg 'u32[]:2143289345,1069547520' --arg u64:4294967297
+// PRINTS: arg 0: 4294967275 235 4294967295 4290772993 1 1077936128 0 1 2147483648 65535 4294967276 4294967293
 struct __attribute__((packed)) Packed { float value; };
 kernel void faults(volatile global uint *io, global float *in, ulong count) {
   uint x = io[0], flipped = ~x, bits = as_uint(1.0f);
@@ -25,4 +25,7 @@ kernel void faults(volatile global uint *io, global float *in, ulong count) {
   io[8] = (float)abs((int)(x << 29));
   short2 raised = max(as_short2(x << 16 | 0xFF80), (short2)(0, 6));
   io[9] = as_uint(raised == (short2)(0, 16));
+  io[10] = max(max(x, -x), flipped >> 1);
+  long wide = -(long)count;
+  io[11] = ((ulong)wide << 1) + (wide >> 63);
 }
