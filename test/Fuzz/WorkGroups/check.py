@@ -1,7 +1,7 @@
 """Checks that generated kernels of many work-items compute on a device what an interpreter computes.
 
-The device is the one that ONEAPI_DEVICE_SELECTOR picks; llvm-spirv and work-group-launcher are taken from PATH. A kernel
-that fails is reduced, and left in the work folder as a case for test/CUDA/Inputs/launches.
+The device is the one that ONEAPI_DEVICE_SELECTOR picks; llvm-spirv and work-group-launcher are taken from PATH. The first
+kernels that fail are reduced, and left in the work folder as cases for test/CUDA/Inputs/launches.
 """
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -42,7 +42,7 @@ def keep(args, target, kernel, fault, seconds):
         fault = found if same else fault
         return same
 
-    if seconds > 0 and still_fails(kernel):
+    if still_fails(kernel):
         reduce(kernel, still_fails, seconds)
     (args.work / f"{kernel.name}.ll").write_text(launch_case(kernel, fault))
     return fault
@@ -64,7 +64,8 @@ def work(args, next_kernel, reductions, end):
             counts[fault.kind if fault else "right"] += 1
             if fault:
                 seconds = min(args.timeout, end - time.monotonic()) if take(reductions, 1) < args.reduce else 0
-                fault = keep(args, target, kernel, fault, seconds)
+                if seconds > 0:
+                    fault = keep(args, target, kernel, fault, seconds)
                 print(f"{fault.kind}: {kernel.name}{' (reduced)' * (seconds > 0)}: {fault.message}", flush=True)
     target.close()
     return target.name, counts
@@ -83,7 +84,7 @@ def main():
     parser.add_argument("--without", type=lambda text: text.split(","), default=[],
                         help="choices of generate.py and values.py to avoid, as in 'size 8,f16,lock'")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--reduce", type=int, default=10, help="how many of the failing kernels to reduce")
+    parser.add_argument("--reduce", type=int, default=10, help="how many of the failing kernels to reduce and keep")
     parser.add_argument("--timeout", type=float, default=120, help="the seconds for one kernel, and for one reduction")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
