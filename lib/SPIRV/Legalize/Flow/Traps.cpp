@@ -193,10 +193,11 @@ void halt(Rebuilder &R) {
     // an atomic result seems to end this one.
     R.repeat({}, [&] {
       R.CreateStore(R.getInt32(0), Null, /*isVolatile=*/true);
-      return R.CreateICmpNE(R.CreateAtomicRMW(AtomicRMWInst::Xchg, Null,
-                                              R.getInt32(0), Align(4),
-                                              AtomicOrdering::Monotonic),
-                            R.getInt32(TrapMark));
+      return R.CreateICmpNE(
+          R.CreateAtomicRMW(AtomicRMWInst::Xchg, Null, R.getInt32(0), Align(4),
+                            AtomicOrdering::Monotonic,
+                            R.getContext().getOrInsertSyncScopeID("device")),
+          R.getInt32(TrapMark));
     });
     R.Fresh.resize(Pending);
   }

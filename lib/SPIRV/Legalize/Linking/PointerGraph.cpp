@@ -10,7 +10,10 @@ namespace spirv_bridge {
 
 /// Past this many offsets in one object, a set has the unknown one instead. A
 /// pointer that a loop advances would otherwise get them all.
-static constexpr int64_t MaxOffsets = 32;
+static int64_t maxOffsets(bool IsReadOnly) { return IsReadOnly ? 64 : 6; }
+
+/// A longer access is taken to be anywhere in its object.
+static constexpr int64_t MaxWords = 32;
 
 PointerGraph::Set PointerGraph::newSet() {
   Sets.emplace_back();
@@ -35,8 +38,9 @@ void PointerGraph::add(Set To, Address New) {
   if (Known.contains({To, New.Base, New.Offset}) ||
       Known.contains({To, New.Base, Anywhere}))
     return;
-  if (New.Offset < 0 || New.Offset >= Objects[New.Base].Size ||
-      ++OffsetCounts[{To, New.Base}] > MaxOffsets)
+  if (New.Offset < 0 || New.Offset > Objects[New.Base].Size ||
+      !Objects[New.Base].Size ||
+      ++OffsetCounts[{To, New.Base}] > maxOffsets(Objects[New.Base].IsReadOnly))
     New.Offset = Anywhere;
   Known.insert({To, New.Base, New.Offset});
   Sets[To].Members.push_back(New);
@@ -63,7 +67,8 @@ void PointerGraph::shift(Set From, Set To, int64_t Offset, uint64_t Stride) {
   forEach(From, [=, this](Address Old) {
     int64_t Size = Objects[Old.Base].Size;
     if (Old.Offset == Anywhere || !isInt<32>(Offset) || Stride > INT32_MAX ||
-        (Stride && Size / int64_t(Stride) >= MaxOffsets))
+        (Stride &&
+         Size / int64_t(Stride) >= maxOffsets(Objects[Old.Base].IsReadOnly)))
       return add(To, {Old.Base, Anywhere});
     int64_t New = Old.Offset + Offset, Step = int64_t(Stride);
     if (!Step)
@@ -78,7 +83,7 @@ SmallVector<PointerGraph::Set, 2> PointerGraph::wordsAt(Address Start,
                                                         Span Where) {
   SmallVector<Set, 2> Covered;
   if (Start.Offset == Anywhere || !Where.Size ||
-      Where.Size > MaxOffsets * WordSize)
+      Where.Size > MaxWords * WordSize)
     return Covered;
   int64_t First = Start.Offset + Where.Offset, Last = First + Where.Size - 1;
   for (int64_t Word = First / WordSize; Word <= Last / WordSize; ++Word) {

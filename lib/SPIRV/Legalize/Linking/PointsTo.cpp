@@ -189,9 +189,12 @@ void Analysis::addInitializer(Object Holder, Constant *C, int64_t Offset) {
 }
 
 void Analysis::addVariable(GlobalVariable &GV) {
+  bool IsReadOnly = GV.isConstant() && GV.hasDefinitiveInitializer();
+  // Offsets tell nothing in a string or a table of numbers.
+  bool HasSlots = GV.hasInitializer() &&
+                  !(IsReadOnly && isa<ConstantData>(GV.getInitializer()));
   Object Own =
-      newObject({&GV}, GV.isDeclaration() ? 0 : sizeOf(GV.getValueType()),
-                GV.isConstant() && GV.hasDefinitiveInitializer());
+      newObject({&GV}, HasSlots ? sizeOf(GV.getValueType()) : 0, IsReadOnly);
   Graph.add(setOf(&GV), {Own, 0});
   if (GV.hasInitializer())
     addInitializer(Own, GV.getInitializer(), 0);
@@ -378,7 +381,7 @@ bool Analysis::run(BorderMap BorderOf) {
 } // namespace
 
 std::unique_ptr<PointsTo> PointsTo::compute(Module &M, BorderMap BorderOf) {
-  constexpr uint64_t StepsPerModule = 1 << 21, StepsPerInstruction = 64;
+  constexpr uint64_t StepsPerModule = 1 << 23, StepsPerInstruction = 128;
   auto Result = std::make_unique<Analysis>(
       M, StepsPerModule + StepsPerInstruction * M.getInstructionCount());
   return Result->run(BorderOf) ? std::move(Result) : nullptr;
