@@ -150,7 +150,8 @@ Assignment environmentsOfKernels(Module &M, const Declarations &Declared) {
   return Found;
 }
 
-/// Adds the functions that the kernels call, copying where they disagree.
+/// Adds the functions that the kernels call, copying where they disagree. Calls
+/// through pointers are direct ones by now.
 void spread(Module &M, Assignment &All) {
   if (All.empty())
     return;
@@ -160,21 +161,12 @@ void spread(Module &M, Assignment &All) {
       All.insert({&F, Shared});
     return;
   }
-  // A pointer may come from any kernel, so its function permits nothing.
-  for (Function &F : M)
-    if (!isKernel(F) && F.hasAddressTaken())
-      All[&F].Contracts = false;
-
   std::map<std::pair<Function *, Environment>, Function *> Copies;
   DenseMap<Function *, Function *> Originals;
   for (size_t Next = 0; Next < All.size(); ++Next) {
     auto [Caller, Env] = All.begin()[Next];
     for (Instruction &I : instructions(*Caller)) {
       auto *Call = dyn_cast<CallInst>(&I);
-      if (Call && Call->isIndirectCall() &&
-          any_of(Env.Types, [](auto &Of) { return Of.Mode != FloatMode(); }))
-        fail(I, "a call through a pointer cannot keep a rounding or denormal "
-                "mode that other kernels of the module lack");
       Function *Callee = Call ? Call->getCalledFunction() : nullptr;
       if (!Callee || Callee->isDeclaration())
         continue;

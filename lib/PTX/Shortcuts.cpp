@@ -24,16 +24,18 @@ Value *inexactDivisionOrRoot(Instruction &I) {
       !I.hasMetadata(LLVMContext::MD_fpmath) || I.hasApproxFunc())
     return nullptr;
   Builder B(&I);
-  auto Each = [&](StringRef Name, ArrayRef<Value *> Args) {
+  auto Each = [&](const Twine &Name, ArrayRef<Value *> Args) {
     return B.eachLane(Args, [&](ArrayRef<Value *> Lane) {
       return B.call(Name, B.getFloatTy(), Lane);
     });
   };
+  StringRef Flush = mayFlush(*I.getFunction()) ? ".ftz" : "";
   Value *X = nullptr, *Y = nullptr;
   if (match(&I, m_FDiv(m_Value(X), m_Value(Y))))
-    return Each("llvm.nvvm.div.full", {X, Y});
-  return match(&I, m_Sqrt(m_Value(X))) ? Each("llvm.nvvm.sqrt.approx.f", X)
-                                       : nullptr;
+    return Each("llvm.nvvm.div.full" + Flush, {X, Y});
+  if (match(&I, m_Sqrt(m_Value(X))))
+    return Each("llvm.nvvm.sqrt.approx" + Flush + ".f", X);
+  return nullptr;
 }
 
 /// PTX's conversion rounds in any direction, saturates, and makes 0 of a NaN

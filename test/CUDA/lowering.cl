@@ -56,3 +56,12 @@ kernel void strided(global float *P, int N) {
   barrier(CLK_LOCAL_MEM_FENCE);
   *P = Tile[N];
 }
+
+// `restrict` lets a load go through the read-only cache, but not after an atomic.
+// RUN: %{ptx} cached | grep ld.global.nc
+// RUN: %{ptx} awaited | not grep ld.global.nc
+kernel void cached(global int *restrict P, global const int *restrict Data) { *P = *Data; }
+kernel void awaited(global atomic_int *restrict Flag, global int *restrict P, global const int *restrict Data) {
+  if (atomic_load_explicit(Flag, memory_order_acquire))
+    *P = *Data;
+}
