@@ -26,7 +26,7 @@ def main():
     shutil.copytree(ROOT / "include/spirv-bridge/runtime", kit / "include/spirv-bridge/runtime")
     for folder, files in {
         "bin": [build / "bin" / name for name in ["llvm-spirv", "spirv-device", "spirv-to-ptx", "example-scratch"]]
-        + [build / "test/CUDA/bin" / name for name in ["gpu-test", "work-group-launcher"]],
+        + [build / "test/CUDA/bin" / name for name in ["gpu-test", "gpu-kernel-test", "work-group-launcher"]],
         "generator": ROOT.glob("test/Fuzz/WorkGroups/*.py"),
         "lib": [*build.glob("lib/libspirv-bridge-runtime.so*"), *build.glob("lib/libspirv-bridge-ptx.so*")],
         ".": [BENCH / "bench.cu", BENCH / "kernels.cuh", ROOT / "examples/scratch.h"],
@@ -53,6 +53,7 @@ def main():
         for name in ["groups", "memory", "numbers", "launches"]:
             module(f"{name}-{level}", [*opencl, f"-{level}"], INPUTS / f"{name}.cl",
                    "--spirv-ext=+SPV_KHR_subgroup_rotate")
+        module(f"forms-{level}", [*opencl, f"-{level}"], INPUTS / "forms.cl", "--spirv-ext=+SPV_INTEL_function_pointers")
         with tempfile.TemporaryDirectory() as work:
             subprocess.run([icpx, "-fsycl", "-w", f"-{level}", "-B", build / "bin", "-fsycl-device-code-split=off",
                             "-fno-sycl-dead-args-optimization", f"-fsycl-dump-device-code={work}",

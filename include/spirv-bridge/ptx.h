@@ -29,7 +29,8 @@ typedef struct {
 /// Where printf writes with SPIRV_BRIDGE_PTX_OUTPUT_RING, for a thread of the
 /// host that reads while the kernel runs. Positions count words, and only grow.
 ///
-/// A record is its number of words, which is written last, and then two words
+/// A record starts with a word that is written last, and holds its number of
+/// words and, in the high half, SPIRV_BRIDGE_PTX_RECORD_MARK. Two words follow
 /// for the format and for each lane of each argument: a
 /// spirv_bridge_ptx_print_item and the value. A string's value is its length,
 /// and its bytes follow in whole words. A record of one word stands for one
@@ -41,6 +42,8 @@ typedef struct {
   /// A power of two.
   uint64_t num_words;
 } spirv_bridge_ptx_output_ring;
+
+enum { SPIRV_BRIDGE_PTX_RECORD_MARK = 0x7FF5D3A9 };
 
 enum {
   /// Extended with zeros.
@@ -56,6 +59,13 @@ typedef struct {
   uint32_t argument;
   uint16_t kind, bits;
 } spirv_bridge_ptx_print_item;
+
+/// With SPIRV_BRIDGE_PTX_STACK_IN_MEMORY: a stack for each thread of the grid.
+typedef struct {
+  uint64_t address;
+  /// Of one stack: a multiple of 16, below 4 GiB.
+  uint64_t size;
+} spirv_bridge_ptx_stack;
 
 /// A pointer to work-group memory is passed as a 32-bit offset into the dynamic
 /// shared memory: a multiple of this, other than 0.
@@ -86,6 +96,12 @@ enum {
   SPIRV_BRIDGE_PTX_CACHE = 64,
   /// The result is compiled anyway, and replaces the one in the cache.
   SPIRV_BRIDGE_PTX_REPLACE_CACHED = 128,
+  /// Recursion and arrays of variable length use a spirv_bridge_ptx_stack, not
+  /// CUDA's. This takes one kernel at a time.
+  SPIRV_BRIDGE_PTX_STACK_IN_MEMORY = 256,
+  /// The description lists inputs, and the kernel computes the same bytes
+  /// whichever of them are promised. This too takes one kernel at a time.
+  SPIRV_BRIDGE_PTX_SPECIALIZABLE = 512,
 };
 
 typedef struct {
@@ -105,10 +121,33 @@ typedef struct {
   uint32_t flags;
 } spirv_bridge_ptx_options;
 
+enum {
+  /// Stands for six uint32_t: the block's three sizes, and then the grid's.
+  SPIRV_BRIDGE_PTX_LAUNCH_SIZES = -1,
+  SPIRV_BRIDGE_PTX_KNOWN_ALIGNMENT = 16,
+};
+
+/// An integer or an address that a kernel gets from its launch.
+typedef struct {
+  /// Its place among the parameters in PTX, or SPIRV_BRIDGE_PTX_LAUNCH_SIZES.
+  int32_t parameter;
+  /// In bytes, within that.
+  uint32_t offset, size;
+  uint32_t is_address;
+} spirv_bridge_ptx_input;
+
+typedef struct {
+  spirv_bridge_ptx_input input;
+  /// Of an address, only its remainder by SPIRV_BRIDGE_PTX_KNOWN_ALIGNMENT.
+  uint64_t value;
+} spirv_bridge_ptx_known_input;
+
 /// What a kernel's launches promise. A member that is 0 promises nothing.
 typedef struct {
   /// No block is larger. The kernel then gets no more registers than that fits.
   uint32_t max_work_group_size;
+  const spirv_bridge_ptx_known_input *inputs;
+  size_t num_inputs;
 } spirv_bridge_ptx_promises;
 
 typedef enum {
@@ -122,6 +161,8 @@ typedef enum {
   SPIRV_BRIDGE_PTX_PARAMETER_RANGE,
   /// Hidden: a spirv_bridge_ptx_output_ring.
   SPIRV_BRIDGE_PTX_PARAMETER_OUTPUT_RING,
+  /// Hidden: a spirv_bridge_ptx_stack.
+  SPIRV_BRIDGE_PTX_PARAMETER_STACK,
 } spirv_bridge_ptx_parameter_kind;
 
 typedef struct {
@@ -142,11 +183,17 @@ typedef struct {
   /// The bytes at the start of the dynamic shared memory that hold the kernel's
   /// own variables. It is 0 unless they exceed PTX's 48 KiB.
   uint32_t dynamic_local_memory;
-  /// What CU_LIMIT_STACK_SIZE should be at least; 0 if the driver can tell.
+  /// What a thread's stack should hold at least: its spirv_bridge_ptx_stack if
+  /// it takes one, else CU_LIMIT_STACK_SIZE. It is 0 if the driver can tell.
   uint32_t stack_size;
   uint32_t sub_group_size;
   /// Whether it may ask for a size or an id of its work-group or sub-group.
   uint32_t sees_groups;
+  /// A block that suits its accesses to memory, for a launch that may choose.
+  uint32_t work_group_shape[3];
+  /// Those that are worth a promise.
+  const spirv_bridge_ptx_input *inputs;
+  size_t num_inputs;
 } spirv_bridge_ptx_kernel;
 
 /// What `kernels` says of each kernel, summed up.
@@ -173,6 +220,7 @@ typedef struct {
   uint32_t facts;
   /// One for each entry.
   const spirv_bridge_ptx_kernel *kernels;
+  uint32_t is_from_cache;
 } spirv_bridge_ptx_result;
 
 typedef struct {

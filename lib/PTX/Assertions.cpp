@@ -38,10 +38,11 @@ Instruction *redefine(Function &F) {
 
 } // namespace
 
-void failAssertion(Builder &B, Value *Text, Value *File, Value *Line,
-                   Value *FunctionName) {
+void failAssertion(Builder &B, unsigned GenericAddressSpace,
+                   std::array<Value *, 4> Report) {
+  auto [Text, File, Line, FunctionName] = Report;
   auto Generic = [&](Value *String) {
-    return B.CreateAddrSpaceCast(String, B.getPtrTy(addrspace::Generic));
+    return B.CreateAddrSpaceCast(String, B.getPtrTy(GenericAddressSpace));
   };
   // The last argument is the size of a character.
   B.call("__assertfail", B.getVoidTy(),
@@ -56,7 +57,8 @@ void lowerAssertions(Module &M) {
     if (Function *F = M.getFunction(Name);
         F && !isKernel(*F) && takesReport(*F)) {
       Builder B(redefine(*F));
-      failAssertion(B, F->getArg(0), F->getArg(1), F->getArg(2), F->getArg(3));
+      failAssertion(B, addrspace::Generic,
+                    {F->getArg(0), F->getArg(1), F->getArg(2), F->getArg(3)});
     }
   if (Function *Abort = M.getFunction("abort"); Abort && Abort->isDeclaration())
     Builder(redefine(*Abort)).CreateIntrinsic(Intrinsic::trap, {});

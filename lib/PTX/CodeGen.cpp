@@ -26,6 +26,23 @@ constexpr char TripleName[] = "nvptx64-nvidia-cuda";
 /// The first with PTX's memory model.
 constexpr unsigned OldestArch = 70;
 
+struct Interlude : PassInfoMixin<Interlude> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) const {
+    bool Simplifies = Work();
+    Analyses.invalidate(M, PreservedAnalyses::none());
+    if (Simplifies)
+      createModuleToFunctionPassAdaptor(
+          Builder.buildFunctionSimplificationPipeline(Level, Phase))
+          .run(M, Analyses);
+    return PreservedAnalyses::none();
+  }
+
+  function_ref<bool()> Work;
+  PassBuilder &Builder;
+  OptimizationLevel Level;
+  ThinOrFullLTOPhase Phase;
+};
+
 const llvm::Target &findNVPTX() {
   // The library has a copy of LLVM to itself, so nobody else sees this.
   static const llvm::Target *Found = [] {
@@ -71,7 +88,7 @@ void Target::adopt(Module &M) const {
   M.setDataLayout(Machine->createDataLayout());
 }
 
-void Target::optimize(Module &M) const {
+void Target::optimize(Module &M, function_ref<bool()> Midway) const {
   for (Function &F : M)
     moveLargeAggregatesToMemory(F);
   LoopAnalysisManager Loops;
@@ -85,6 +102,11 @@ void Target::optimize(Module &M) const {
       [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
         Passes.addPass(ChooseCalls());
       });
+  Builder.registerOptimizerEarlyEPCallback([&](ModulePassManager &Passes,
+                                               OptimizationLevel Level,
+                                               ThinOrFullLTOPhase Phase) {
+    Passes.addPass(Interlude{{}, Midway, Builder, Level, Phase});
+  });
   // By then, the loops that can be unrolled whole are gone.
   Builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &Passes, OptimizationLevel) {

@@ -8,6 +8,7 @@
 #include "Support/AddressSpaces.h"
 #include "Support/Failure.h"
 #include "Warps/Warps.h"
+#include "WholeProgram.h"
 #include "spirv-bridge/Translator.h"
 
 #include "llvm/IR/DebugInfo.h"
@@ -35,16 +36,11 @@ struct ErrorKeeper : DiagnosticHandler {
   std::string &First;
 };
 
-/// What a pointer may lead to shows only in the whole module, so with function
-/// pointers the other kernels are read too, and then dropped.
-std::unique_ptr<Module> read(StringRef Bytes, bool HasFunctionPointers,
-                             LLVMContext &Context, const Request &Asked,
-                             Output &Out) {
+std::unique_ptr<Module> read(StringRef Bytes, LLVMContext &Context,
+                             const Request &Asked, Output &Out) {
   ReadOptions How;
   How.Env = TargetEnv::SPIRVFriendly;
   How.Builtins = BuiltinFormat::Global;
-  if (!HasFunctionPointers)
-    How.EntryPoints = Asked.Kernels;
   How.SpecConstants = Asked.Constants;
   How.OnWarning = [&](std::string_view Message) {
     Out.Warnings.append(Message) += '\n';
@@ -55,15 +51,15 @@ std::unique_ptr<Module> read(StringRef Bytes, bool HasFunctionPointers,
   if ((*M)->getDataLayout().getPointerSizeInBits() != 64)
     fail("the module has 32-bit pointers; CUDA takes only 64-bit ones");
   keepOnlyLines(**M);
-  if (!HasFunctionPointers)
-    return std::move(*M);
+  return std::move(*M);
+}
 
-  numberFunctions(**M);
-  for (Function &F : make_early_inc_range(**M))
-    if (isKernel(F) && !Asked.Kernels.empty() &&
+/// A slice has more kernels than were asked for if they call others.
+void dropOtherKernels(Module &M, const Request &Asked) {
+  for (Function &F : make_early_inc_range(M))
+    if (isKernel(F) && F.use_empty() && !Asked.Kernels.empty() &&
         !is_contained(Asked.Kernels, F.getName()))
       F.eraseFromParent();
-  return std::move(*M);
 }
 
 MathOptions mathOptions(const Request &Asked) {
@@ -119,6 +115,19 @@ void checkResolved(const Module &M) {
   }
 }
 
+/// Returns whether the kernels are worth simplifying again.
+bool tuneKernels(Module &M, const Request &Asked, Output &Out) {
+  bool Changed = false;
+  for (Function &Kernel : make_filter_range(M, isKernel)) {
+    KernelDescription &Description = Out.descriptionOf(Kernel);
+    Changed |= readStructuresInPlace(Kernel);
+    Description.GroupShape = chooseGroupShape(Kernel);
+    if (Asked.has(SPIRV_BRIDGE_PTX_SPECIALIZABLE))
+      Changed |= specialize(Kernel, Asked.Known, Description);
+  }
+  return Changed;
+}
+
 } // namespace
 
 Output compile(std::string_view Bytes, const Request &Asked) {
@@ -138,14 +147,22 @@ Output compile(std::string_view Bytes, const Request &Asked) {
   std::string Error;
   LLVMContext Context;
   Context.setDiagnosticHandler(std::make_unique<ErrorKeeper>(Error));
-  std::unique_ptr<Module> M =
-      read(Bytes, hasFunctionPointers(Binary), Context, Asked, Out);
+  std::unique_ptr<Module> M = read(Bytes, Context, Asked, Out);
+  restoreTraps(*M);
+  runConstructors(*M, OnlyVariables ||
+                          Asked.has(SPIRV_BRIDGE_PTX_IMPORT_VARIABLES));
+  if (hasFunctionPointers(Binary))
+    numberFunctions(*M);
+  dropOtherKernels(*M, Asked);
   if (OnlyVariables)
     exportVariables(*M, Ids);
   lowerAssertions(*M);
   assignFloatModes(*M, Binary, mathOptions(Asked));
   prepareFunctions(*M);
   listKernels(*M, Out);
+  if (Out.Kernels.size() > 1 && Asked.has(SPIRV_BRIDGE_PTX_STACK_IN_MEMORY |
+                                          SPIRV_BRIDGE_PTX_SPECIALIZABLE))
+    fail("these flags take one kernel at a time");
   assignSubGroupSizes(*M);
   findWaitingKernels(*M);
 
@@ -167,9 +184,11 @@ Output compile(std::string_view Bytes, const Request &Asked) {
 
   GPU.adopt(*M);
   linkLibraries(*M);
-  GPU.optimize(*M);
+  GPU.optimize(*M, [&] { return tuneKernels(*M, Asked, Out); });
   lowerBranchVotes(*M);
   finishAtomics(*M, GPU.Arch);
+  if (Asked.has(SPIRV_BRIDGE_PTX_STACK_IN_MEMORY))
+    moveStackToMemory(*M, Out);
   // These come late, as they would hide from the optimiser what it needs.
   Out.Variables = tabulateImports(*M, Ids);
   avoidFaults(*M);

@@ -26,6 +26,7 @@ ptx::Request requestFor(const spirv_bridge_ptx_options &Opts,
     Asked.Constants[Id] = Bits;
   Asked.Flags = Opts.flags;
   Asked.MaxGroupSize = Promises.max_work_group_size;
+  Asked.Known.assign(Promises.inputs, Promises.inputs + Promises.num_inputs);
   return Asked;
 }
 
@@ -54,6 +55,7 @@ public:
     entries = Entries.data();
     num_entries = Entries.size();
     kernels = Kernels.data();
+    is_from_cache = Out.IsFromCache;
     variables = Out.Variables.data();
     num_variables = Out.Variables.size();
   }
@@ -61,14 +63,19 @@ public:
 private:
   void list(const ptx::KernelDescription &Kernel) {
     Entries.push_back(Kernel.Entry.c_str());
-    Kernels.push_back({.name = Kernel.Name.c_str(),
-                       .entry = Kernel.Entry.c_str(),
-                       .parameters = Kernel.Parameters.data(),
-                       .num_parameters = Kernel.Parameters.size(),
-                       .dynamic_local_memory = Kernel.DynamicLocalMemory,
-                       .stack_size = Kernel.StackSize,
-                       .sub_group_size = Kernel.SubGroupSize,
-                       .sees_groups = Kernel.SeesGroups});
+    Kernels.push_back(
+        {.name = Kernel.Name.c_str(),
+         .entry = Kernel.Entry.c_str(),
+         .parameters = Kernel.Parameters.data(),
+         .num_parameters = Kernel.Parameters.size(),
+         .dynamic_local_memory = Kernel.DynamicLocalMemory,
+         .stack_size = Kernel.StackSize,
+         .sub_group_size = Kernel.SubGroupSize,
+         .sees_groups = Kernel.SeesGroups,
+         .work_group_shape = {Kernel.GroupShape[0], Kernel.GroupShape[1],
+                              Kernel.GroupShape[2]},
+         .inputs = Kernel.Inputs.data(),
+         .num_inputs = Kernel.Inputs.size()});
     for (const spirv_bridge_ptx_parameter &Each : Kernel.Parameters)
       if (Each.kind == SPIRV_BRIDGE_PTX_PARAMETER_RANGE)
         facts |= SPIRV_BRIDGE_PTX_TAKES_RANGE;

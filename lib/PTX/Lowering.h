@@ -59,8 +59,8 @@ llvm::Value *roundTo(Builder &B, llvm::Value *V, bool IsUnsigned,
                      llvm::Type *To, std::optional<spv::FPRoundingMode> Stated);
 
 /// Has the driver print the text, file, line and function, and fail the launch.
-void failAssertion(Builder &B, llvm::Value *Text, llvm::Value *File,
-                   llvm::Value *Line, llvm::Value *FunctionName);
+void failAssertion(Builder &B, unsigned GenericAddressSpace,
+                   std::array<llvm::Value *, 4> Report);
 
 } // namespace spirv_bridge::ptx
 

@@ -34,6 +34,17 @@ constexpr HiddenParameter HiddenParameters[] = {
     {SPIRV_BRIDGE_PTX_PARAMETER_RANGE, RangeGetter,
      sizeof(spirv_bridge_ptx_range)}};
 
+void markHidden(Argument &Param, spirv_bridge_ptx_parameter_kind Kind,
+                uint32_t Size, Output &Out) {
+  LLVMContext &Context = Param.getContext();
+  Param.addAttrs(
+      AttrBuilder(Context)
+          .addByValAttr(ArrayType::get(Type::getInt64Ty(Context), Size / 8))
+          .addAlignmentAttr(8)
+          .addAttribute(Attribute::ReadOnly));
+  Out.descriptionOf(*Param.getParent()).Parameters.push_back({Kind, -1, Size});
+}
+
 /// Hands a hidden parameter from the kernels down to the functions that read
 /// it. With ToAll, a kernel takes it even if nothing does.
 void passDown(Module &M, const HiddenParameter &Hidden, bool ToAll,
@@ -60,14 +71,9 @@ void passDown(Module &M, const HiddenParameter &Hidden, bool ToAll,
     Read->replaceAllUsesWith(Held[Read->getFunction()]);
     Read->eraseFromParent();
   }
-  for (auto [F, Param] : Held) {
-    if (!isKernel(*F))
-      continue;
-    Type *Words = ArrayType::get(Type::getInt64Ty(Context), Hidden.Size / 8);
-    cast<Argument>(Param)->addAttrs(
-        AttrBuilder(Context).addByValAttr(Words).addAlignmentAttr(8));
-    Out.descriptionOf(*F).Parameters.push_back({Hidden.Kind, -1, Hidden.Size});
-  }
+  for (auto [F, Param] : Held)
+    if (isKernel(*F))
+      markHidden(*cast<Argument>(Param), Hidden.Kind, Hidden.Size, Out);
 }
 
 bool isLocalPointer(Type *Ty) {
@@ -163,6 +169,17 @@ void boundBlockSize(Function &Kernel, bool MayBeUneven, uint32_t Promised) {
 }
 
 } // namespace
+
+Argument &addHiddenParameter(Function &Kernel,
+                             spirv_bridge_ptx_parameter_kind Kind,
+                             uint32_t Size, Output &Out) {
+  Function &New = appendParameter(
+      Kernel, PointerType::get(Kernel.getContext(), GenericSpace));
+  Argument &Param = *std::prev(New.arg_end());
+  markHidden(Param, Kind, Size, Out);
+  checkParameterBytes(New);
+  return Param;
+}
 
 void adaptKernels(Module &M, const Request &Asked, bool TakeRange,
                   Output &Out) {

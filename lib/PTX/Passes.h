@@ -11,10 +11,12 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/PassManager.h"
 
+#include <array>
 #include <map>
 #include <memory>
 
 namespace llvm {
+class Argument;
 class GlobalVariable;
 class LLVMContext;
 class StructType;
@@ -45,6 +47,7 @@ struct Request {
   std::vector<std::string> BuildOptions;
   uint32_t Flags = 0;
   uint32_t MaxGroupSize = 0;
+  std::vector<spirv_bridge_ptx_known_input> Known;
 };
 
 /// The members follow spirv_bridge_ptx_kernel.
@@ -53,6 +56,8 @@ struct KernelDescription {
   std::vector<spirv_bridge_ptx_parameter> Parameters;
   uint32_t DynamicLocalMemory = 0, StackSize = 0, SubGroupSize = 0;
   bool SeesGroups = false;
+  std::array<uint32_t, 3> GroupShape{};
+  std::vector<spirv_bridge_ptx_input> Inputs;
 };
 
 struct Output {
@@ -61,6 +66,7 @@ struct Output {
   std::string PTX, Warnings;
   std::vector<KernelDescription> Kernels;
   std::vector<uint32_t> Variables;
+  bool IsFromCache = false;
 };
 
 /// Throws Failure, and LocatedFailure for what the reader refuses.
@@ -121,6 +127,26 @@ inline constexpr llvm::StringLiteral RangeGetter = "spirv.ptx.range",
 /// Gives the kernels PTX's parameters and convention, and describes them.
 void adaptKernels(llvm::Module &M, const Request &Asked, bool TakeRange,
                   Output &Out);
+/// Replaces Kernel by one that takes another structure of Size bytes.
+llvm::Argument &addHiddenParameter(llvm::Function &Kernel,
+                                   spirv_bridge_ptx_parameter_kind Kind,
+                                   uint32_t Size, Output &Out);
+
+// Structures.cpp
+/// Returns whether it changed the kernel.
+bool readStructuresInPlace(llvm::Function &Kernel);
+
+// GroupShape.cpp
+std::array<uint32_t, 3> chooseGroupShape(llvm::Function &Kernel);
+
+// Specialization.cpp
+/// Lists the inputs, and uses those that are known. Returns whether any are.
+bool specialize(llvm::Function &Kernel,
+                llvm::ArrayRef<spirv_bridge_ptx_known_input> Known,
+                KernelDescription &Description);
+
+// Stack.cpp
+void moveStackToMemory(llvm::Module &M, Output &Out);
 
 // PrintToRing.cpp
 /// Lowers printf to write to an output ring.
@@ -130,6 +156,8 @@ void printToRing(llvm::Module &M);
 llvm::GlobalVariable &dynamicSharedMemory(llvm::Module &M);
 /// Finds room for the kernels' work-group variables and stacks, or fails.
 void placeResources(llvm::Module &M, Output &Out);
+/// For a chain of calls of so many bytes, which may go round a recursion.
+uint32_t stackSizeFor(uint64_t Bytes, uint64_t RoundBytes);
 
 // WorkItems.cpp
 llvm::StructType *rangeType(llvm::LLVMContext &Context);
@@ -171,7 +199,9 @@ struct Target {
   Target(llvm::StringRef Name, bool TakeNearest);
   ~Target();
   void adopt(llvm::Module &M) const;
-  void optimize(llvm::Module &M) const;
+  /// Midway runs once calls are inlined, and before loops are unrolled. It
+  /// returns whether the functions are worth simplifying again.
+  void optimize(llvm::Module &M, llvm::function_ref<bool()> Midway) const;
   std::string emit(llvm::Module &M) const;
 
   unsigned Arch = 0;

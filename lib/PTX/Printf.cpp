@@ -4,7 +4,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Builtins/Rewriter.h"
-#include "Lowering.h"
+#include "PrintRoutine.h"
 #include "Support/AddressSpaces.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -21,12 +21,11 @@ constexpr unsigned MaxArguments = 32;
 class Printer {
 public:
   explicit Printer(Lowering &L) : L(L), B(L.B), Failed(B.getFalse()) {}
-  Value *lower();
+  Value *lower(StringRef Format);
 
 private:
   Value *promote(Value *V, bool IsSigned);
   void convert(StringRef &Format);
-  void print(Value *Format);
   void flush();
 
   Lowering &L;
@@ -50,7 +49,9 @@ Value *Printer::promote(Value *V, bool IsSigned) {
              : V;
 }
 
-void Printer::print(Value *Format) {
+void Printer::flush() {
+  Value *Format = B.CreateGlobalString(Text, "format", addrspace::Global);
+  Text.clear();
   auto *Ty = StructType::get(
       B.getContext(),
       map_to_vector(Pending, [](Value *V) { return V->getType(); }));
@@ -64,11 +65,6 @@ void Printer::print(Value *Format) {
   Failed = B.CreateOr(Failed, B.CreateIsNeg(Status));
 }
 
-void Printer::flush() {
-  print(B.CreateGlobalString(Text, "format", addrspace::Global));
-  Text.clear();
-}
-
 /// Takes one conversion, whose '%' is gone, off the front of Format.
 void Printer::convert(StringRef &Format) {
   auto Take = [&](StringRef Letters) {
@@ -76,27 +72,23 @@ void Printer::convert(StringRef &Format) {
     Format = Format.drop_front(Taken.size());
     return Taken;
   };
-  StringRef Field = Take("-+ #.*0123456789");
+  StringRef Field = Take("-+ #.0123456789");
   if (Format.consume_front("v"))
     Take("0123456789");
   StringRef Length = Take("hlzjt");
-  if (Format.empty() || NextArg + Field.count('*') >= L.Args.size())
+  if (Format.empty() || NextArg >= L.Args.size())
     L.refuse("has a conversion without a letter or without an argument");
   char Letter = Format.front();
   Format = Format.drop_front();
 
-  ArrayRef<Value *> Widths = ArrayRef(L.Args).slice(NextArg, Field.count('*'));
-  NextArg += Widths.size();
   Value *Arg = L.arg(NextArg++);
-  if (Pending.size() + lanesOf(Arg->getType()) * (1 + Widths.size()) >
-      MaxArguments)
+  if (Pending.size() + lanesOf(Arg->getType()) > MaxArguments)
     flush();
   ListSeparator Comma(",");
   B.eachLane(Arg, [&](ArrayRef<Value *> Lane) {
     Value *V = Lane[0];
     if (V->getType()->isIntegerTy() && (Length == "h" || Length == "hh"))
       V = B.CreateZExtOrTrunc(V, B.getIntNTy(Length == "h" ? 16 : 8));
-    append_range(Pending, Widths);
     Pending.push_back(promote(V, Letter == 'd' || Letter == 'i'));
     bool IsLong = V->getType()->isIntegerTy(64) && Letter != 'p';
     Text +=
@@ -106,39 +98,38 @@ void Printer::convert(StringRef &Format) {
   });
 }
 
-Value *Printer::lower() {
-  StringRef Format;
-  if (getConstantStringInfo(L.pointer(0), Format)) {
-    while (!Format.empty()) {
-      if (Format.consume_front("%%")) {
-        Text += "%%";
-      } else if (Format.consume_front("%")) {
-        convert(Format);
-      } else {
-        Text += Format.front();
-        Format = Format.drop_front();
-      }
+Value *Printer::lower(StringRef Format) {
+  while (!Format.empty()) {
+    if (Format.consume_front("%%")) {
+      Text += "%%";
+    } else if (Format.consume_front("%")) {
+      convert(Format);
+    } else {
+      Text += Format.front();
+      Format = Format.drop_front();
     }
-    flush();
-  } else {
-    for (Value *Arg : drop_begin(L.Args)) {
-      if (Arg->getType()->isVectorTy() || Pending.size() == MaxArguments)
-        L.refuse("needs a constant format for a vector, or for more than " +
-                 Twine(MaxArguments) + " arguments");
-      Pending.push_back(promote(Arg, /*IsSigned=*/true));
-    }
-    print(L.arg(0));
   }
+  flush();
   return B.CreateSExt(Failed, B.getInt32Ty());
+}
+
+/// Whether a width or a precision may be an argument.
+bool hasStar(StringRef Format) {
+  return any_of(drop_begin(split(Format, '%')), [](StringRef Conversion) {
+    return Conversion.ltrim("-+ #.0123456789").starts_with("*");
+  });
 }
 
 } // namespace
 
 Value *lowerPrintf(Lowering &L) {
-  return L.Opcode == spv::Op::ExtInst &&
-                 L.Builtin.ExtOpcode == spv::OpenCLStd::Printf
-             ? Printer(L).lower()
-             : nullptr;
+  if (L.Opcode != spv::Op::ExtInst ||
+      L.Builtin.ExtOpcode != spv::OpenCLStd::Printf)
+    return nullptr;
+  StringRef Format;
+  return getConstantStringInfo(L.pointer(0), Format) && !hasStar(Format)
+             ? Printer(L).lower(Format)
+             : printChosenFormat(L);
 }
 
 } // namespace spirv_bridge::ptx

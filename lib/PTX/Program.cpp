@@ -23,7 +23,8 @@ namespace {
 /// since only this build of the library finds an entry again.
 void visit(auto &Do, KernelDescription &Kernel) {
   Do(Kernel.Name, Kernel.Entry, Kernel.Parameters, Kernel.DynamicLocalMemory,
-     Kernel.StackSize, Kernel.SubGroupSize, Kernel.SeesGroups);
+     Kernel.StackSize, Kernel.SubGroupSize, Kernel.SeesGroups,
+     Kernel.GroupShape, Kernel.Inputs);
 }
 void visit(auto &Do, Output &Out) {
   Do(Out.PTX, Out.Warnings, Out.Kernels, Out.Variables);
@@ -33,7 +34,7 @@ void visit(auto &Do, Request &Asked) {
   for (auto [Id, Bits] : Asked.Constants)
     Constants.push_back({Id, Bits});
   Do(Asked.Arch, Asked.Kernels, Constants, Asked.BuildOptions, Asked.Flags,
-     Asked.MaxGroupSize);
+     Asked.MaxGroupSize, Asked.Known);
 }
 
 template <class T>
@@ -127,14 +128,16 @@ Output Program::compileSlice(const Request &Asked) const {
           llvm::toString(readSPIRV(Bytes, Context, How).takeError()));
     }
 
-  std::vector<spv::Word> Slice = slicer().cut(Names, spv::Notes::Keep).words();
-  if (hasFunctionPointers(spv::BinaryModule(asBytes(Slice))))
+  spv::ModuleSlice Part = slicer().cut(Names, spv::Notes::Keep);
+  std::vector<spv::Word> Words = Part.words();
+  // What a pointer may lead to shows only in the whole module.
+  if (hasFunctionPointers(spv::BinaryModule(asBytes(Words))))
     return compile(Bytes, Asked);
   try {
-    return compile(asBytes(Slice), Asked);
+    return compile(asBytes(Words), Asked);
   } catch (const LocatedFailure &) {
     // Once more, for an error with a word offset of the user's module.
-    return compile(Bytes, Asked);
+    return compile(asBytes(Part.wordsInPlace()), Asked);
   }
 }
 
@@ -195,6 +198,7 @@ Output Program::build(Request Asked) const {
   if (!Asked.has(SPIRV_BRIDGE_PTX_REPLACE_CACHED))
     if (std::optional<std::string> Stored = disk_cache::read(Key)) {
       Archive<true>{std::move(*Stored)}(Out);
+      Out.IsFromCache = true;
       return Out;
     }
   Out = compileOrBlame(Asked);

@@ -129,8 +129,8 @@ struct Depth {
 };
 
 void sizeStacks(Module &M, Output &Out) {
-  // For the registers that a call saves; then what an open stack gets at least.
-  constexpr uint64_t CallBytes = 128, OpenBytes = 8 << 10, Rounds = 4;
+  // For the registers that a call saves.
+  constexpr uint64_t CallBytes = 128;
   DenseMap<const Function *, Depth> Depths;
   CallGraph Calls(M);
   for (auto Group = scc_begin(&Calls); !Group.isAtEnd(); ++Group) {
@@ -171,8 +171,8 @@ void sizeStacks(Module &M, Output &Out) {
                        "most " +
                        Twine(MaxPrivate));
     if (IsOpen)
-      Out.descriptionOf(Kernel).StackSize = std::min(
-          MaxPrivate, Bytes + std::max(OpenBytes, (Rounds - 1) * RoundBytes));
+      Out.descriptionOf(Kernel).StackSize =
+          std::min<uint64_t>(MaxPrivate, stackSizeFor(Bytes, RoundBytes));
   }
 }
 
@@ -193,6 +193,11 @@ GlobalVariable &dynamicSharedMemory(Module &M) {
   Memory->setName(Name);
   Memory->setAlignment(Align(SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT));
   return *Memory;
+}
+
+uint32_t stackSizeFor(uint64_t Bytes, uint64_t RoundBytes) {
+  constexpr uint64_t LeastSpare = 8 << 10, MoreRounds = 3, Most = 1 << 30;
+  return std::min(Most, Bytes + std::max(LeastSpare, MoreRounds * RoundBytes));
 }
 
 void placeResources(Module &M, Output &Out) {

@@ -30,3 +30,17 @@ if(CUDA_HEADER_DIR)
   target_include_directories(cuda-test-driver PRIVATE
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib/Runtime)
 endif()
+
+add_executable(gpu-kernel-test Inputs/KernelTest.cpp)
+target_link_libraries(gpu-kernel-test PRIVATE SPIRVBridgeRuntime)
+
+if(TARGET SPIRVBridgePTX)
+  add_executable(ptx-interface Inputs/Interface.cpp)
+  target_link_libraries(ptx-interface PRIVATE SPIRVBridgePTX)
+endif()
+
+add_executable(cuda-format Inputs/Format.cpp
+  ${PROJECT_SOURCE_DIR}/lib/Runtime/Backends/CUDA/Format.cpp)
+target_include_directories(cuda-format PRIVATE
+  $<TARGET_PROPERTY:SPIRVBridgeRuntimeCore,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(cuda-format PRIVATE SPIRVBridgeBinary)

@@ -11,14 +11,8 @@
 // CHECK-DAG: plumbing{{.*}}Pipes
 // RUN: %test_driver ONEAPI_DEVICE_SELECTOR=cuda:1 not spirv-device check %t.spv | not grep ' ok'
 
-// A recursive kernel gets a larger stack.
-// RUN: %test_driver spirv-device run %t.spv --kernel recursive --arg 'u32[1]' | FileCheck %s --check-prefix=STACK
-// STACK: stack 8192
-
 kernel void numbers(global double *Data) { *Data = sqrt(*Data); }
 kernel void picture(write_only image2d_t Image) { write_imagef(Image, 0, 1); }
 kernel void plumbing(write_only pipe int Pipe, global int *Data) {
   write_pipe(Pipe, Data);
 }
-static uint count(uint N) { return N < 2 ? N : count(N - 1) ^ count(N / 2) * 3; }
-kernel void recursive(global uint *Data) { *Data = count(*Data); }

@@ -97,6 +97,8 @@ struct KernelFacts {
   /// In bytes: work-group memory apart from the arguments', and the private
   /// memory of one work-item.
   size_t LocalMemory = 0, PrivateMemory = 0;
+  /// Whether it also runs, more slowly, in any work-group that the device has.
+  bool TakesLargerGroups = false;
 };
 
 /// It keeps its program alive. Its last owner may drop it while a launch of it
@@ -105,6 +107,8 @@ class NativeKernel : public Resource {
 public:
   /// May be what compiles the kernel, and then throws Fault::Build.
   virtual const KernelFacts &facts() { return Facts; }
+  /// What its compiler had to say. It may compile as facts() does.
+  virtual std::string log() { return {}; }
   /// At least the number of sub-groups in a work-group of this size.
   virtual size_t countSubGroups(const Size3 &Local) = 0;
   /// The size of the largest of them. By default, it is the same in any group.

@@ -202,7 +202,7 @@ LaunchShape Kernel::complete(const Device &Target, LaunchShape Shape) const {
   if (const auto Reason = exceedsGroupLimits(Local, Target.facts()))
     Fail(Reason->code(), Reason->what());
   if (const size_t Most = Facts.MaxWorkGroupSize;
-      Most != 0 && multiply(Local) > Most)
+      Most != 0 && !Facts.TakesLargerGroups && multiply(Local) > Most)
     Fail(Fault::WorkGroupSize, "work-group size " + toText(Local) +
                                    " exceeds the kernel's " +
                                    std::to_string(Most) + " work-items");

@@ -5,6 +5,7 @@
 
 #include "Core/Process.h"
 
+#include "Backends/Background.h"
 #include "Core/Queue.h"
 
 #include <atomic>
@@ -54,6 +55,8 @@ void onExit() {
     std::unique_lock Guard(registry().Lock);
     registry().WorkerEnded.wait_for(Guard, std::chrono::seconds(1),
                                     [] { return registry().Workers == 0; });
+    Guard.unlock();
+    stopBackground();
   }
   Exiting = true;
 }

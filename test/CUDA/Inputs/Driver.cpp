@@ -21,9 +21,11 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <thread>
 #include <unistd.h>
+#include <utility>
 #include <vector>
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -66,16 +68,20 @@ struct CUevent_st {
   size_t Place = 0;
   float Time = 0;
 };
-struct CUlinkState_st {
-  char *Log;
-  std::string Code;
-};
 struct CUfunc_st {
   std::string Name, Parameters;
+  /// Whether its PTX fixes the size of its block.
+  bool IsFixed = false;
+  bool IsBounded = false;
 };
-struct CUmod_st {
+struct CUkern_st {
+  CUlib_st *Library;
+  CUfunc_st Function;
+};
+struct CUlib_st {
   std::string Code;
-  std::map<std::string, CUfunc_st> Functions;
+  bool IsLoaded = false;
+  std::map<std::string, CUkern_st> Kernels;
   std::map<std::string, uint64_t[8]> Variables;
 };
 
@@ -107,6 +113,48 @@ static void waitForDevice() {
   for (const std::weak_ptr<Timeline> &Each : Streams)
     if (const auto Line = Each.lock())
       Line->await(Line->end());
+}
+
+static void load(CUlib_st &Library) {
+  if (std::exchange(Library.IsLoaded, true))
+    return;
+  waitForDevice();
+  std::puts("load");
+}
+
+/// CUDA_TEST_REFUSAL is the error. With a file as CUDA_TEST_REFUSAL_WHILE, it
+/// comes only if that exists, and removes it.
+static CUresult assemble(CUlibrary *Library, const char *Code,
+                         std::span<void *> Values) {
+  const char *Refusal = std::getenv("CUDA_TEST_REFUSAL");
+  const char *While = std::getenv("CUDA_TEST_REFUSAL_WHILE");
+  if (Refusal && (!While || std::remove(While) == 0)) {
+    std::strcpy(static_cast<char *>(Values[0]), Refusal);
+    return CUDA_ERROR_INVALID_PTX;
+  }
+  if (Values.size() > 2)
+    std::strcpy(static_cast<char *>(Values[2]), "Used 8 registers\n");
+  *Library = new CUlib_st{Code};
+  return CUDA_SUCCESS;
+}
+
+static CUresult findKernel(CUkernel *Found, CUlib_st &Library,
+                           const std::string &Name) {
+  const std::string &Code = Library.Code;
+  const size_t Start = Code.find(".entry " + Name + "(");
+  if (Start == std::string::npos)
+    return CUDA_ERROR_NOT_FOUND;
+  *Found = &(Library.Kernels[Name] = {
+                 &Library,
+                 {Name, Code.substr(Start, Code.find(')', Start) - Start),
+                  Code.find(".reqntid") != std::string::npos,
+                  Code.find(".maxntid 1024") != std::string::npos}});
+  return CUDA_SUCCESS;
+}
+
+/// A kernel named `heavy` has too many registers for the largest block.
+static unsigned maxThreads(const CUfunc_st &Function) {
+  return Function.Name == "heavy" && !Function.IsBounded ? 512 : 1024;
 }
 
 static CUdeviceptr allocate(size_t Size, CUmemorytype Type) {
@@ -190,7 +238,6 @@ static int attribute(CUdevice_attribute Which, CUdevice Device) {
                                     {ours::MaxGridX, INT32_MAX},
                                     {ours::MaxGridX + 1, 65535},
                                     {ours::MaxGridX + 2, 65535},
-                                    {ours::SharedPerBlock, 49152},
                                     {ours::SharedOnRequest, 232448},
                                     {ours::WarpSize, 32},
                                     {ours::Multiprocessors, 132},
@@ -220,7 +267,7 @@ static void printLaunch(const CUfunc_st &Function, void **Values) {
                   Range.global_offset[0]);
     }
   }
-  std::puts("");
+  std::puts(Function.IsFixed ? " fixed" : "");
 }
 
 // The real driver crashes in a child of fork.
@@ -261,6 +308,9 @@ IN_CONTEXT(cuMemAlloc, (CUdeviceptr *Address, size_t Size), *Address = allocate(
 IN_CONTEXT(cuMemAllocManaged, (CUdeviceptr *Address, size_t Size, unsigned),
            *Address = allocate(Size, CU_MEMORYTYPE_DEVICE))
 IN_CONTEXT(cuMemAllocHost, (void **Address, size_t Size), *Address = at(allocate(Size, CU_MEMORYTYPE_HOST)))
+IN_CONTEXT(cuMemAllocAsync, (CUdeviceptr *Address, size_t Size, CUstream),
+           *Address = 256, std::printf("allocate %zu in the stream\n", Size))
+IN_CONTEXT(cuMemFreeAsync, (CUdeviceptr, CUstream), std::puts("free in the stream"))
 IN_CONTEXT(cuMemFree, (CUdeviceptr Address), return release(Address, CU_MEMORYTYPE_DEVICE))
 IN_CONTEXT(cuMemFreeHost, (void *Address), return release(CUdeviceptr(Address), CU_MEMORYTYPE_HOST))
 ANYWHERE(cuPointerGetAttribute, (void *Type, CUpointer_attribute, CUdeviceptr Address),
@@ -289,34 +339,26 @@ ANYWHERE(cuEventQuery, (CUevent Event),
 ANYWHERE(cuEventSynchronize, (CUevent Event), Event->Line->await(Event->Place); return Sticky)
 ANYWHERE(cuEventElapsedTime, (float *Time, CUevent From, CUevent To), *Time = To->Time - From->Time)
 
-IN_CONTEXT(cuLinkCreate, (unsigned, CUjit_option *, void **Values, CUlinkState *Link),
-           *Link = new CUlinkState_st{static_cast<char *>(Values[0])})
-IN_CONTEXT(cuLinkAddData, (CUlinkState Link, CUjitInputType, void *Text, size_t Size, const char *, unsigned,
-                           CUjit_option *, void **),
-           if (const char *Refusal = std::getenv("CUDA_TEST_REFUSAL"))
-             return std::strcpy(Link->Log, Refusal), CUDA_ERROR_INVALID_PTX;
-           Link->Code.assign(static_cast<char *>(Text), Size);
-           std::puts("assemble"))
-IN_CONTEXT(cuLinkComplete, (CUlinkState Link, void **Code, size_t *Size),
-           *Code = Link->Code.data(), *Size = Link->Code.size())
-ANYWHERE(cuLinkDestroy, (CUlinkState Link), delete Link)
-IN_CONTEXT(cuModuleLoadData, (CUmodule *Module, const void *Code),
-           waitForDevice(), *Module = new CUmod_st{static_cast<const char *>(Code)})
-IN_CONTEXT(cuModuleUnload, (CUmodule Module), waitForDevice(); delete Module)
-IN_CONTEXT(cuModuleGetFunction, (CUfunction *Function, CUmodule Module, const char *Name),
-           const size_t Start = Module->Code.find(std::string(".entry ") + Name + "(");
-           if (Start == std::string::npos) return CUDA_ERROR_NOT_FOUND;
-           *Function = &(Module->Functions[Name] = {Name, Module->Code.substr(Start, Module->Code.find(')', Start) - Start)}))
-IN_CONTEXT(cuModuleGetGlobal, (CUdeviceptr *Address, size_t *, CUmodule Module, const char *Name),
-           if (Module->Code.find(std::string(" ") + Name) == std::string::npos) return CUDA_ERROR_NOT_FOUND;
-           *Address = CUdeviceptr(Module->Variables[Name]);
+ANYWHERE(cuLibraryLoadData, (CUlibrary *Library, const void *Code, CUjit_option *, void **Values, unsigned Count,
+                             CUlibraryOption *, void **, unsigned),
+         return assemble(Library, static_cast<const char *>(Code), {Values, Count}))
+IN_CONTEXT(cuLibraryUnload, (CUlibrary Library), if (Library->IsLoaded) waitForDevice(); delete Library)
+ANYWHERE(cuLibraryGetKernel, (CUkernel *Kernel, CUlibrary Library, const char *Name),
+         return findKernel(Kernel, *Library, Name))
+IN_CONTEXT(cuKernelGetFunction, (CUfunction *Function, CUkernel Kernel),
+           load(*Kernel->Library), *Function = &Kernel->Function)
+IN_CONTEXT(cuLibraryGetGlobal, (CUdeviceptr *Address, size_t *, CUlibrary Library, const char *Name),
+           if (Library->Code.find(std::string(" ") + Name) == std::string::npos) return CUDA_ERROR_NOT_FOUND;
+           load(*Library);
+           *Address = CUdeviceptr(Library->Variables[Name]);
            std::printf("variable %s\n", Name))
-IN_CONTEXT(cuFuncGetAttribute, (int *Value, CUfunction_attribute Which, CUfunction),
-           *Value = Which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0)
+IN_CONTEXT(cuFuncGetAttribute, (int *Value, CUfunction_attribute Which, CUfunction Function),
+           *Value = Which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? maxThreads(*Function) : 0)
 IN_CONTEXT(cuFuncSetAttribute, (CUfunction, CUfunction_attribute, int), )
 IN_CONTEXT(cuLaunchKernel, (CUfunction Function, unsigned X, unsigned Y, unsigned Z, unsigned BX, unsigned BY,
                             unsigned BZ, unsigned Shared, CUstream Stream, void **Values, void **),
-           if (Y > 65535 || Z > 65535) return CUDA_ERROR_INVALID_VALUE;
+           if (Y > 65535 || Z > 65535 || Shared > 232448) return CUDA_ERROR_INVALID_VALUE;
+           if (BX * BY * BZ > maxThreads(*Function)) return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
            if (std::getenv("CUDA_TEST_FAULT")) Sticky = CUDA_ERROR_ILLEGAL_ADDRESS;
            std::printf("priority %d launches %s grid %u,%u,%u block %u,%u,%u shared %u:", Stream->Priority,
                        Function->Name.c_str(), X, Y, Z, BX, BY, BZ, Shared);

@@ -39,6 +39,7 @@ using Owned = std::unique_ptr<T, Destroyer<T, Destroy>>;
 using StreamHandle = Owned<CUstream_st, &Api::StreamDestroy>;
 
 class Device;
+class Output;
 
 struct EventReturner {
   Device *Owner = nullptr;
@@ -61,6 +62,7 @@ struct Epoch {
 class Device final : public NativeDevice {
 public:
   explicit Device(int Ordinal);
+  ~Device() override;
 
   /// The CUdevice, which is a number.
   void *handle() const override;
@@ -93,11 +95,19 @@ public:
   /// It is made now if no queue has work, and otherwise at some later time when
   /// none has. It must not throw.
   void whenIdle(std::function<void()> Action);
+  /// The same, but never now: a thread that launches nothing cannot know that
+  /// the device stays idle.
+  void afterIdleWait(std::function<void()> Action);
   /// For the queues. Each calls afterWait() when it has waited, or has seen a
   /// command end or fail.
   void addStream(CUstream_st *Stream);
   void removeStream(CUstream_st *Stream);
-  void afterWait() { runIdleActions(); }
+  void afterWait(int Status);
+
+  /// Where printf writes. The first call needs the context to be current.
+  Output &output();
+  /// Whether shared memory starts at address 0. Later GPUs reserve its start.
+  bool hasSharedZero() const { return Arch < 90; }
 
   /// Events are used again, which is faster than making them.
   CUevent_st *takeEvent(bool IsTimed);
@@ -130,6 +140,9 @@ private:
   /// Those without a time, and those with.
   std::array<std::vector<CUevent_st *>, 2> SpareEvents;
 
+  std::mutex OutputLock;
+  std::atomic<Output *> Printed = nullptr;
+
   std::mutex EpochLock;
   std::shared_ptr<const Epoch> Latest;
 };
@@ -157,18 +170,25 @@ private:
   bool IsSwitched = false;
 };
 
-/// A loaded module. It is unloaded once the device is idle.
+/// Assembled code. It is unloaded once the device is idle.
 class Module : public Resource {
 public:
-  /// Takes machine code or PTX. The context must be current.
-  Module(Device &Target, const void *Image);
+  /// Adds registers and spills to Report. The context must be current.
+  Module(Device &Target, const char *PTX, std::string *Report = nullptr);
   ~Module() override;
+  /// The first of these calls loads the code, and so waits for the device.
   CUfunc_st *function(const std::string &Name) const;
   Address variable(const std::string &Name) const;
 
 private:
+  void checkAssembled(int Status, const char *Call) const;
+
   Device &Target;
-  CUmod_st *Handle = nullptr;
+  /// A driver may keep these until it loads the code.
+  std::string Errors, Notes;
+  std::array<int, 5> Options{};
+  std::array<void *, 5> Values{};
+  CUlib_st *Handle = nullptr;
 };
 
 /// The context must be current.

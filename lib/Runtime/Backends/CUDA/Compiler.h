@@ -1,4 +1,5 @@
-// From SPIR-V to a device's machine code, through a cache on disk.
+// From SPIR-V to code that the driver has assembled. Nothing here waits for the
+// device, so any thread can do it at any time.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -6,30 +7,41 @@
 #define SPIRV_BRIDGE_RUNTIME_BACKENDS_CUDA_COMPILER_H
 
 #include "Backends/CUDA/CUDA.h"
+#include "spirv-bridge/ptx.h"
 
 namespace spirv_bridge::core::cuda {
 
+/// One form of a kernel, or a program's variables.
+struct Code {
+  const spirv_bridge_ptx_kernel &kernel() const { return Result->kernels[0]; }
+
+  std::shared_ptr<const spirv_bridge_ptx_result> Result;
+  std::unique_ptr<Module> Assembled;
+  /// The compiler's warnings, and what the assembler said if it was asked to.
+  std::string Log;
+};
+
 /// A module as the runtime handed it over.
-struct Source {
-  Source(std::span<const uint32_t> Words, SpecConstants Constants);
+class Source {
+public:
+  Source(Device &Target, std::span<const uint32_t> Words,
+         const SpecConstants &Constants, const std::string &Options);
 
-  std::vector<uint32_t> Words;
-  SpecConstants Constants;
-  /// Of both.
-  std::string Digest;
+  /// Flags are those of ptx.h. Both throw Fault::Build.
+  Code compileKernel(const std::string &Name, uint32_t Flags = 0,
+                     const spirv_bridge_ptx_promises &Promises = {}) const;
+  Code compileVariables() const;
+
+  Device &Target;
+
+private:
+  Code compile(std::span<const char *const> Kernels, uint32_t Flags,
+               const spirv_bridge_ptx_promises &Promises) const;
+
+  std::shared_ptr<const spirv_bridge_ptx_program> Opened;
+  std::vector<spirv_bridge_ptx_constant> Constants;
+  bool IsVerbose;
 };
-
-/// The members follow spirv_bridge_ptx_result.
-struct Compiled {
-  uint32_t Facts = 0;
-  std::vector<uint32_t> Variables;
-  std::string Entry, MachineCode;
-};
-
-/// Flags are those of spirv-bridge/ptx.h; Kernel is empty for the variables.
-/// The context must be current. Throws Fault::Build.
-Compiled compile(const Device &Target, const Source &Input,
-                 const std::string &Kernel, uint32_t Flags);
 
 } // namespace spirv_bridge::core::cuda
 

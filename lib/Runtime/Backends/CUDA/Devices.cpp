@@ -3,7 +3,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "../PTX/Features.h"
-#include "Backends/CUDA/CUDA.h"
+#include "Backends/Background.h"
+#include "Backends/CUDA/Output.h"
 
 #include <algorithm>
 #include <dlfcn.h>
@@ -100,16 +101,24 @@ Device::Device(int Ordinal) {
     Facts.MaxWorkItemSizes[Axis] = attribute(MaxBlockX + Axis);
     MaxGrid[Axis] = attribute(MaxGridX + Axis);
   }
-  Facts.SubGroupSizes = {size_t(attribute(WarpSize))};
+  Facts.SubGroupSizes = {8, 16, size_t(attribute(WarpSize))};
   Facts.GlobalMemory = Facts.MaxAllocation = Memory;
-  // A block can have more, but not as variables.
-  Facts.LocalMemory = attribute(SharedPerBlock);
+  // An argument must not lie at address 0, where it would be a null pointer.
+  Facts.LocalMemory = attribute(SharedOnRequest) -
+                      (hasSharedZero() ? SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT : 0);
+  Facts.TakesAnyDebugInfo = true;
   Facts.MaxFillPattern = sizeof(uint32_t);
   Facts.TakesSPIRV = Version >= OldestDriver && Arch >= OldestArch;
   Facts.SPIRVVersion = 0x10600;
   Facts.UnevenGroups = Facts.Recursion = true;
   Facts.OpenCL = openCLFactsOf(*this);
   readAspects();
+}
+
+Device::~Device() {
+  awaitBackground();
+  delete Printed.exchange(nullptr);
+  runIdleActions();
 }
 
 void Device::readAspects() {
@@ -119,8 +128,10 @@ void Device::readAspects() {
        {fp16, fp64, atomic64, int64_base_atomics, int64_extended_atomics,
         ext_oneapi_atomic16, ext_oneapi_ballot_group,
         ext_oneapi_fixed_size_group, ext_oneapi_opportunistic_group,
-        ext_oneapi_private_alloca, online_compiler})
+        ext_oneapi_tangle_group, ext_oneapi_private_alloca, online_compiler})
     Facts.set(Each, Facts.TakesSPIRV);
+  Facts.set(ext_oneapi_native_assert, Facts.TakesSPIRV);
+  Facts.set(ext_oneapi_virtual_functions, Facts.TakesSPIRV);
   Facts.set(queue_profiling, true);
   Facts.set(usm_device_allocations, true);
   Facts.set(usm_host_allocations, attribute(MapsHostMemory));
@@ -175,9 +186,11 @@ HWThreadFacts Device::findHWThreads() {
                            sizeof Slots, Stream),
         "cuMemcpyAsync");
   check(Driver.StreamSynchronize(Stream), "cuStreamSynchronize");
+  // Each place of a warp has a slot, and a spare one.
   return {{AspectId::ext_spirv_bridge_hw_thread_queries,
            AspectId::ext_spirv_bridge_hw_thread_max_query},
-          Slots};
+          2 * size_t(Slots),
+          size_t(attribute(WarpSize))};
 }
 
 std::vector<std::unique_ptr<NativeDevice>>

@@ -13,8 +13,8 @@
 struct CUctx_st;
 struct CUevent_st;
 struct CUfunc_st;
-struct CUlinkState_st;
-struct CUmod_st;
+struct CUkern_st;
+struct CUlib_st;
 struct CUstream_st;
 // NOLINTEND(readability-identifier-naming)
 
@@ -41,11 +41,11 @@ struct BoxCopy {
 #define SPIRV_BRIDGE_CUDA_CONSTANTS(X)                                         \
   X(Success, DA_SUCCESS, 0)                                                    \
   X(OutOfMemory, DA_ERROR_OUT_OF_MEMORY, 2)                                    \
+  X(InvalidPTX, DA_ERROR_INVALID_PTX, 218)                                     \
   X(NotReady, DA_ERROR_NOT_READY, 600)                                         \
   X(MaxThreadsPerBlock, _DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)            \
   X(MaxBlockX, _DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 2)                           \
   X(MaxGridX, _DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, 5)                             \
-  X(SharedPerBlock, _DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, 8)          \
   X(WarpSize, _DEVICE_ATTRIBUTE_WARP_SIZE, 10)                                 \
   X(ClockKHz, _DEVICE_ATTRIBUTE_CLOCK_RATE, 13)                                \
   X(Multiprocessors, _DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)               \
@@ -76,7 +76,9 @@ struct BoxCopy {
   X(AttachGlobally, _MEM_ATTACH_GLOBAL, 1)                                     \
   X(PointerMemoryType, _POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                      \
   X(UnifiedMemory, _MEMORYTYPE_UNIFIED, 4)                                     \
-  X(InputIsPTX, _JIT_INPUT_PTX, 1)                                             \
+  X(InfoLog, _JIT_INFO_LOG_BUFFER, 3)                                          \
+  X(InfoLogSize, _JIT_INFO_LOG_BUFFER_SIZE_BYTES, 4)                           \
+  X(VerboseLog, _JIT_LOG_VERBOSE, 12)                                          \
   X(ErrorLog, _JIT_ERROR_LOG_BUFFER, 5)                                        \
   X(ErrorLogSize, _JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)
 
@@ -101,6 +103,8 @@ struct BoxCopy {
   X(MemAlloc, _v2, Address *, size_t)                                          \
   X(MemAllocHost, _v2, void **, size_t)                                        \
   X(MemAllocManaged, , Address *, size_t, unsigned)                            \
+  X(MemAllocAsync, , Address *, size_t, CUstream_st *)                         \
+  X(MemFreeAsync, , Address, CUstream_st *)                                    \
   X(MemFree, _v2, Address)                                                     \
   X(MemFreeHost, , void *)                                                     \
   X(PointerGetAttribute, , void *, int, Address)                               \
@@ -119,15 +123,12 @@ struct BoxCopy {
   X(EventQuery, , CUevent_st *)                                                \
   X(EventSynchronize, , CUevent_st *)                                          \
   X(EventElapsedTime, , float *, CUevent_st *, CUevent_st *)                   \
-  X(LinkCreate, _v2, unsigned, int *, void **, CUlinkState_st **)              \
-  X(LinkAddData, _v2, CUlinkState_st *, int, void *, size_t, const char *,     \
-    unsigned, int *, void **)                                                  \
-  X(LinkComplete, , CUlinkState_st *, void **, size_t *)                       \
-  X(LinkDestroy, , CUlinkState_st *)                                           \
-  X(ModuleLoadData, , CUmod_st **, const void *)                               \
-  X(ModuleUnload, , CUmod_st *)                                                \
-  X(ModuleGetFunction, , CUfunc_st **, CUmod_st *, const char *)               \
-  X(ModuleGetGlobal, _v2, Address *, size_t *, CUmod_st *, const char *)       \
+  X(LibraryLoadData, , CUlib_st **, const void *, int *, void **, unsigned,    \
+    int *, void **, unsigned)                                                  \
+  X(LibraryUnload, , CUlib_st *)                                               \
+  X(LibraryGetKernel, , CUkern_st **, CUlib_st *, const char *)                \
+  X(LibraryGetGlobal, , Address *, size_t *, CUlib_st *, const char *)         \
+  X(KernelGetFunction, , CUfunc_st **, CUkern_st *)                            \
   X(FuncGetAttribute, , int *, int, CUfunc_st *)                               \
   X(FuncSetAttribute, , CUfunc_st *, int, int)                                 \
   X(LaunchKernel, , CUfunc_st *, unsigned, unsigned, unsigned, unsigned,       \

@@ -1,283 +1,325 @@
-// Programs, kernels and launches. A kernel is compiled when it is asked for,
-// in the form that is launched as one plain grid. A second form, which takes a
-// range, is compiled for the first launch that is anything else.
+// Kernels and their launches. Loading code waits for the device, so a kernel
+// starts with a general form that takes any launch. Only a work-group that is
+// too large for its registers, or that leaves no byte of its memory over, needs
+// another.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Backends/CUDA/Compiler.h"
-#include "spirv-bridge/ptx.h"
+#include "Backends/CUDA/Output.h"
+#include "Backends/CUDA/Specializer.h"
 
 #include <algorithm>
+#include <bit>
 #include <memory_resource>
+#include <utility>
 
 namespace spirv_bridge::core::cuda {
 namespace {
 
-/// For each thread, where the driver cannot know; its own choice is 1 KiB.
-constexpr size_t OpenStackSize = 8192;
+constexpr size_t LocalAlignment = SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT;
 
-class Program final : public NativeProgram,
-                      public std::enable_shared_from_this<Program> {
-public:
-  Program(Device &Target, Source Input)
-      : Target(Target), Input(std::move(Input)) {}
+size_t roundUp(size_t Value, size_t Step) {
+  return divideRoundingUp(Value, Step) * Step;
+}
 
-  std::shared_ptr<NativeKernel> createKernel(const std::string &Name) override;
+size_t productOf(const Size3 &Sizes) { return Sizes[0] * Sizes[1] * Sizes[2]; }
 
-  Address addressOfVariable(uint32_t Id) {
-    std::call_once(HasVariables, [&] {
-      Variables.emplace(
-          Target, compile(Target, Input, "", SPIRV_BRIDGE_PTX_ONLY_VARIABLES)
-                      .MachineCode.data());
-    });
-    return Variables->variable(SPIRV_BRIDGE_PTX_VARIABLE_PREFIX +
-                               std::to_string(Id));
-  }
+std::span<const spirv_bridge_ptx_parameter> parametersOf(const Form &Code) {
+  return {Code.Description.parameters, Code.Description.num_parameters};
+}
 
-  Device &Target;
-  const Source Input;
+bool takes(const Form &Code, spirv_bridge_ptx_parameter_kind Kind) {
+  return std::ranges::count(parametersOf(Code), Kind,
+                            &spirv_bridge_ptx_parameter::kind) != 0;
+}
 
-private:
-  std::once_flag HasVariables;
-  std::optional<Module> Variables;
-  std::map<std::string, std::weak_ptr<NativeKernel>> Kernels;
-};
-
-/// One form of a kernel, ready to be launched.
-struct Form {
-  Form(Program &Owner, const Compiled &Code)
-      : Loaded(Owner.Target, Code.MachineCode.data()),
-        Function(Loaded.function(Code.Entry)), Facts(Code.Facts) {
-    bindVariables(Owner, Code.Variables);
-    // The gaps between arguments may take a launch past the usual limit.
-    check(driver().FuncSetAttribute(Function, KernelMaxDynamicShared,
-                                    Owner.Target.attribute(SharedOnRequest) -
-                                        attribute(KernelStaticShared)),
-          "cuFuncSetAttribute");
-    size_t Stack = 0;
-    check(driver().CtxGetLimit(&Stack, StackLimit), "cuCtxGetLimit");
-    const size_t Wanted = OpenStackSize + attribute(KernelPrivate);
-    if (has(SPIRV_BRIDGE_PTX_OPEN_STACK) && Stack < Wanted)
-      check(driver().CtxSetLimit(StackLimit, Wanted), "cuCtxSetLimit");
-  }
-
-  void bindVariables(Program &Owner, std::span<const uint32_t> Ids) const {
-    if (Ids.empty())
-      return;
-    std::vector<Address> Table;
-    for (const uint32_t Id : Ids)
-      Table.push_back(Owner.addressOfVariable(Id));
-    CUstream_st *Stream = Owner.Target.serviceStream();
-    check(driver().MemcpyAsync(Loaded.variable(SPIRV_BRIDGE_PTX_VARIABLE_TABLE),
-                               addressOf(Table.data()),
-                               std::span(Table).size_bytes(), Stream),
-          "cuMemcpyAsync");
-    check(driver().StreamSynchronize(Stream), "cuStreamSynchronize");
-  }
-
-  bool has(uint32_t Fact) const { return Facts & Fact; }
-  int attribute(int Which) const {
-    int Value = 0;
-    check(driver().FuncGetAttribute(&Value, Which, Function),
-          "cuFuncGetAttribute");
-    return Value;
-  }
-
-  Module Loaded;
-  CUfunc_st *Function;
-  uint32_t Facts;
-};
-
-/// The arguments as cuLaunchKernel takes them, with a place for the range.
+/// The arguments as cuLaunchKernel takes them.
 class Parameters {
 public:
-  explicit Parameters(std::span<const Argument> Arguments)
-      : Pointers(&Arena), Offsets(&Arena) {
-    constexpr uint32_t Step = SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT;
-    Pointers.reserve(Arguments.size() + 1);
-    for (const Argument &Each : Arguments) {
-      if (Each.Kind != ParameterKind::LocalMemory) {
-        Pointers.push_back(const_cast<void *>(Each.Data));
-        continue;
-      }
-      Offsets.reserve(Arguments.size());
-      const uint32_t Offset =
-          divideRoundingUp(std::max(SharedBytes, 1U), Step) * Step;
-      Pointers.push_back(&Offsets.emplace_back(Offset));
-      SharedBytes = Offset + Each.Size;
-    }
-    Pointers.push_back(&Range);
-  }
+  Parameters(Device &Target, const Form &Code,
+             std::span<const Argument> Arguments);
 
-  void launch(const Form &Code, const Size3 &Grid, const Size3 &Block,
-              CUstream_st *Stream) {
-    check(driver().LaunchKernel(Code.Function, Grid[0], Grid[1], Grid[2],
-                                Block[0], Block[1], Block[2], SharedBytes,
-                                Stream, Pointers.data(), nullptr),
-          "cuLaunchKernel");
-  }
+  /// Puts the arguments' work-group memory behind the kernel's own. Returns
+  /// whether that leaves gaps to align them, which the general form needs.
+  bool placeLocalMemory(const Form &Code);
+  void **pointers() { return Pointers.data(); }
 
   spirv_bridge_ptx_range Range;
+  spirv_bridge_ptx_stack Stack{};
+  uint32_t SharedBytes = 0;
 
 private:
+  struct Local {
+    size_t Place, Size;
+    uint32_t Offset = 0;
+  };
+
+  Device &Target;
   std::array<std::byte, 512> Space;
   std::pmr::monotonic_buffer_resource Arena{Space.data(), Space.size()};
   std::pmr::vector<void *> Pointers;
-  std::pmr::vector<uint32_t> Offsets;
-  uint32_t SharedBytes = 0;
+  std::pmr::vector<Local> Locals;
 };
 
-/// Work-groups of one size along one axis, no more than a grid holds.
-struct Run {
-  size_t First, Count, Size;
+Parameters::Parameters(Device &Target, const Form &Code,
+                       std::span<const Argument> Arguments)
+    : Target(Target), Pointers(&Arena), Locals(&Arena) {
+  Pointers.reserve(Code.Description.num_parameters);
+  for (const spirv_bridge_ptx_parameter &Each : parametersOf(Code)) {
+    const void *Bytes = nullptr;
+    switch (Each.kind) {
+    case SPIRV_BRIDGE_PTX_PARAMETER_VALUE:
+    case SPIRV_BRIDGE_PTX_PARAMETER_ADDRESS:
+      Bytes = Arguments[Each.argument].Data;
+      break;
+    case SPIRV_BRIDGE_PTX_PARAMETER_LOCAL_OFFSET:
+      Locals.push_back({Pointers.size(), Arguments[Each.argument].Size});
+      break;
+    case SPIRV_BRIDGE_PTX_PARAMETER_RANGE:
+      Bytes = &Range;
+      break;
+    case SPIRV_BRIDGE_PTX_PARAMETER_OUTPUT_RING:
+      Bytes = &Target.output().ring();
+      break;
+    case SPIRV_BRIDGE_PTX_PARAMETER_STACK:
+      Bytes = &Stack;
+      break;
+    }
+    Pointers.push_back(const_cast<void *>(Bytes));
+  }
+}
+
+bool Parameters::placeLocalMemory(const Form &Code) {
+  const size_t Own = SharedBytes = Code.Description.dynamic_local_memory;
+  if (Locals.empty())
+    return true;
+  const auto Place = [&](size_t Start, size_t Step) {
+    size_t End = roundUp(Start, LocalAlignment);
+    for (Local &Each : Locals) {
+      Each.Offset = roundUp(End, Step);
+      End = Each.Offset + Each.Size;
+      Pointers[Each.Place] = &Each.Offset;
+    }
+    SharedBytes = End;
+    return End <= Code.DynamicShared;
+  };
+  // An argument at address 0 would be a null pointer.
+  const size_t Lowest =
+      std::max<size_t>(Own, Code.StaticShared == 0 && Target.hasSharedZero());
+  if (Place(std::max<size_t>(Own, 1), LocalAlignment) ||
+      Place(Lowest, LocalAlignment))
+    return true;
+  // A size is a multiple of its elements' alignment, so this order keeps it.
+  std::ranges::sort(Locals, std::greater(), [](const Local &Each) {
+    return std::countr_zero(Each.Size);
+  });
+  Place(Lowest, 1);
+  return false;
+}
+
+/// The stacks of one grid's work-items, which the stream frees behind it.
+class Stacks {
+public:
+  /// Lowers MaxGrid until the stacks of a grid take a bearable amount.
+  Stacks(size_t Least, size_t GroupSize, const Size3 &Groups, Size3 &MaxGrid,
+         CUstream_st *Stream)
+      : Stream(Stream) {
+    // A small launch gets deeper stacks, since they cost little.
+    constexpr size_t Budget = 512 << 20, Cheap = 64 << 20, Deep = 4 << 20;
+    constexpr size_t Most = size_t(1) << 31, Step = 16;
+    if (const char *Chosen = std::getenv("SPIRV_BRIDGE_STACK_SIZE"))
+      Least =
+          std::clamp<size_t>(std::strtoull(Chosen, nullptr, 10), Least, Most);
+    size_t Left = std::max<size_t>(1, Budget / Least / GroupSize);
+    size_t Items = GroupSize;
+    for (size_t Axis = 0; Axis < Groups.size(); ++Axis) {
+      MaxGrid[Axis] = std::min({MaxGrid[Axis], Groups[Axis], Left});
+      Left /= MaxGrid[Axis];
+      Items *= MaxGrid[Axis];
+    }
+    Memory.size = roundUp(std::max(Least, std::min(Deep, Cheap / Items)), Step);
+    Address Start = 0;
+    check(driver().MemAllocAsync(&Start, Items * Memory.size, Stream),
+          "cuMemAllocAsync of the work-items' stacks");
+    Memory.address = Start;
+  }
+  Stacks(const Stacks &) = delete;
+  ~Stacks() { driver().MemFreeAsync(Memory.address, Stream); }
+
+  spirv_bridge_ptx_stack Memory{};
+
+private:
+  CUstream_st *Stream;
 };
 
-std::vector<Run> runsAlong(size_t Global, size_t Local, size_t MaxCount) {
-  std::vector<Run> Runs;
+/// Calls Visit with each run of work-groups along an axis that have one size,
+/// and are no more than a grid holds.
+void forEachRun(size_t Global, size_t Local, size_t MaxCount,
+                const auto &Visit) {
   const size_t Full = Global / Local;
   for (size_t First = 0; First < Full; First += MaxCount)
-    Runs.push_back({First, std::min(MaxCount, Full - First), Local});
+    Visit(First, uint32_t(std::min(MaxCount, Full - First)), uint32_t(Local));
   if (Global % Local != 0)
-    Runs.push_back({Full, 1, Global % Local});
-  return Runs;
+    Visit(Full, 1, uint32_t(Global % Local));
 }
 
 class Kernel final : public NativeKernel {
 public:
-  Kernel(std::shared_ptr<Program> From, std::string Called)
-      : Owner(std::move(From)), Name(std::move(Called)),
-        Plain(*Owner, compileForm(0)) {
-    Facts.MaxWorkGroupSize = Plain.attribute(KernelMaxThreads);
-    Facts.LocalMemory = Plain.attribute(KernelStaticShared);
-    Facts.PrivateMemory = Plain.attribute(KernelPrivate);
-  }
+  Kernel(std::shared_ptr<Program> From, std::string Called,
+         std::shared_ptr<Draft> Started)
+      : Owner(std::move(From)), Target(Owner->Target), Name(std::move(Called)),
+        Started(std::move(Started)) {}
 
+  const KernelFacts &facts() override;
+  std::string log() override { return Started->finish()->Log; }
   size_t countSubGroups(const Size3 &Local) override {
-    return divideRoundingUp(Local[0] * Local[1] * Local[2],
-                            Owner->Target.facts().SubGroupSizes.front());
+    facts();
+    return divideRoundingUp(productOf(Local),
+                            General->Description.sub_group_size);
   }
 
   void launch(CUstream_st *Stream, std::span<const Argument> Arguments,
               const LaunchShape &Shape);
 
 private:
-  Compiled compileForm(uint32_t Flags) const {
-    return compile(Owner->Target, Owner->Input, Name,
-                   Flags | SPIRV_BRIDGE_PTX_IMPORT_VARIABLES);
-  }
-  const Form &withRange();
+  const Form &roomierForm(bool IsPacked, bool IsBounded);
   Size3 chooseBlock(const Size3 &Global) const;
 
-  std::shared_ptr<Program> Owner;
-  std::string Name;
-  Form Plain;
-  std::once_flag HasRanged;
-  std::optional<Form> Ranged;
+  const std::shared_ptr<Program> Owner;
+  Device &Target;
+  const std::string Name;
+  const std::shared_ptr<Draft> Started;
+
+  std::mutex Lock;
+  /// Then the two members below it, and the facts, never change again.
+  std::atomic<bool> IsLoaded = false;
+  std::optional<Form> General;
+  std::shared_ptr<Specializer> Special;
+  std::map<std::pair<bool, bool>, Form> Roomier;
 };
 
-const Form &Kernel::withRange() {
-  if (Plain.has(SPIRV_BRIDGE_PTX_TAKES_RANGE))
-    return Plain;
-  std::call_once(HasRanged, [&] {
-    Ranged.emplace(*Owner, compileForm(SPIRV_BRIDGE_PTX_RANGE));
-  });
-  return *Ranged;
+const KernelFacts &Kernel::facts() {
+  if (IsLoaded)
+    return Facts;
+  const std::scoped_lock Guard(Lock);
+  if (IsLoaded)
+    return Facts;
+  std::shared_ptr<const Code> Compiled = Started->finish();
+  const InContext Current(Target.context());
+  General.emplace(*Owner, std::move(Compiled));
+  if (takes(*General, SPIRV_BRIDGE_PTX_PARAMETER_OUTPUT_RING))
+    Target.output();
+  Special = Specializer::create(Owner, Name, *General);
+
+  const size_t Step = takes(*General, SPIRV_BRIDGE_PTX_PARAMETER_LOCAL_OFFSET)
+                          ? LocalAlignment
+                          : 1;
+  Facts.LocalMemory = roundUp(General->StaticShared, Step) +
+                      roundUp(General->Description.dynamic_local_memory, Step);
+  Facts.PrivateMemory =
+      General->PrivateMemory + General->Description.stack_size;
+  Facts.MaxWorkGroupSize = General->MaxGroupSize;
+  Facts.TakesLargerGroups = true;
+  IsLoaded = true;
+  return Facts;
 }
 
-/// Sizes that divide the launch, as programs written for uniform work-groups
-/// expect. One that cannot tell is spared blocks of a few threads.
-Size3 Kernel::chooseBlock(const Size3 &Global) const {
-  constexpr size_t Preferred = 256, Least = 64;
-  size_t Left = std::min(Preferred, Facts.MaxWorkGroupSize);
-  Size3 Block{};
-  for (size_t Axis = 0; Axis < Block.size(); ++Axis) {
-    const size_t Most = std::min(
-        {Left, Global[Axis], Owner->Target.facts().MaxWorkItemSizes[Axis]});
-    size_t Size = Most;
-    while (Global[Axis] % Size != 0)
-      --Size;
-    if (Size < Least && Most >= Least &&
-        !Plain.has(SPIRV_BRIDGE_PTX_SEES_GROUPS))
-      Size = Most;
-    Block[Axis] = Size;
-    Left /= Size;
+/// With IsBounded, the form has few enough registers for any work-group.
+const Form &Kernel::roomierForm(bool IsPacked, bool IsBounded) {
+  const std::scoped_lock Guard(Lock);
+  const std::pair Key(IsPacked, IsBounded);
+  if (!Roomier.contains(Key)) {
+    const size_t Bound =
+        IsBounded ? Target.facts().MaxWorkGroupSize : General->MaxGroupSize;
+    Roomier.try_emplace(
+        Key, *Owner,
+        std::make_shared<const Code>(Owner->Input->compileKernel(
+            Name, IsPacked ? SPIRV_BRIDGE_PTX_PACKED_LOCAL_MEMORY : 0,
+            {.max_work_group_size = uint32_t(Bound)})));
   }
+  return Roomier.at(Key);
+}
+
+/// The compiler's shape, as far as its sides divide the launch's, since
+/// programs written for uniform work-groups expect that. A kernel that never
+/// reads its work-group size may get a side that does not, instead of a tiny
+/// one.
+Size3 Kernel::chooseBlock(const Size3 &Global) const {
+  const spirv_bridge_ptx_kernel &Described = General->Description;
+  const Size3 &Longest = Target.facts().MaxWorkItemSizes;
+  Size3 Block{1, 1, 1};
+  const size_t Threads = std::min<size_t>(256, General->MaxGroupSize);
+  // In the second round, any side may take what the others have left over.
+  for (const bool IsFirstRound : {true, false})
+    for (size_t Axis = 0; Axis < Block.size(); ++Axis) {
+      if (Global[Axis] == Block[Axis] || 2 * productOf(Block) > Threads)
+        continue;
+      const size_t Left = Threads * Block[Axis] / productOf(Block);
+      const size_t Most =
+          std::min({Left, Global[Axis], Longest[Axis],
+                    IsFirstRound ? Described.work_group_shape[Axis] : Left});
+      size_t Size = Most;
+      while (Global[Axis] % Size != 0)
+        --Size;
+      Block[Axis] = 4 * Size < Most && !Described.sees_groups
+                        ? Most
+                        : std::max(Size, Block[Axis]);
+    }
   return Block;
 }
 
 void Kernel::launch(CUstream_st *Stream, std::span<const Argument> Arguments,
                     const LaunchShape &Shape) {
+  facts();
   const Size3 Block = Shape.Local ? *Shape.Local : chooseBlock(Shape.Global);
-  const Size3 &MaxGrid = Owner->Target.MaxGrid;
-  Parameters Passed(Arguments);
-  Size3 Grid{};
-  bool IsPlain = !Plain.has(SPIRV_BRIDGE_PTX_TAKES_RANGE);
-  for (size_t Axis = 0; Axis < Grid.size(); ++Axis) {
-    Grid[Axis] = divideRoundingUp(Shape.Global[Axis], Block[Axis]);
-    IsPlain &= Shape.Offset[Axis] == 0 && Grid[Axis] <= MaxGrid[Axis] &&
-               Grid[Axis] * Block[Axis] == Shape.Global[Axis];
-  }
-  if (IsPlain)
-    return Passed.launch(Plain, Grid, Block, Stream);
+  Parameters Passed(Target, *General, Arguments);
+  const bool IsPacked = !Passed.placeLocalMemory(*General);
+  const bool IsBounded = productOf(Block) > General->MaxGroupSize;
+  const Form &Code =
+      IsPacked || IsBounded ? roomierForm(IsPacked, IsBounded) : *General;
 
-  const Form &Code = withRange();
   spirv_bridge_ptx_range &Range = Passed.Range;
-  std::ranges::copy(Shape.Global, Range.global_size);
-  std::ranges::copy(Shape.Offset, Range.global_offset);
-  std::ranges::copy(Grid, Range.num_groups);
-  std::ranges::copy(Block, Range.enqueued_local_size);
-  Range.dimensions = Shape.Dimensions;
-  const auto Runs = [&](size_t Axis) {
-    return runsAlong(Shape.Global[Axis], Block[Axis], MaxGrid[Axis]);
-  };
-  for (const Run &Z : Runs(2))
-    for (const Run &Y : Runs(1))
-      for (const Run &X : Runs(0)) {
-        std::ranges::copy(Size3{X.First, Y.First, Z.First}, Range.first_group);
-        Passed.launch(Code, {X.Count, Y.Count, Z.Count},
-                      {X.Size, Y.Size, Z.Size}, Stream);
-      }
-}
-
-std::shared_ptr<NativeKernel> Program::createKernel(const std::string &Name) {
-  std::shared_ptr<NativeKernel> Known = Kernels[Name].lock();
-  if (!Known) {
-    const InContext Current(Target.context());
-    Kernels[Name] = Known = std::make_shared<Kernel>(shared_from_this(), Name);
+  Size3 Groups{}, MaxGrid = Target.MaxGrid;
+  for (size_t Axis = 0; Axis < Groups.size(); ++Axis) {
+    Groups[Axis] = divideRoundingUp(Shape.Global[Axis], Block[Axis]);
+    Range.global_size[Axis] = Shape.Global[Axis];
+    Range.global_offset[Axis] = Shape.Offset[Axis];
+    Range.num_groups[Axis] = Groups[Axis];
+    Range.enqueued_local_size[Axis] = Block[Axis];
   }
-  return Known;
+  Range.dimensions = Shape.Dimensions;
+  std::optional<Stacks> Held;
+  if (const size_t Least = Code.Description.stack_size)
+    Passed.Stack =
+        Held.emplace(Least, productOf(Block), Groups, MaxGrid, Stream).Memory;
+
+  Grid Blocks{{}, Passed.SharedBytes, Passed.pointers()};
+  // The grid of the first work-groups is the large one.
+  bool MaySpecialize = Special && &Code == &*General;
+  const auto Along = [&](size_t Axis, const auto &Inner) {
+    forEachRun(Shape.Global[Axis], Block[Axis], MaxGrid[Axis],
+               [&](size_t First, uint32_t Count, uint32_t Size) {
+                 Range.first_group[Axis] = First;
+                 Blocks.Sizes[Axis] = Size;
+                 Blocks.Sizes[Axis + 3] = Count;
+                 Inner();
+               });
+  };
+  const auto LaunchOne = [&] {
+    const Form *Better =
+        std::exchange(MaySpecialize, false) ? Special->choose(Blocks) : nullptr;
+    (Better ? *Better : Code).launch(Blocks, Stream);
+  };
+  Along(2, [&] { Along(1, [&] { Along(0, LaunchOne); }); });
 }
 
 } // namespace
 
-Module::Module(Device &Target, const void *Image) : Target(Target) {
-  check(driver().ModuleLoadData(&Handle, Image), "cuModuleLoadData");
-}
-
-Module::~Module() {
-  Target.whenIdle([Handle = Handle] { driver().ModuleUnload(Handle); });
-}
-
-CUfunc_st *Module::function(const std::string &Name) const {
-  CUfunc_st *Function = nullptr;
-  check(driver().ModuleGetFunction(&Function, Handle, Name.c_str()),
-        "cuModuleGetFunction");
-  return Function;
-}
-
-Address Module::variable(const std::string &Name) const {
-  Address Variable = 0;
-  check(driver().ModuleGetGlobal(&Variable, nullptr, Handle, Name.c_str()),
-        "cuModuleGetGlobal");
-  return Variable;
-}
-
-/// OpenCL's build options only permit what the compiler does not do, or ask for
-/// what it always does.
-std::shared_ptr<NativeProgram> Device::build(std::span<const uint32_t> Words,
-                                             const SpecConstants &Constants,
-                                             const std::string & /*Options*/) {
-  return std::make_shared<Program>(*this, Source(Words, Constants));
+std::shared_ptr<NativeKernel> makeKernel(std::shared_ptr<Program> Owner,
+                                         std::string Name,
+                                         std::shared_ptr<Draft> General) {
+  return std::make_shared<Kernel>(std::move(Owner), std::move(Name),
+                                  std::move(General));
 }
 
 void enqueueKernel(NativeKernel &Which, CUstream_st *Stream,

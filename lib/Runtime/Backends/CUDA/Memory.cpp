@@ -29,12 +29,14 @@ void Device::removeStream(CUstream_st *Stream) {
 }
 
 void Device::whenIdle(std::function<void()> Action) {
-  {
-    const std::scoped_lock Guard(IdleLock);
-    IdleActions.push_back(std::move(Action));
-    HasIdleActions = true;
-  }
+  afterIdleWait(std::move(Action));
   runIdleActions();
+}
+
+void Device::afterIdleWait(std::function<void()> Action) {
+  const std::scoped_lock Guard(IdleLock);
+  IdleActions.push_back(std::move(Action));
+  HasIdleActions = true;
 }
 
 void Device::runIdleActions() {

@@ -30,7 +30,7 @@ uint64_t nanosecondsBetween(const EventHandle &From, const EventHandle &To) {
 bool hasEnded(Device &Target, int Status) {
   if (Status == NotReady)
     return false;
-  Target.afterWait();
+  Target.afterWait(Status);
   check(Status, "a command");
   return true;
 }

@@ -1,0 +1,33 @@
+// Finds all the accesses to a private variable or a parameter by value.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPIRV_BRIDGE_PTX_ACCESSES_H
+#define SPIRV_BRIDGE_PTX_ACCESSES_H
+
+#include "llvm/IR/Argument.h"
+
+#include <optional>
+#include <vector>
+
+namespace spirv_bridge::ptx {
+
+struct Access {
+  /// The address operand of a load, a store, a copy or a fill.
+  llvm::Use *Address;
+  /// Nothing if it is known only at run time.
+  std::optional<int64_t> Offset;
+  uint64_t Size;
+  bool Writes;
+};
+
+/// Nothing if there may be others, or if an address may also lead elsewhere.
+std::optional<std::vector<Access>> accessesTo(llvm::Value &Object,
+                                              const llvm::DataLayout &Layout);
+
+/// Whether it is a structure by value that the kernel never changes.
+bool isUnchangedStructure(llvm::Argument &Param);
+
+} // namespace spirv_bridge::ptx
+
+#endif // SPIRV_BRIDGE_PTX_ACCESSES_H

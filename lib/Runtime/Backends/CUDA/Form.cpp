@@ -1,0 +1,66 @@
+// Loading code makes CUDA wait for the device and holds up all launches, so all
+// else that would do the same is done here too.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Backends/CUDA/Form.h"
+
+namespace spirv_bridge::core::cuda {
+namespace {
+
+size_t attributeOf(CUfunc_st *Function, int Which) {
+  int Value = 0;
+  check(driver().FuncGetAttribute(&Value, Which, Function),
+        "cuFuncGetAttribute");
+  return Value;
+}
+
+void bindVariables(Program &Owner, const Code &Loaded) {
+  std::vector<Address> Table;
+  for (const uint32_t Id :
+       std::span(Loaded.Result->variables, Loaded.Result->num_variables))
+    Table.push_back(Owner.addressOfVariable(Id));
+  if (Table.empty())
+    return;
+  CUstream_st *Stream = Owner.Target.serviceStream();
+  check(driver().MemcpyAsync(
+            Loaded.Assembled->variable(SPIRV_BRIDGE_PTX_VARIABLE_TABLE),
+            addressOf(Table.data()), std::span(Table).size_bytes(), Stream),
+        "cuMemcpyAsync");
+  check(driver().StreamSynchronize(Stream), "cuStreamSynchronize");
+}
+
+/// The first launch would. If there is no room, that launch says so.
+void growCUDAStack(size_t Bytes) {
+  static std::mutex Lock;
+  const std::scoped_lock Guard(Lock);
+  size_t Now = 0;
+  if (driver().CtxGetLimit(&Now, StackLimit) == Success && Now < Bytes)
+    driver().CtxSetLimit(StackLimit, Bytes);
+}
+
+} // namespace
+
+Form::Form(Program &Owner, std::shared_ptr<const Code> Given)
+    : Compiled(std::move(Given)), Description(Compiled->kernel()),
+      Function(Compiled->Assembled->function(Description.entry)),
+      MaxGroupSize(attributeOf(Function, KernelMaxThreads)),
+      StaticShared(attributeOf(Function, KernelStaticShared)),
+      DynamicShared(Owner.Target.attribute(SharedOnRequest) - StaticShared),
+      PrivateMemory(attributeOf(Function, KernelPrivate)) {
+  bindVariables(Owner, *Compiled);
+  check(driver().FuncSetAttribute(Function, KernelMaxDynamicShared,
+                                  int(DynamicShared)),
+        "cuFuncSetAttribute");
+  growCUDAStack(PrivateMemory);
+}
+
+void Form::launch(const Grid &Blocks, CUstream_st *Stream) const {
+  const auto [X, Y, Z, CountX, CountY, CountZ] = Blocks.Sizes;
+  check(driver().LaunchKernel(Function, CountX, CountY, CountZ, X, Y, Z,
+                              Blocks.SharedBytes, Stream, Blocks.Parameters,
+                              nullptr),
+        "cuLaunchKernel");
+}
+
+} // namespace spirv_bridge::core::cuda

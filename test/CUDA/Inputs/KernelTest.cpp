@@ -1,0 +1,154 @@
+// Checks the forms of a kernel on the selected device, where that takes several
+// launches. Usage: gpu-kernel-test CASE forms.spv
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "../../Runtime/Inputs/Expect.h"
+
+#include "spirv-bridge/runtime/sycl.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstring>
+#include <map>
+#include <numeric>
+#include <thread>
+
+namespace {
+
+struct Setup {
+  explicit Setup(const char *Path)
+      : Module(sycl::spirv_module::from_file(Path)),
+        Program(Queue.get_device(), Module) {}
+  ~Setup() {
+    for (void *Each : Blocks)
+      sycl::free(Each, Queue);
+  }
+
+  template <class T> T *zeros(size_t Count) {
+    T *Memory = sycl::malloc_host<T>(Count, Queue);
+    Blocks.push_back(Memory);
+    std::fill_n(Memory, Count, T());
+    return Memory;
+  }
+  template <class... Ts>
+  void run(const char *Name, const sycl::launch_shape &Shape,
+           const Ts &...Arguments) {
+    Queue.parallel_for(Shape, Program.get_kernel(Name), Arguments...).wait();
+  }
+
+  sycl::queue Queue;
+  sycl::spirv_module Module;
+  sycl::program Program;
+  std::vector<void *> Blocks;
+};
+
+void testFunctionPointers(Setup &S) {
+  auto *Steps = S.zeros<uint64_t>(4);
+  int *Out = S.zeros<int>(3);
+  S.run("make", sycl::range(1), Steps);
+  S.run("apply", sycl::nd_range<1>(3, 2, 10), Out, Steps);
+  EXPECT(Out[0] == 210 && Out[1] == 231 && Out[2] == 252);
+}
+
+void testAllLocalMemory(Setup &S) {
+  const size_t All =
+      S.Queue.get_device().get_info<sycl::info::device::local_mem_size>();
+  // With gaps, without the one at the start, and without any.
+  for (const auto &[Bytes, Total] :
+       {std::pair<size_t, size_t>{1000, All - 1024},
+        {1024, All},
+        {1001, All - 7}}) {
+    int *Counts = S.zeros<int>(2);
+    S.run("share", sycl::nd_range<1>(256, 256), Counts,
+          sycl::local_memory{Bytes}, int(Bytes),
+          sycl::local_memory{(Total - Bytes) / 8 * 8},
+          int((Total - Bytes) / 8));
+    EXPECT(size_t(Counts[0]) == Bytes + ((Total - Bytes) / 8 * 8) &&
+           Counts[1] == 0);
+  }
+}
+
+void testLargestGroup(Setup &S) {
+  constexpr size_t Count = 2047;
+  auto *Small = S.zeros<uint32_t>(Count), *Large = S.zeros<uint32_t>(Count);
+  S.run("heavy", sycl::nd_range<1>(Count, 64), Small, 3);
+  S.run("heavy", sycl::nd_range<1>(Count, 1024), Large, 3);
+  EXPECT(Small[Count - 1] != 0 && std::equal(Small, Small + Count, Large));
+}
+
+/// Each launch gives what the first of its kind gave, whichever form it gets.
+void testSameBytes(Setup &S) {
+  constexpr size_t Items = 4096, Floats = (4 * Items) + 64;
+  auto *In = S.zeros<float>(Floats), *Out = S.zeros<float>(Floats);
+  for (size_t I = 0; I < Floats; ++I)
+    In[I] = float(uint32_t(I * 2654435761U)) * 0x1p-32F;
+  const auto Launch = [&](int Kind) {
+    std::fill_n(Out, Floats, 0.F);
+    S.run("mix", sycl::nd_range<1>(Items, Kind == 3 ? 64 : 128), Out,
+          In + (Kind == 2), Kind == 1 ? 7 : 5, 2);
+    return std::vector(Out, Out + Floats);
+  };
+  // Only the first launches are sure to have the general form. Each kind then
+  // starts on the forms that were made for those before it.
+  const std::array First{Launch(0), Launch(1), Launch(2), Launch(3)};
+  S.Program = sycl::program(S.Queue.get_device(), S.Module);
+  for (int Kind = 0; Kind < 4; ++Kind)
+    for (int Round = 0; Round < 100; ++Round) {
+      EXPECT(std::memcmp(Launch(Kind).data(), First[Kind].data(), 4 * Floats) ==
+             0);
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+  EXPECT(First[0] != First[1] && First[0] != First[2] && First[0] == First[3]);
+}
+
+/// No launch, and no end of a kernel or a program, waits for another kernel.
+void testNoWaits(Setup &S) {
+  constexpr int Width = 301, Height = 67, Count = Width * Height;
+  int *Flags = S.zeros<int>(2), *In = S.zeros<int>(Count),
+      *Out = S.zeros<int>(Count);
+  std::iota(In, In + Count, 0);
+  sycl::queue Other(S.Queue.get_device());
+  {
+    const sycl::program Own(S.Queue.get_device(), S.Module);
+    const sycl::kernel Transpose = Own.get_kernel("transpose");
+    Other.single_task(S.Program.get_kernel("await"), Flags);
+    for (int Round = 0; Round < 20; ++Round)
+      S.Queue
+          .parallel_for(sycl::range(Height, Width), Transpose, Out, In, Width,
+                        Height)
+          .wait();
+  }
+  std::atomic_ref(Flags[0]).store(1);
+  Other.wait();
+  EXPECT(Flags[1] == 1);
+  for (int I = 0; I < Count; ++I)
+    EXPECT(Out[(I % Width * Height) + (I / Width)] == I);
+}
+
+/// For the test driver, which shows the form. Its reader ends this.
+void launchOften(Setup &S) {
+  for (int Round = 0; Round < 10'000; ++Round) {
+    S.run("mix", sycl::range(4096), nullptr, nullptr, 5, 2);
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) try {
+  const std::map<std::string, void (*)(Setup &)> Cases{
+      {"function-pointers", testFunctionPointers},
+      {"all-local-memory", testAllLocalMemory},
+      {"largest-group", testLargestGroup},
+      {"same-bytes", testSameBytes},
+      {"no-waits", testNoWaits},
+      {"often", launchOften}};
+  EXPECT(Argc == 3);
+  Setup S(Argv[2]);
+  Cases.at(Argv[1])(S);
+} catch (const std::exception &Error) {
+  std::fprintf(stderr, "uncaught: %s\n", Error.what());
+  return 1;
+}
