@@ -1,5 +1,10 @@
 // Runs the kernels that check.py asks for, on the selected device.
 //
+//   work-group-launcher REQUESTS ANSWERS [REQUESTS ANSWERS]...
+//
+// Each pair of pipes gets a thread and a queue. A GPU takes longer to switch
+// between processes than a kernel takes to compile, so one process serves many.
+//
 // A request is a line, followed by the bytes of the structure and the buffer:
 //   MODULE KERNEL DIMENSIONS GLOBAL[3] LOCAL[3] OFFSET[3] ARGUMENT
 //   STRUCTURE_SIZE LOCAL_SIZE BUFFER_SIZE
@@ -12,7 +17,9 @@
 #include "spirv-bridge/runtime/runtime.hpp"
 
 #include <algorithm>
-#include <iostream>
+#include <cstdlib>
+#include <fstream>
+#include <thread>
 
 namespace rt = spirv_bridge::runtime;
 
@@ -57,40 +64,54 @@ void launch(rt::queue &Queue, rt::kernel &Kernel, char *Memory, Request &Next) {
   Queue.memcpy(Next.Buffer.data(), Memory, Next.Buffer.size()).wait();
 }
 
-void printOnOneLine(std::string Text) {
+void printOnOneLine(std::ostream &Out, std::string Text) {
   std::replace(Text.begin(), Text.end(), '\n', ' ');
-  std::cout << Text << '\n' << std::flush;
+  Out << Text << '\n' << std::flush;
+}
+
+void serve(std::istream &In, std::ostream &Out) {
+  rt::queue Queue;
+  char *Memory = rt::malloc_device<char>(LargestBuffer, Queue);
+  printOnOneLine(
+      Out, "ready on " + Queue.get_device().get_info<rt::info::device::name>());
+  std::optional<rt::program> Program;
+  std::string Loaded;
+  for (Request Next; In >> Next;) {
+    std::optional<rt::kernel> Kernel;
+    try {
+      if (!Program || Next.Module != Loaded) {
+        Program = rt::program(Queue.get_device(),
+                              rt::spirv_module::from_file(Next.Module));
+        Loaded = Next.Module;
+      }
+      Kernel = Program->get_kernel(Next.Kernel);
+    } catch (const rt::exception &Error) {
+      printOnOneLine(Out, std::string("refused: ") + Error.what());
+      continue;
+    }
+    launch(Queue, *Kernel, Memory, Next);
+    Out << "ok\n";
+    Out.write(Next.Buffer.data(), std::streamsize(Next.Buffer.size())).flush();
+  }
+}
+
+void serveFiles(const char *Requests, const char *Answers) {
+  std::ifstream In(Requests, std::ios::binary);
+  std::ofstream Out(Answers, std::ios::binary);
+  try {
+    serve(In, Out);
+  } catch (const std::exception &Error) {
+    printOnOneLine(Out, std::string("failed: ") + Error.what());
+    std::_Exit(1);
+  }
 }
 
 } // namespace
 
-int main() try {
-  std::ios::sync_with_stdio(false);
-  rt::queue Queue;
-  char *Memory = rt::malloc_device<char>(LargestBuffer, Queue);
-  printOnOneLine("ready on " +
-                 Queue.get_device().get_info<rt::info::device::name>());
-  std::optional<rt::program> Program;
-  std::string Loaded;
-  for (Request Next; std::cin >> Next;) {
-    std::optional<rt::kernel> Kernel;
-    try {
-      if (Next.Module != Loaded) {
-        Program.emplace(Queue.get_device(),
-                        rt::spirv_module::from_file(Next.Module));
-        Loaded = Next.Module;
-      }
-      Kernel = Program.value().get_kernel(Next.Kernel);
-    } catch (const rt::exception &Error) {
-      printOnOneLine(std::string("refused: ") + Error.what());
-      continue;
-    }
-    launch(Queue, *Kernel, Memory, Next);
-    std::cout << "ok\n";
-    std::cout.write(Next.Buffer.data(), std::streamsize(Next.Buffer.size()))
-        .flush();
-  }
-} catch (const std::exception &Error) {
-  printOnOneLine(std::string("failed: ") + Error.what());
-  return 1;
+int main(int Count, char **Arguments) {
+  std::vector<std::thread> Threads;
+  for (int I = 1; I + 1 < Count; I += 2)
+    Threads.emplace_back(serveFiles, Arguments[I], Arguments[I + 1]);
+  for (std::thread &Thread : Threads)
+    Thread.join();
 }

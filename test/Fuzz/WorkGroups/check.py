@@ -16,7 +16,7 @@ from pathlib import Path
 import generate
 from kernel import module_text
 from reducer import reduce
-from targets import EXTENSIONS, Assembler, Device
+from targets import EXTENSIONS, Assembler, Device, connect, stop
 
 
 def launch_case(kernel, fault):
@@ -48,14 +48,14 @@ def keep(args, target, kernel, fault, seconds):
     return fault
 
 
-def work(args, next_kernel, reductions, end):
+def work(connection, args, next_kernel, reductions, end):
     """One job: takes modules until none is left, and counts how their kernels end."""
     def take(counter, count):
         with counter.get_lock():
             counter.value += count
             return counter.value - count
 
-    target = Assembler(args.work) if args.assemble else Device(args.work, args.timeout)
+    target = Assembler(args.work) if args.assemble else Device(args.work, args.timeout, connection)
     counts, last = Counter(), args.first + args.kernels
     while (first := take(next_kernel, args.batch)) < last and time.monotonic() < end:
         kernels = [generate.kernel(args.seed, index, args.statements, args.without)
@@ -84,6 +84,7 @@ def main():
     parser.add_argument("--without", type=lambda text: text.split(","), default=[],
                         help="choices of generate.py and values.py to avoid, as in 'size 8,f16,lock'")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--sharing", type=int, default=16, help="jobs that share a launcher, and so a context")
     parser.add_argument("--reduce", type=int, default=10, help="how many of the failing kernels to reduce and keep")
     parser.add_argument("--timeout", type=float, default=120, help="the seconds for one kernel, and for one reduction")
     args = parser.parse_args()
@@ -91,14 +92,19 @@ def main():
     # No kernel comes twice.
     os.environ.update(SPIRV_BRIDGE_KERNEL_CACHE="", CUDA_CACHE_DISABLE="1")
 
+    connections = []
+    while missing := args.jobs - len(connections):
+        connections += [None] if args.assemble else connect(min(missing, args.sharing))
     start, processes = time.monotonic(), multiprocessing.get_context("fork")
     shared = args, processes.Value("q", args.first), processes.Value("q", 0), start + args.seconds
     results = processes.SimpleQueue()
-    jobs = [processes.Process(target=lambda: results.put(work(*shared))) for _ in range(args.jobs)]
+    jobs = [processes.Process(target=lambda mine=each: results.put(work(mine, *shared))) for each in connections]
     for job in jobs:
         job.start()
     for job in jobs:
         job.join()
+    for connection in filter(None, connections):
+        stop(connection.launcher)
     if any(job.exitcode for job in jobs):
         sys.exit("a job ended with an error")
     names, counts = zip(*[results.get() for _ in jobs])

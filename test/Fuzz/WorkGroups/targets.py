@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 import os
+import signal
 import subprocess
 import threading
 from collections import namedtuple
@@ -59,30 +60,60 @@ class Assembler(Target):
     def check_module(self, module, kernels):
         ptx = self.work / f"{os.getpid()}.ptx"
         fault = (run_tool("spirv-val", module) or run_tool("spirv-to-ptx", module, "--arch", "sm_90", "-o", ptx)
-                 or run_tool("ptxas", "-O0", "-arch", "sm_90", ptx, "-o", ptx.with_suffix(".cubin")))
+                 or run_tool("ptxas", "-arch", "sm_90", ptx, "-o", ptx.with_suffix(".cubin")))
         return [self.check([kernel])[0] for kernel in kernels] if fault and kernels[1:] else [fault] * len(kernels)
 
 
-class Device(Target):
-    """Keeps one launcher running, as a driver takes far longer to start than a kernel to compile."""
+class Connection:
+    """One job's pipes to a launcher."""
 
-    def __init__(self, work, timeout):
-        super().__init__(work)
-        self.timeout = timeout
-        self.start()
-
-    def start(self):
-        self.launcher = subprocess.Popen(["work-group-launcher"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        greeting = self.launcher.stdout.readline().decode().strip()
+    def __init__(self, launcher, requests, answers):
+        self.launcher, self.requests, self.answers = launcher, open(requests, "wb"), open(answers, "rb")
+        greeting = self.answers.readline().decode().strip()
         if not greeting.startswith("ready on "):
             raise RuntimeError(f"the launcher did not start: {greeting}")
-        self.name = greeting.removeprefix("ready on ")
+        self.device = greeting.removeprefix("ready on ")
+
+    def ask(self, request, size, timeout):
+        """The buffer, or a Fault."""
+        watchdog = threading.Timer(timeout, os.kill, [self.launcher.pid, signal.SIGKILL])
+        watchdog.start()
+        with suppress(BrokenPipeError):
+            self.requests.write(request)
+            self.requests.flush()
+        kind, _, message = self.answers.readline().decode(errors="replace").strip().partition(": ")
+        buffer = self.answers.read(size) if kind == "ok" else b""
+        watchdog.cancel()
+        if len(buffer) == size:
+            return buffer
+        return Fault(kind, brief(message)) if message else Fault("stopped", "the launcher crashed or hung")
+
+
+def connect(count):
+    """Starts a launcher, and returns that many connections to it."""
+    pipes = [(os.pipe(), os.pipe()) for _ in range(count)]
+    its_ends = [end for requests, answers in pipes for end in (requests[0], answers[1])]
+    launcher = subprocess.Popen(["work-group-launcher", *(f"/dev/fd/{end}" for end in its_ends)], pass_fds=its_ends)
+    for end in its_ends:
+        os.close(end)
+    return [Connection(launcher, requests[1], answers[0]) for requests, answers in pipes]
+
+
+def stop(launcher):
+    launcher.kill()
+    launcher.wait()
+
+
+class Device(Target):
+    """Starts on a launcher that it shares with other jobs. After any trouble there, it starts its own and tries again."""
+
+    def __init__(self, work, timeout, shared):
+        super().__init__(work)
+        self.timeout, self.shared, self.connection, self.name = timeout, shared, shared, shared.device
 
     def close(self):
-        self.launcher.kill()
-        with suppress(BrokenPipeError):
-            self.launcher.stdin.close()
-        self.launcher.wait()
+        if self.connection is not self.shared:
+            stop(self.connection.launcher)
 
     def check_module(self, module, kernels):
         return [self.check_kernel(module, kernel) for kernel in kernels]
@@ -92,20 +123,12 @@ class Device(Target):
         launch, structure = kernel.launch, kernel.structure
         words = [module, kernel.name, launch.dimensions, *launch.sizes, *launch.local, *launch.offsets, kernel.argument,
                  len(structure), kernel.local_size, len(before)]
-        watchdog = threading.Timer(self.timeout, self.launcher.kill)
-        watchdog.start()
-        self.launcher.stdin.write(" ".join(map(str, words)).encode() + b"\n" + structure + before)
-        self.launcher.stdin.flush()
-        answer = self.launcher.stdout.readline().decode(errors="replace").strip()
-        got = self.launcher.stdout.read(len(before)) if answer == "ok" else b""
-        watchdog.cancel()
-        if len(got) == len(before):
-            return difference(kernel, got, wanted, mask)
-        if answer.startswith("refused: "):
-            return Fault("refused", brief(answer.removeprefix("refused: ")))
-        self.close()
-        status = self.launcher.returncode
-        self.start()
-        if answer.startswith("failed: "):
-            return Fault("failed", brief(answer.removeprefix("failed: ")))
-        return Fault("stopped", f"the launcher crashed or hung, and ended with {status}")
+        answer = self.connection.ask(" ".join(map(str, words)).encode() + b"\n" + structure + before, len(before), self.timeout)
+        if not isinstance(answer, Fault):
+            return difference(kernel, answer, wanted, mask)
+        # Another job's kernel may have spoilt a shared launcher, and then builds fail too.
+        was_shared = self.connection is self.shared
+        if was_shared or answer.kind != "refused":
+            self.close()
+            [self.connection] = connect(1)
+        return self.check_kernel(module, kernel) if was_shared else answer
