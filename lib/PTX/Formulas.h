@@ -87,6 +87,13 @@ struct Real {
   llvm::Value *V;
 };
 
+/// The hardware's function of that name for a float: one instruction, which
+/// takes and gives no denormals.
+inline Real inHardware(llvm::StringRef Name, Real X) {
+  return {X.B,
+          X.B->pure(Name + ".approx.ftz.f32 $0, $1;", X.V->getType(), X.V)};
+}
+
 } // namespace spirv_bridge::ptx
 
 #endif // SPIRV_BRIDGE_PTX_FORMULAS_H

@@ -75,6 +75,11 @@ Point withinRange(const Point &P, function_ref<Point(const Point &)> Compute,
   return Result;
 }
 
+/// Of a sum that is no denormal. The hardware's is within OpenCL's bounds.
+Real rootOfNormal(StringRef Name, Real Sum) {
+  return Sum.V->getType()->isFloatTy() ? inHardware(Name, Sum) : Sum.call(Name);
+}
+
 /// OpenCL's bound counts on a square root of 3 ULPs.
 Point plainLength(const Point &P) {
   return {sumOfSquares(P).apply(Intrinsic::sqrt).inexact()};
@@ -83,7 +88,10 @@ Point plainLength(const Point &P) {
 Point length(const Point &P) {
   if (P.size() == 1)
     return {P[0].abs()};
-  return withinRange(P, plainLength, [](const Point &Scaled, Real Factor) {
+  auto Usual = [](const Point &Q) {
+    return Point{rootOfNormal("sqrt", sumOfSquares(Q))};
+  };
+  return withinRange(P, Usual, [](const Point &Scaled, Real Factor) {
     return Point{plainLength(Scaled)[0] / Factor};
   });
 }
@@ -98,7 +106,7 @@ Point plainDirection(const Point &P) { return times(P, inverseLength(P)); }
 
 Point direction(const Point &P) {
   auto Usual = [](const Point &Q) {
-    return times(Q, sumOfSquares(Q).call("rsqrt"));
+    return times(Q, rootOfNormal("rsqrt", sumOfSquares(Q)));
   };
   return withinRange(P, Usual, [&](const Point &Scaled, Real Factor) {
     // Infinite lanes count as 1, and the others then as 0.

@@ -72,12 +72,6 @@ constexpr struct {
                     {Rsqrt, HalfRsqrt, NativeRsqrt, true, true},
                     {Sqrt, HalfSqrt, NativeSqrt, true, true}};
 
-/// Without denormals it is one instruction.
-Real inHardware(StringRef Name, Real X) {
-  return {X.B,
-          X.B->pure(Name + ".approx.ftz.f32 $0, $1;", X.V->getType(), X.V)};
-}
-
 /// The sign of x^n, on its magnitude.
 Real signIfOdd(Real Power, Real X, Test IsOdd) {
   return Power.unless(IsOdd, Power.withSignOf(X));

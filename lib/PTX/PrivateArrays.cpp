@@ -96,10 +96,13 @@ bool Array::findAccesses() {
     });
   };
   auto WidthOf = [&](Instruction *I) {
-    return F.getDataLayout().getTypeStoreSize(getLoadStoreType(I));
+    return F.getDataLayout().getTypeAllocSize(getLoadStoreType(I));
   };
   Width = Indexed.empty() ? 1 : WidthOf(Indexed[0]);
-  return all_of(Pointers, StaysInside) && all_of(Indexed, [&](Instruction *I) {
+  // Then each access starts at a multiple of the width.
+  return isPowerOf2_64(Width) && Variable.getAlign() >= Width &&
+         Size % Width == 0 && all_of(Pointers, StaysInside) &&
+         all_of(Indexed, [&](Instruction *I) {
            return WidthOf(I) == Width && getLoadStoreAlignment(I) >= Width;
          });
 }
@@ -215,7 +218,7 @@ void Array::choose(Instruction &Access) {
 }
 
 bool Array::promote() {
-  if (!findAccesses() || Indexed.empty() || Width > Size || !loopsToUnroll())
+  if (!findAccesses() || Indexed.empty() || !loopsToUnroll())
     return false;
   // From the outside in, so that an inner loop's bounds become constants.
   while (std::optional<SetVector<Loop *>> Counting = loopsToUnroll()) {

@@ -102,8 +102,12 @@ constexpr Replacement Replacements[] = {
     {"NEG_S32", &Code::feedsMinimumOrMaximum,
      "neg.s32 $0, $1; prmt.b32 $0, $0, 0, 0x3210;"},
 
-    // signed-rotation, the assembler's fault: it takes (x << 1) + (x >> 63) for
-    // a rotation, although the second shift is signed.
+    // false-rotation, the assembler's fault: it takes (x << 1) + (x >> 63) for
+    // a
+    // rotation even if the second shift is signed, or is subtracted.
+    {"SRL64_ri", &Code::looksLikeRotation,
+     "{ .reg .b32 low, high; shr.u64 $0, $1, $2; mov.b64 {low, high}, $0; "
+     "prmt.b32 low, low, 0, 0x3210; mov.b64 $0, {low, high}; }"},
     {"SRA64_ri", &Code::looksLikeRotation,
      "{ .reg .b32 low, high; shr.s64 $0, $1, $2; mov.b64 {low, high}, $0; "
      "prmt.b32 low, low, 0, 0x3210; mov.b64 $0, {low, high}; }"},

@@ -1,6 +1,6 @@
 // Code that NVIDIA's assembler or LLVM gets wrong without the workarounds.
-// LAUNCH: --arg 'u32[]:20,255,0,0,0,0,0,0,0,0,0,0' --arg 'u32[]:2143289345,1069547520' --arg u64:4294967297
-// PRINTS: arg 0: 4294967275 235 4294967295 4290772993 1 1077936128 0 1 2147483648 65535 4294967276 4294967293
+// LAUNCH: --arg 'u32[]:20,255,0,0,0,0,0,0,0,0,0,0,0' --arg 'u32[]:2143289345,1069547520' --arg u64:4294967297
+// PRINTS: arg 0: 4294967275 235 4294967295 4290772993 1 1077936128 0 1 2147483648 65535 4294967276 4294967293 4294967293
 struct __attribute__((packed)) Packed { float value; };
 kernel void faults(volatile global uint *io, global float *in, ulong count) {
   uint x = io[0], flipped = ~x, bits = as_uint(1.0f);
@@ -28,4 +28,5 @@ kernel void faults(volatile global uint *io, global float *in, ulong count) {
   io[10] = max(max(x, -x), flipped >> 1);
   long wide = -(long)count;
   io[11] = ((ulong)wide << 1) + (wide >> 63);
+  io[12] = ((ulong)wide << 1) - ((ulong)wide >> 63);
 }
