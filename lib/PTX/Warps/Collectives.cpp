@@ -80,6 +80,7 @@ public:
 
   /// Of each cluster of Span lanes.
   Value *reduce(Value *V, unsigned Span);
+  Value *reduce(Value *V, Value *Span);
   /// With gaps, lanes may be missing anywhere and not just at the end.
   Value *scan(Value *V, bool MayHaveGaps);
   Value *inBlock(Value *V);
@@ -90,7 +91,7 @@ private:
   Value *join(Value *Left, Value *Right);
   Value *redux(Value *V);
   Value *butterfly(Value *V, unsigned Span);
-  Value *joinPresent(Value *V, Value *Present, unsigned Span);
+  Value *joinPresent(Value *V, Value *Present, Value *Span);
   Value *inclusive(Value *V);
   Value *exclusive(Value *Inclusive, Value *V, Value *InFirstLane);
   void joinWarps(Value *Warps);
@@ -183,7 +184,7 @@ Value *Collective::butterfly(Value *V, unsigned Span) {
 /// Joins neighbouring runs of 1, 2, 4... lanes, of which any may be missing.
 /// The last lane that a run has always holds the run's total. A reduction
 /// rarely needs this, and keeps it small.
-Value *Collective::joinPresent(Value *V, Value *Present, unsigned Span) {
+Value *Collective::joinPresent(Value *V, Value *Present, Value *Span) {
   AllocaInst *Total = B.temporary(Ty), *Length = B.temporary(B.getInt32Ty());
   B.CreateStore(V, Total);
   B.CreateStore(B.getInt32(1), Length);
@@ -194,7 +195,8 @@ Value *Collective::joinPresent(Value *V, Value *Present, unsigned Span) {
         Value *Start = B.CreateAnd(B.CreateXor(Lane, Step), B.CreateNeg(Step));
         Value *Run = B.CreateNot(B.CreateShl(B.getInt32(~0U), Step));
         Value *Others = B.CreateAnd(Present, B.CreateShl(Run, Start));
-        Value *Counts = B.CreateIsNotNull(Others);
+        Value *Counts =
+            B.CreateAnd(B.CreateIsNotNull(Others), B.CreateICmpULT(Step, Span));
         if (!reduces())
           Counts = B.CreateAnd(Counts, B.CreateICmpULT(Start, Lane));
         Value *Theirs =
@@ -202,7 +204,7 @@ Value *Collective::joinPresent(Value *V, Value *Present, unsigned Span) {
         B.CreateStore(B.CreateSelect(Counts, join(Theirs, Own), Own), Total);
         Value *Next = B.CreateShl(Step, 1);
         B.CreateStore(Next, Length);
-        return B.CreateICmpULT(Next, B.getInt32(Span));
+        return B.CreateICmpULT(Next, B.getInt32(Group.Width));
       },
       /*MayUnroll=*/!reduces());
   return B.CreateLoad(Ty, Total);
@@ -223,8 +225,15 @@ Value *Collective::reduce(Value *V, unsigned Span) {
                 B.CreateXor(Present, B.CreateLShr(Present, 1)), Inner));
   Value *Total = B.choose(
       AreWhole, [&] { return butterfly(V, Span); },
-      [&] { return joinPresent(V, Group.ofGroup(Present), Span); });
+      [&] { return joinPresent(V, Group.ofGroup(Present), B.getInt32(Span)); });
   return Span == WarpSize ? markUniform(Total) : Total;
+}
+
+Value *Collective::reduce(Value *V, Value *Span) {
+  if (auto *Known = dyn_cast<ConstantInt>(Span);
+      Known && Known->getValue().isPowerOf2())
+    return reduce(V, Known->getLimitedValue(Group.Width));
+  return joinPresent(V, Group.ballot(B.getTrue()), Span);
 }
 
 Value *Collective::inclusive(Value *V) {
@@ -248,7 +257,7 @@ Value *Collective::scan(Value *V, bool MayHaveGaps) {
   if (!MayHaveGaps)
     return IsInclusive ? inclusive(V) : exclusive(inclusive(V), V, identity());
   Value *Present = Group.ballot(B.getTrue());
-  Value *Inclusive = joinPresent(V, Present, Group.Width);
+  Value *Inclusive = joinPresent(V, Present, B.getInt32(Group.Width));
   if (IsInclusive)
     return Inclusive;
   Value *Earlier = B.CreateAnd(Present, Group.bitsBelow());
@@ -295,13 +304,6 @@ Value *Collective::inBlock(Value *V) {
   return B.CreateSelect(B.CreateIsNull(B.linearThreadId()), identity(), Own);
 }
 
-unsigned clusterSize(const Lowering &L) {
-  uint64_t Size = L.constant(3).value_or(0);
-  if (!isPowerOf2_64(Size))
-    L.refuse("needs a constant power of two as its cluster's size");
-  return std::min<uint64_t>(Size, WarpSize);
-}
-
 Value *lowerOperation(Lowering &L, const Operation &Row) {
   using enum GroupOperation;
   bool IsUniform = L.Opcode == Row.Uniform, InBlock = isWorkGroup(L);
@@ -312,8 +314,9 @@ Value *lowerOperation(Lowering &L, const Operation &Row) {
   Lanes Group = InBlock ? Lanes::wholeWarp(L.B)
                         : Lanes(L.B, IsUniform ? Attendance::WholeSubGroup
                                                : Attendance::Any);
-  unsigned Span = std::min(Group.Width,
-                           Mode == ClusteredReduce ? clusterSize(L) : WarpSize);
+  Value *Span = Mode == ClusteredReduce
+                    ? L.B.CreateZExtOrTrunc(L.integer(3), L.B.getInt32Ty())
+                    : L.B.getInt32(Group.Width);
   return L.B.eachLane(L.number(2), [&](ArrayRef<Value *> Lane) {
     Collective Work(L, Row, Mode, Lane[0]->getType(), Group);
     if (InBlock)

@@ -42,6 +42,16 @@ bool isWorkGroupBarrier(const CallInst &Call) {
   return Assembly && Assembly->getAsmString().contains("bar.");
 }
 
+bool callsFunction(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee && !Callee->isDeclaration();
+}
+
+bool mayRelease(const Instruction &I) {
+  return I.isAtomic() || I.isVolatile() || callsFunction(I);
+}
+
 /// Whether a lane that gets here ends at once. No warp instruction waits for
 /// such a lane, so masks may go on naming it.
 bool endsKernel(const BasicBlock *Block) {
@@ -81,6 +91,25 @@ Value *lanesOfKernel(Function &Kernel) {
   return mayWait(Kernel) ? Layout(B).ownLanes() : B.getInt32(~0U);
 }
 
+/// The ways from a block to one that it dominates.
+struct Region {
+  Region(BasicBlock *Start, BasicBlock *End) : Start(Start), End(End) {
+    Blocks.insert(Start);
+    Blocks.insert_range(predecessors(End));
+    for (size_t Next = 1; Next < Blocks.size(); ++Next)
+      Blocks.insert_range(predecessors(Blocks[Next]));
+    for (BasicBlock *From : Blocks)
+      Out.append(edgesFrom(From, [&](BasicBlock *To) {
+        return To == End || (!Blocks.contains(To) && !endsKernel(To));
+      }));
+  }
+
+  BasicBlock *Start, *End;
+  SetVector<BasicBlock *> Blocks;
+  /// To End, or away from it.
+  Edges Out;
+};
+
 class Tracker {
 public:
   Tracker(Function &F, Function &Getter, Value *AtEntry)
@@ -92,13 +121,16 @@ public:
 private:
   Value *lanesOf(BasicBlock *Block);
   Value *derive(BasicBlock *Block);
-  Value *fromDominator(BasicBlock *Block);
-  Value *vote(BasicBlock *At, BasicBlock *For);
+  BasicBlock *dominatorOf(BasicBlock *Block) const;
+  bool losesLanes(const Region &Ways) const;
+  Value *vote(const Region &Ways);
+  Value *fromLastMeeting(BasicBlock *Block);
+  Edge pastRelease(Edge Leaving);
 
   Function &F;
   Function &Getter;
   Flow Graph;
-  BlockSet Divergent;
+  BlockSet Meetings, Whole, Divergent;
   DenseMap<BasicBlock *, WeakTrackingVH> Masks;
   /// Calls of Getter that stand for the lanes of their blocks.
   SmallVector<Instruction *> Pending;
@@ -113,11 +145,32 @@ Value *Tracker::lanesOf(BasicBlock *Block) {
   return Known;
 }
 
-Value *Tracker::vote(BasicBlock *At, BasicBlock *For) {
+/// Lanes leave a loop at different times, so this is before any that they left.
+BasicBlock *Tracker::dominatorOf(BasicBlock *Block) const {
+  for (const DomTreeNode *Node = Graph.Dominators[Block];;) {
+    Node = Node->getIDom();
+    const Cycle *Loop = Graph.Cycles.getCycle(Node->getBlock());
+    if (!Loop || Loop->contains(Block))
+      return Node->getBlock();
+  }
+}
+
+bool Tracker::losesLanes(const Region &Ways) const {
+  return any_of(Ways.Out, [&](Edge Each) { return Each.to() != Ways.End; }) &&
+         any_of(Ways.Blocks,
+                [&](BasicBlock *Block) { return Divergent.contains(Block); });
+}
+
+Value *Tracker::vote(const Region &Ways) {
+  BasicBlock *At = Ways.Start;
+  if (Ways.Blocks.size() > 1) {
+    At = Graph.funnel(Ways.Out);
+    Divergent.insert(At);
+  }
   Builder B(At->getTerminator());
-  Value *Voters = lanesOf(At);
+  Value *Voters = lanesOf(Ways.Start);
   auto *Vote = cast<CallInst>(
-      B.call(BranchVote, B.getInt32Ty(), {Voters, goesTo(B, For)}));
+      B.call(BranchVote, B.getInt32Ty(), {Voters, goesTo(B, Ways.End)}));
   Function &Callee = *Vote->getCalledFunction();
   Callee.setDoesNotAccessMemory();
   for (Attribute::AttrKind Kind :
@@ -126,49 +179,54 @@ Value *Tracker::vote(BasicBlock *At, BasicBlock *For) {
   return Vote;
 }
 
-Value *Tracker::fromDominator(BasicBlock *Block) {
-  // Lanes leave a loop at different times, so look from before it.
+/// If the edge leads to what may be the release of a lock, the edge after that.
+Edge Tracker::pastRelease(Edge Leaving) {
+  BasicBlock *Block = Leaving.to();
+  if (!Block->getSinglePredecessor() || Meetings.contains(Block) ||
+      Whole.contains(Block) || any_of(*Block, callsFunction) ||
+      none_of(*Block, mayRelease))
+    return Leaving;
+  BasicBlock *Rest = Block->splitBasicBlock(Block->getTerminator());
+  if (Divergent.erase(Block))
+    Divergent.insert(Rest);
+  return {Block, 0};
+}
+
+/// A lane that waits at a vote may hold a lock which another one wants. So this
+/// takes one vote, as late as it can, for all branches since lanes last met.
+Value *Tracker::fromLastMeeting(BasicBlock *Block) {
   BasicBlock *Start = Block;
-  const Cycle *Loop = nullptr;
+  bool LosesLanes = false;
   do {
-    Start = Graph.Dominators[Start]->getIDom()->getBlock();
-    Loop = Graph.Cycles.getCycle(Start);
-  } while (Loop && !Loop->contains(Block));
-
-  SetVector<BasicBlock *> Between;
-  Between.insert(Start);
-  Between.insert_range(predecessors(Block));
-  for (size_t Next = 1; Next < Between.size(); ++Next)
-    Between.insert_range(predecessors(Between[Next]));
-
-  Edges Out;
-  for (BasicBlock *From : Between)
-    Out.append(edgesFrom(From, [&](BasicBlock *To) {
-      return To == Block || (!Between.contains(To) && !endsKernel(To));
-    }));
-  if (all_of(Out, [&](Edge Each) { return Each.to() == Block; }) ||
-      none_of(Between, [&](BasicBlock *B) { return Divergent.contains(B); }))
+    BasicBlock *End = std::exchange(Start, dominatorOf(Start));
+    LosesLanes = LosesLanes || losesLanes(Region(Start, End));
+  } while (!Start->isEntryBlock() && !Meetings.contains(Start) &&
+           !Graph.isHeader(Start));
+  if (!LosesLanes)
     return lanesOf(Start);
-  if (Between.size() == 1)
-    return vote(Start, Block);
-  BasicBlock *Funnel = Graph.funnel(Out);
-  Divergent.insert(Funnel);
-  return vote(Funnel, Block);
+  Region Ways(Start, Block);
+  for (Edge &Each : Ways.Out)
+    if (Ways.Blocks.size() > 1 && Each.to() != Block)
+      Each = pastRelease(Each);
+  return vote(Ways);
 }
 
 Value *Tracker::derive(BasicBlock *Block) {
-  const Cycle *Loop = Graph.Cycles.getCycle(Block);
-  if (!Loop || Loop->getHeader() != Block)
-    return fromDominator(Block);
-  PHINode *Phi = PHINode::Create(Getter.getReturnType(), 2, "", Block->begin());
-  for (BasicBlock *From : predecessors(Block))
-    Phi->addIncoming(lanesOf(From), From);
-  return Phi;
+  if (Graph.isHeader(Block)) {
+    PHINode *Phi =
+        PHINode::Create(Getter.getReturnType(), 2, "", Block->begin());
+    for (BasicBlock *From : predecessors(Block))
+      Phi->addIncoming(lanesOf(From), From);
+    return Phi;
+  }
+  if (mayWait(F))
+    return fromLastMeeting(Block);
+  Region Ways(dominatorOf(Block), Block);
+  return losesLanes(Ways) ? vote(Ways) : lanesOf(Ways.Start);
 }
 
 void Tracker::run() {
   SmallVector<CallInst *> Requests;
-  BlockSet Meetings, Whole;
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallInst>(&I);
     if (!Call)
@@ -195,6 +253,18 @@ void Tracker::run() {
     Next->eraseFromParent();
   }
   Graph.restoreDominance();
+}
+
+/// Lanes vote before a block. This lets them release their locks first.
+void startBlocksAtMeetings(Function &F, Function &Getter) {
+  for (BasicBlock &Block : F) {
+    auto Request = find_if(make_range(find_if(Block, mayRelease), Block.end()),
+                           [&](const Instruction &I) {
+                             return is_contained(I.operands(), &Getter);
+                           });
+    if (Request != Block.end())
+      Block.splitBasicBlock(Request);
+  }
 }
 
 /// An unoptimised function hides in memory which branches are uniform.
@@ -244,7 +314,10 @@ void trackLanes(Module &M) {
     }
   for (auto [F, Entering] : AtEntry) {
     EliminateUnreachableBlocks(*F);
+    restoreLoopEntries(*F);
     promoteVariables(*F);
+    if (mayWait(*F))
+      startBlocksAtMeetings(*F, *Getter);
     Tracker(*F, *Getter, Entering).run();
   }
   Getter->eraseFromParent();

@@ -8,8 +8,12 @@
 #include "Warps/Flow.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/DomTreeUpdater.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
@@ -137,7 +141,66 @@ BasicBlock *split(Edge At) {
   return Between;
 }
 
+/// The phi that Block switches on, if it does nothing else, each way in names
+/// its target, and the ways from outside its loop do not all name the same.
+PHINode *selectorOfEntries(BasicBlock &Block, const DominatorTree &Dominators) {
+  auto *Switch = dyn_cast<SwitchInst>(Block.getFirstNonPHIIt());
+  auto *Phi = Switch ? dyn_cast<PHINode>(Switch->getCondition()) : nullptr;
+  if (!Phi || Phi->getParent() != &Block ||
+      is_contained(successors(&Block), &Block))
+    return nullptr;
+  SmallPtrSet<Value *, 4> Entries;
+  bool IsLoop = false;
+  for (auto [Number, From] : zip(Phi->incoming_values(), Phi->blocks())) {
+    if (!isa<ConstantInt>(Number) || !From->getSingleSuccessor())
+      return nullptr;
+    if (Dominators.dominates(&Block, From))
+      IsLoop = true;
+    else
+      Entries.insert(Number);
+  }
+  return IsLoop && Entries.size() > 1 ? Phi : nullptr;
+}
+
+/// Values then pass through variables.
+void bypass(PHINode &Selector) {
+  BasicBlock &Header = *Selector.getParent();
+  auto *Switch = cast<SwitchInst>(Header.getTerminator());
+  SmallVector<std::pair<BasicBlock *, BasicBlock *>> Ways;
+  for (auto [Number, From] : zip(Selector.incoming_values(), Selector.blocks()))
+    Ways.emplace_back(
+        From,
+        Switch->findCaseValue(cast<ConstantInt>(Number))->getCaseSuccessor());
+  for (BasicBlock *Target : successors(&Header))
+    for (PHINode &Phi : make_early_inc_range(Target->phis()))
+      DemotePHIToStack(&Phi);
+  for (PHINode &Phi : make_early_inc_range(Header.phis()))
+    DemoteRegToStack(Phi);
+  DomTreeUpdater Unused(DomTreeUpdater::UpdateStrategy::Lazy);
+  for (auto [From, Target] : Ways) {
+    ValueToValueMapTy Copies;
+    BasicBlock *Way = DuplicateInstructionsInSplitBetween(&Header, From, Switch,
+                                                          Copies, Unused);
+    Header.removePredecessor(Way, /*KeepOneInputPHIs=*/true);
+    Way->getTerminator()->setSuccessor(0, Target);
+  }
+}
+
 } // namespace
+
+void restoreLoopEntries(Function &F) {
+  DominatorTree Dominators(F);
+  SmallVector<BasicBlock *> Headers;
+  for (BasicBlock &Block : F)
+    if (selectorOfEntries(Block, Dominators))
+      Headers.push_back(&Block);
+  for (BasicBlock *Header : Headers)
+    if (PHINode *Selector = selectorOfEntries(*Header, Dominators)) {
+      bypass(*Selector);
+      Dominators.recalculate(F);
+    }
+  EliminateUnreachableBlocks(F);
+}
 
 Edges edgesFrom(BasicBlock *Block, function_ref<bool(BasicBlock *)> Keep) {
   Edges Found;

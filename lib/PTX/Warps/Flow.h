@@ -27,6 +27,10 @@ using Edges = llvm::SmallVector<Edge>;
 Edges edgesFrom(llvm::BasicBlock *Block,
                 llvm::function_ref<bool(llvm::BasicBlock *)> Keep);
 
+/// A producer may give a loop of several entries a header that chooses among
+/// them, whose rounds are not the program's iterations. This takes it away.
+void restoreLoopEntries(llvm::Function &F);
+
 class Flow {
 public:
   explicit Flow(llvm::Function &F) : F(F) { analyze(); }
@@ -40,6 +44,11 @@ public:
   /// way back that ends in no branch, so that lanes can agree on an iteration.
   /// Whole has the blocks that the whole sub-group must reach together.
   void simplifyLoops(const BlockSet &Meetings, const BlockSet &Whole);
+
+  bool isHeader(const llvm::BasicBlock *Block) const {
+    const llvm::Cycle *Loop = Cycles.getCycle(Block);
+    return Loop && Loop->getHeader() == Block;
+  }
 
   llvm::DominatorTree Dominators;
   llvm::CycleInfo Cycles;

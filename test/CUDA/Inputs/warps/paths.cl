@@ -172,6 +172,29 @@ SIZED_TEST(equal_arms) {
   }
 ENDS_EARLY(8) ENDS_EARLY(32)
 
+/// No lane waits for others while it holds a lock that they want.
+#define LANE_LOCKS(Width)                                                      \
+  __attribute__((intel_reqd_sub_group_size(Width))) TEST(lane_lock_##Width) {  \
+    local int Locks[128];                                                      \
+    uint Id = get_local_linear_id(), Lane = Id % Width, First = Id - Lane;     \
+    uint Size = get_sub_group_size(), Tries = 0;                               \
+    local int *Lock = Locks + Id / Width;                                      \
+    if (Lane == 0)                                                             \
+      *Lock = 0;                                                               \
+    sub_group_barrier(CLK_LOCAL_MEM_FENCE);                                    \
+    while (atomic_xchg(Lock, 1))                                               \
+      if (++Tries == 100000)                                                   \
+        return;                                                                \
+    DONE;                                                                      \
+    if (PICK(Lane, 0, 3) == 0) {                                               \
+      atomic_and(Lock, 0);                                                     \
+      return;                                                                  \
+    }                                                                          \
+    atomic_xchg(Lock, 0);                                                      \
+    MEET(PICK(L, 0, 3));                                                       \
+  }
+LANE_LOCKS(16) LANE_LOCKS(32)
+
 /// Sub-groups of one warp wait for each other, at a lock that a leader holds.
 #define LOCKS(Width)                                                           \
   __attribute__((intel_reqd_sub_group_size(Width))) TEST(lock_##Width) {       \
