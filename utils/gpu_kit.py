@@ -14,6 +14,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 INPUTS, BENCH = ROOT / "test/CUDA/Inputs", ROOT / "bench/gpu"
+WARPS = INPUTS / "warps"
 NATIVE = "--spirv-ext=+SPV_INTEL_hw_thread_queries"
 
 
@@ -49,11 +50,18 @@ def main():
     module("bench-threads", [*opencl, "-O3"], BENCH / "threads.cl", NATIVE)
     module("native", sycl, ROOT / "examples/scratch_kernels.cpp", NATIVE)
     module("portable", sycl, ROOT / "examples/scratch_kernels.cpp", "--spirv-hw-threads=portable")
+    shutil.copy(WARPS / "hardware_threads.py", kit)
+    (kit / "gotos.cl").write_bytes(subprocess.check_output([sys.executable, WARPS / "gotos.py", "1", "100"]))
     for level in ["O0", "O2"]:
         for name in ["groups", "memory", "numbers", "launches"]:
             module(f"{name}-{level}", [*opencl, f"-{level}"], INPUTS / f"{name}.cl",
                    "--spirv-ext=+SPV_KHR_subgroup_rotate")
         module(f"forms-{level}", [*opencl, f"-{level}"], INPUTS / "forms.cl", "--spirv-ext=+SPV_INTEL_function_pointers")
+        for name in ["paths", "operations", "atomics", "threads"]:
+            module(f"{name}-{level}", [*opencl, f"-{level}"], WARPS / f"{name}.cl", "--spirv-ext=+all")
+        module(f"gotos-{level}", [*opencl, f"-{level}", f"-I{WARPS}"], kit / "gotos.cl")
+        subprocess.run([icpx, "-fsycl", "-w", f"-{level}", "-fsycl-device-only", "-fsycl-device-obj=spirv",
+                        WARPS / "parts.cpp", "-o", kit / f"parts-{level}.spv"], check=True)
         with tempfile.TemporaryDirectory() as work:
             subprocess.run([icpx, "-fsycl", "-w", f"-{level}", "-B", build / "bin", "-fsycl-device-code-split=off",
                             "-fno-sycl-dead-args-optimization", f"-fsycl-dump-device-code={work}",

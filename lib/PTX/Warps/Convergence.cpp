@@ -15,7 +15,6 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "IR/Signatures.h"
 #include "Passes.h"
 #include "Warps/Flow.h"
 #include "Warps/Lanes.h"
@@ -302,9 +301,15 @@ void trackLanes(Module &M) {
   Function *Getter = M.getFunction(LanesGetter);
   if (!Getter)
     return;
-  for (Function &Kernel : make_filter_range(M, isKernel))
-    inlineSoleCalls(Kernel);
-  MapVector<Function *, Value *> AtEntry = passDown(*Getter, lanesOfKernel);
+  for (Function *F : functionsThatReach(*Getter))
+    restoreLoopEntries(*F);
+  FunctionSet Kernels = functionsThatReach(*Getter);
+  Kernels.remove_if([](Function *F) { return !isKernel(*F); });
+  for (Function *Kernel : Kernels)
+    inlineSoleCalls(*Kernel);
+  MapVector<Function *, Value *> AtEntry = passHiddenParameter(
+      functionsThatReach(*Getter), Getter->getReturnType(),
+      [](Function &F) { return isKernel(F) ? lanesOfKernel(F) : nullptr; });
   for (Function *F : make_first_range(AtEntry))
     for (CallInst *Call :
          isKernel(*F) ? SmallVector<CallInst *>() : callsOf(*F)) {
@@ -314,7 +319,6 @@ void trackLanes(Module &M) {
     }
   for (auto [F, Entering] : AtEntry) {
     EliminateUnreachableBlocks(*F);
-    restoreLoopEntries(*F);
     promoteVariables(*F);
     if (mayWait(*F))
       startBlocksAtMeetings(*F, *Getter);

@@ -11,9 +11,13 @@
 // elsewhere, or has a spare slot, does fence, and leaves a mark that makes the
 // next holder fence too.
 //
+// Neighbouring ids go to different multiprocessors. Warps that share a cache
+// are slow to update words of one line: the example would take 1.7 times as
+// long.
+//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "IR/Signatures.h"
+#include "Passes.h"
 #include "Support/AddressSpaces.h"
 #include "Warps/Lanes.h"
 #include "Warps/Warps.h"
@@ -33,10 +37,12 @@ constexpr unsigned MaxProbes = 1 << 24;
 
 Value *countPlaces(Builder &B) {
   Value *Processors = B.special("nsmid");
-  return B.CreateBinaryIntrinsic(
-      Intrinsic::umin, B.CreateNUWMul(Processors, B.special("nwarpid")),
-      B.getInt32(MaxPlaces));
+  return B.CreateNUWMul(Processors, B.special("nwarpid"));
 }
+
+/// A warp keeps its slot's number in the low bits of a word, and then its id.
+constexpr unsigned SlotBits = 16;
+static_assert(2 * MaxPlaces <= 1 << SlotBits);
 
 class Slots {
 public:
@@ -44,7 +50,8 @@ public:
       : Claims(Claims), B(&Before),
         Device(B.getContext().getOrInsertSyncScopeID("device")) {}
 
-  Value *claim();
+  /// Gives the slot and the id.
+  std::pair<Value *, Value *> claim();
   void release(Value *Slot);
 
 private:
@@ -52,15 +59,12 @@ private:
   Value *read(StringRef Register) {
     return B.effect("mov.u32 $0, %" + Register + ";", B.getInt32Ty());
   }
-  Value *firstPlaceHere() {
-    Value *Processor = read("smid");
-    return B.CreateMul(Processor, B.special("nwarpid"));
-  }
   /// Only a branch keeps the assembler from reading the register too early, so
   /// this must follow one that depends on what has to come first.
   Value *isElsewhere(Value *Slot) {
-    Value *Offset = B.CreateSub(Slot, firstPlaceHere());
-    return B.CreateICmpUGE(Offset, B.special("nwarpid"));
+    Value *Warps = B.special("nwarpid");
+    return B.CreateICmpUGE(B.CreateSub(Slot, B.CreateMul(read("smid"), Warps)),
+                           Warps);
   }
   Value *claimOf(Value *Slot) {
     return B.CreateInBoundsGEP(B.getInt32Ty(), &Claims, Slot);
@@ -110,8 +114,15 @@ Value *Slots::search(Value *Place, Value *Count) {
 }
 
 Value *Slots::claimPlace(Value *Count) {
-  Value *First = firstPlaceHere();
-  Value *Place = B.CreateAnd(B.CreateAdd(First, read("warpid")), MaxPlaces - 1);
+  B.when(B.CreateICmpUGT(countPlaces(B), B.getInt32(MaxPlaces)),
+         [&] { B.CreateIntrinsic(Intrinsic::trap, {}); });
+  Value *Processor = read("smid"), *Warp = read("warpid");
+  Value *Place =
+      B.CreateAdd(B.CreateMul(Processor, B.special("nwarpid")), Warp);
+  Value *Id = B.CreateAdd(B.CreateMul(Warp, B.special("nsmid")), Processor);
+  auto Pack = [&](Value *Slot, Value *Named) {
+    return B.CreateOr(B.CreateShl(Named, SlotBits), Slot);
+  };
   Value *IsTaken = replace(Place, B.getInt32(0), Count);
   Value *IsLost = B.choose(
       IsTaken,
@@ -123,18 +134,26 @@ Value *Slots::claimPlace(Value *Count) {
       },
       [&] { return B.getTrue(); });
   return B.choose(
-      IsLost, [&] { return search(Place, Count); }, [&] { return Place; });
+      IsLost,
+      [&] {
+        Value *Slot = search(Place, Count);
+        return Pack(Slot,
+                    B.CreateSelect(B.CreateICmpEQ(Slot, Place), Id, Slot));
+      },
+      [&] { return Pack(Place, Id); });
 }
 
-Value *Slots::claim() {
+std::pair<Value *, Value *> Slots::claim() {
   Lanes Warp = Lanes::wholeWarp(B);
   Value *Count =
       B.CreateUnaryIntrinsic(Intrinsic::ctpop, Warp.ballot(B.getTrue()));
-  Value *Slot = B.choose(
+  Value *Held = B.choose(
       B.CreateIsNull(Warp.lane()), [&] { return claimPlace(Count); },
       [&] { return B.getInt32(0); });
   Warp.barrier();
-  return markUniform(Warp.shuffle(Shuffle::From, Slot, 0U));
+  Held = markUniform(Warp.shuffle(Shuffle::From, Held, 0U));
+  Value *Slot = B.CreateAnd(Held, maskTrailingOnes<uint32_t>(SlotBits));
+  return {Slot, B.CreateLShr(Held, SlotBits)};
 }
 
 /// Lanes end whenever they like, and the last one frees the slot.
@@ -153,6 +172,21 @@ void Slots::release(Value *Slot) {
   });
 }
 
+/// Gives the id.
+Value *holdSlot(Function &Kernel, GlobalVariable &Claims) {
+  BasicBlock &Entry = Kernel.front();
+  // The claim ends the entry block, where variables have to stay.
+  for (Instruction &I : make_early_inc_range(Entry))
+    if (auto *Variable = dyn_cast<AllocaInst>(&I);
+        Variable && Variable->isStaticAlloca() && Variable != &Entry.front())
+      Variable->moveBefore(Entry.begin());
+  auto [Slot, Id] = Slots(Claims, *Entry.getFirstNonPHIOrDbgOrAlloca()).claim();
+  for (BasicBlock *Block : to_vector(make_pointer_range(Kernel)))
+    if (isa<ReturnInst>(Block->getTerminator()))
+      Slots(Claims, *Block->getTerminator()).release(Slot);
+  return Id;
+}
+
 } // namespace
 
 Value *countSlots(Builder &B) { return B.CreateShl(countPlaces(B), 1); }
@@ -169,21 +203,9 @@ void claimHardwareThreads(Module &M) {
                          GlobalValue::NotThreadLocal, addrspace::Global);
   Claims->setAlignment(Align(128));
 
-  MapVector<Function *, Value *> Held =
-      passDown(*Getter, [&](Function &Kernel) {
-        BasicBlock &Entry = Kernel.front();
-        // The claim ends the entry block, where variables have to stay.
-        for (Instruction &I : make_early_inc_range(Entry))
-          if (auto *Variable = dyn_cast<AllocaInst>(&I);
-              Variable && Variable->isStaticAlloca() &&
-              Variable != &Entry.front())
-            Variable->moveBefore(Entry.begin());
-        Value *Slot =
-            Slots(*Claims, *Entry.getFirstNonPHIOrDbgOrAlloca()).claim();
-        for (BasicBlock *Block : to_vector(make_pointer_range(Kernel)))
-          if (isa<ReturnInst>(Block->getTerminator()))
-            Slots(*Claims, *Block->getTerminator()).release(Slot);
-        return Slot;
+  MapVector<Function *, Value *> Held = passHiddenParameter(
+      functionsThatReach(*Getter), Getter->getReturnType(), [&](Function &F) {
+        return isKernel(F) ? holdSlot(F, *Claims) : nullptr;
       });
   for (CallInst *Call : callsOf(*Getter)) {
     Call->replaceAllUsesWith(Held[Call->getFunction()]);

@@ -7,7 +7,6 @@
 
 #include "Binary/Opcodes.h"
 #include "Builtins/Builtins.h"
-#include "IR/Signatures.h"
 #include "Passes.h"
 #include "Warps/Warps.h"
 

@@ -5,8 +5,8 @@
 #ifndef SPIRV_BRIDGE_PTX_WARPS_WARPS_H
 #define SPIRV_BRIDGE_PTX_WARPS_WARPS_H
 
-#include "llvm/ADT/MapVector.h"
-#include "llvm/IR/Instructions.h"
+#include "IR/Signatures.h"
+
 #include "llvm/IR/Module.h"
 
 namespace spirv_bridge::ptx {
@@ -29,7 +29,7 @@ bool mayWait(const llvm::Function &F);
 bool wideFencesGather(const llvm::Function &F);
 
 // HardwareThreads.cpp
-/// Until claimHardwareThreads, a call of this gives the warp's slot.
+/// Until claimHardwareThreads, a call of this gives the id of the warp's slot.
 inline constexpr llvm::StringLiteral SlotGetter = "spirv.ptx.slot";
 llvm::Value *countSlots(Builder &B);
 void claimHardwareThreads(llvm::Module &M);
@@ -49,12 +49,13 @@ using BlockSet = llvm::SmallPtrSet<const llvm::BasicBlock *, 16>;
 /// The blocks at whose ends a warp may part.
 BlockSet findDivergentBranches(llvm::Function &F);
 
-// Calls.cpp
-/// Gives a last parameter to each function that reaches a call of Getter, and
-/// passes InKernel's value in it. Returns that value in each function.
-llvm::MapVector<llvm::Function *, llvm::Value *>
-passDown(llvm::Function &Getter,
-         llvm::function_ref<llvm::Value *(llvm::Function &)> InKernel);
+inline FunctionSet functionsThatReach(llvm::Function &Getter) {
+  FunctionSet Found;
+  for (llvm::CallInst *Call : callsOf(Getter))
+    Found.insert(Call->getFunction());
+  addCallers(Found);
+  return Found;
+}
 
 } // namespace spirv_bridge::ptx
 

@@ -26,7 +26,7 @@ counts = {"passed": 0, "failed": 0, "skipped": 0}
 def cases():
     """Each is a command, and what its output must hold."""
     for level in ["O0", "O2"]:
-        for name in ["groups", "memory", "numbers"]:
+        for name in ["groups", "memory", "numbers", "paths", "gotos", "operations", "atomics", "parts"]:
             yield ["gpu-test", "self-checks", f"{name}-{level}.spv"], ""
         for name in ["shapes", "arguments", "variables", "memory-and-events"]:
             yield ["gpu-test", name, f"launches-{level}.spv"], ""
@@ -77,6 +77,8 @@ def tests():
     run(["spirv-device", "list"], "cuda:0", show=True)
     for command, wanted in cases():
         run(command, wanted)
+    for level in ["O0", "O2"]:
+        run([sys.executable, "hardware_threads.py", f"threads-{level}.spv"])
     run(["gpu-test", "fault", "launches-O2.spv"])
 
 
