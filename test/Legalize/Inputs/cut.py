@@ -242,7 +242,8 @@ def outcome(seed: int, work: Path, linker: list[str]) -> str:
     for side, module in enumerate(modules):
         source = module.with_suffix(".ll")
         source.write_text(program.module(side))
-        done = run("llvm-spirv", "--spirv-verify-regularize-passes", "--spirv-validate", source, "-o", module)
+        done = run("llvm-spirv", "--spirv-verify-regularize-passes", "--spirv-validate",
+                   "--spirv-ext=+SPV_KHR_linkonce_odr", source, "-o", module)
         if done.returncode == 1 and re.search("SPV_INTEL_function_pointers|cannot be (im|ex)ported|its own copy", done.stderr):
             return "refused"
         if done.returncode:
@@ -254,6 +255,10 @@ def outcome(seed: int, work: Path, linker: list[str]) -> str:
         return "not linked" if is_meant else f"wrong: {linked}: {done.stderr}"
     wanted, traps = program.evaluate()
     done = run("spirv-device", "run", linked, "--kernel", "k", "--arg", f"u32[{RESULTS}]")
+    # A linker may leave an import to the driver.
+    if done.returncode == 1 and any(f"'{name}': it is not exported" in warnings
+                                    for name in re.findall(r"Cannot find symbol (\w+)", done.stderr)):
+        return "not linked"
     if traps and done.returncode < 0:
         return "halted"
     if done.stdout.split() != ["arg", "0:", *map(str, wanted)]:
