@@ -256,7 +256,7 @@ def outcome(seed: int, work: Path, linker: list[str]) -> str:
     wanted, traps = program.evaluate()
     done = run("spirv-device", "run", linked, "--kernel", "k", "--arg", f"u32[{RESULTS}]")
     # A linker may leave an import to the driver.
-    if done.returncode == 1 and any(f"'{name}': it is not exported" in warnings
+    if done.returncode > 0 and any(f"'{name}': it is not exported" in warnings
                                     for name in re.findall(r"Cannot find symbol (\w+)", done.stderr)):
         return "not linked"
     if traps and done.returncode < 0:
