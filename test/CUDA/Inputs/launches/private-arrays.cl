@@ -4,7 +4,7 @@
 // LAUNCH: --kernel counts --arg 'i32[]:5,0,9,9,0,3,14,2' --arg i32:8
 // PRINTS: arg 0: 2 3 2 1 0 3 14 2
 // LAUNCH: --kernel triples --arg 'i32[]:3,1,0'
-// PRINTS: arg 0: 3 1 149
+// PRINTS: arg 0: 2 11 101
 kernel void sorts(global int *io) {
   int cells[16];
   for (int i = 0; i < 16; ++i)
@@ -30,7 +30,6 @@ kernel void triples(global int *io) {
   int3 cells[4];
   for (int i = 0; i < 4; ++i)
     cells[i] = (int3)(i, 10 * i, 100 * i + io[2]);
-  cells[io[0]].x = 9;
-  cells[io[1]].y += cells[io[0]].y;
-  io[2] = cells[io[0]].x + cells[1].y + cells[io[1]].z;
+  cells[io[0]] = cells[io[1]] + 1;
+  vstore3(cells[io[2] + 3], 0, io);
 }
