@@ -106,6 +106,32 @@ void passLocalMemoryAsOffsets(Function &Kernel, bool IsPacked) {
   Kernel.eraseFromParent();
 }
 
+/// Parameters lie in a constant bank, from an address that is aligned to only
+/// 16 bytes whatever PTX declares. A structure that needs more gets a copy,
+/// which readStructuresInPlace takes back unless its address matters.
+void limitAlignment(Argument &Param) {
+  constexpr Align Most = Align::Constant<16>();
+  const DataLayout &Layout = Param.getParent()->getDataLayout();
+  Type *Ty = Param.getParamByValType();
+  Align Wanted = Ty ? std::max(Layout.getABITypeAlign(Ty),
+                               Param.getParamAlign().valueOrOne())
+                    : Align();
+  if (Wanted <= Most)
+    return;
+  IRBuilder<> B(&Param.getParent()->front().front());
+  uint64_t Size = Layout.getTypeAllocSize(Ty);
+  AllocaInst *Copy = B.CreateAlloca(Ty);
+  Copy->setAlignment(Wanted);
+  Param.replaceAllUsesWith(Copy);
+  B.CreateMemCpy(Copy, Wanted, &Param, Most, Size);
+  Param.getParent()->setAttributes(
+      Param.getParent()->getAttributes().removeParamAttributes(
+          B.getContext(), Param.getArgNo()));
+  Param.addAttrs(AttrBuilder(B.getContext())
+                     .addByValAttr(ArrayType::get(B.getInt8Ty(), Size))
+                     .addAlignmentAttr(Most));
+}
+
 Type *passedType(const Argument &Param) {
   return Param.hasByValAttr() ? Param.getParamByValType() : Param.getType();
 }
@@ -187,8 +213,10 @@ void adaptKernels(Module &M, const Request &Asked, bool TakeRange,
     if (!isKernel(Kernel))
       continue;
     KernelDescription &Description = Out.descriptionOf(Kernel);
-    for (const Argument &Param : Kernel.args())
+    for (Argument &Param : Kernel.args()) {
       Description.Parameters.push_back(describe(Param));
+      limitAlignment(Param);
+    }
     Description.SubGroupSize = subGroupSize(Kernel);
     Kernel.setCallingConv(CallingConv::PTX_Kernel);
     boundBlockSize(Kernel, TakeRange, Asked.MaxGroupSize);

@@ -184,17 +184,23 @@ SmallVector<Holder> findHolders(Function &Kernel) {
   return Found;
 }
 
-void tell(Value &V, uint64_t Bits, Function &Kernel) {
+void tell(Value &V, uint64_t Bits) {
   if (V.getType()->isIntegerTy())
     return V.replaceAllUsesWith(ConstantInt::get(
         V.getType(), APInt(64, Bits).trunc(V.getType()->getIntegerBitWidth())));
   if (Bits != 0)
     return;
-  auto *Load = dyn_cast<LoadInst>(&V);
-  IRBuilder<> B(Load ? Load->getNextNode()
-                     : &*Kernel.front().getFirstNonPHIOrDbgOrAlloca());
-  B.CreateAlignmentAssumption(Kernel.getDataLayout(), &V,
-                              SPIRV_BRIDGE_PTX_KNOWN_ALIGNMENT);
+  LLVMContext &Context = V.getContext();
+  constexpr Align Known = Align::Constant<SPIRV_BRIDGE_PTX_KNOWN_ALIGNMENT>();
+  if (auto *Param = dyn_cast<Argument>(&V))
+    Param->addAttr(Attribute::getWithAlignment(
+        Context, std::max(Known, Param->getParamAlign().valueOrOne())));
+  else
+    cast<LoadInst>(V).setMetadata(
+        LLVMContext::MD_align,
+        MDNode::get(Context,
+                    ConstantAsMetadata::get(
+                        IRBuilder<>(Context).getInt64(Known.value()))));
 }
 
 /// Place counts the block's three sizes, and then the grid's.
@@ -236,7 +242,7 @@ bool specialize(Function &Kernel, ArrayRef<spirv_bridge_ptx_known_input> Known,
       Inputs.push_back(Input);
     for (const spirv_bridge_ptx_known_input &Each : Known)
       if (isSame(Each.input, Input))
-        tell(*V, Each.value, Kernel);
+        tell(*V, Each.value);
   }
 
   std::array<uint64_t, 6> Sizes{};
