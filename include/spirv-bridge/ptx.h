@@ -1,5 +1,6 @@
 // The compiler from SPIR-V to PTX, libspirv-bridge-ptx.so. Any number of
-// threads may call it at once. docs/cuda.md has the calling convention.
+// threads may call it at once. docs/spirv-to-ptx.md has the calling
+// convention.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 

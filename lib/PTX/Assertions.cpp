@@ -4,8 +4,9 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Lowering.h"
+#include "IR/Signatures.h"
 #include "Passes.h"
+#include "PrintRoutine.h"
 #include "Support/AddressSpaces.h"
 
 #include "llvm/IR/Module.h"
@@ -56,6 +57,12 @@ void lowerAssertions(Module &M) {
   for (StringRef Name : Reporters)
     if (Function *F = M.getFunction(Name);
         F && !isKernel(*F) && takesReport(*F)) {
+      for (CallInst *Call : callsOf(*F))
+        for (unsigned Index : {0, 1, 3}) {
+          Builder At(Call);
+          Call->setArgOperand(Index,
+                              copyOfText(At, Call->getArgOperand(Index)));
+        }
       Builder B(redefine(*F));
       failAssertion(B, addrspace::Generic,
                     {F->getArg(0), F->getArg(1), F->getArg(2), F->getArg(3)});

@@ -50,9 +50,6 @@ const llvm::Target &findNVPTX() {
     LLVMInitializeNVPTXTarget();
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
-    install_fatal_error_handler([](void *, const char *Cause, bool) {
-      fail("LLVM cannot compile the kernel: " + Twine(Cause));
-    });
     return &*TargetRegistry::targets().begin();
   }();
   return *Found;

@@ -47,7 +47,7 @@ std::unique_ptr<Module> read(StringRef Bytes, LLVMContext &Context,
   };
   Expected<std::unique_ptr<Module>> M = readSPIRV(Bytes, Context, How);
   if (!M)
-    throw LocatedFailure(llvm::toString(M.takeError()));
+    throw ReadFailure(llvm::toString(M.takeError()));
   if ((*M)->getDataLayout().getPointerSizeInBits() != 64)
     fail("the module has 32-bit pointers; CUDA takes only 64-bit ones");
   keepOnlyLines(**M);

@@ -9,6 +9,8 @@
 #include "Support/DeepStack.h"
 #include "Support/Failure.h"
 
+#include "llvm/Support/ErrorHandling.h"
+
 #include <array>
 #include <csetjmp>
 #include <csignal>
@@ -27,6 +29,7 @@ struct Rescue {
   static constexpr uint64_t Ours = 0x5350'4952'5642'5247;
   uint64_t Mark = Ours;
   sigjmp_buf Landing;
+  std::array<char, 1024> Cause{};
   std::array<std::byte, 64 << 10> Stack;
 };
 
@@ -36,7 +39,7 @@ std::array<struct sigaction, NSIG> Programs;
 
 Rescue *rescueOfThisThread() {
   stack_t Now;
-  if (sigaltstack(nullptr, &Now) != 0 || !(Now.ss_flags & SS_ONSTACK) ||
+  if (sigaltstack(nullptr, &Now) != 0 || Now.ss_flags & SS_DISABLE ||
       Now.ss_size != sizeof(Rescue))
     return nullptr;
   auto *Found = static_cast<Rescue *>(Now.ss_sp);
@@ -95,17 +98,35 @@ private:
   stack_t Before{};
 };
 
+/// An exception could not pass through all of LLVM's frames.
+void giveUp(void * /*Data*/, const char *Cause, bool /*Diagnose*/) {
+  if (Rescue *Found = rescueOfThisThread()) {
+    std::strncpy(Found->Cause.data(), Cause, Found->Cause.size() - 1);
+    siglongjmp(Found->Landing, NSIG);
+  }
+}
+
 } // namespace
 
 void runGuarded(llvm::function_ref<void()> Work) {
+  // The library has a copy of LLVM to itself, so nobody else sees these.
+  static std::once_flag HasHandlers;
+  std::call_once(HasHandlers, [] {
+    llvm::install_fatal_error_handler(giveUp);
+    llvm::install_bad_alloc_error_handler(giveUp);
+  });
   // LLVM's passes recurse by more than the input's depth can foretell.
   constexpr size_t StackBytes = size_t(256) << 20;
   runWithStack(StackBytes, [&] {
     std::unique_ptr<Rescue> Place(new Rescue);
     Handlers InPlace(*Place);
-    if (int Signal = sigsetjmp(Place->Landing, /*savemask=*/1))
+    if (int Signal = sigsetjmp(Place->Landing, /*savemask=*/1)) {
+      if (Signal == NSIG)
+        fail(llvm::Twine("LLVM cannot compile the kernel: ") +
+             Place->Cause.data());
       fail(llvm::Twine("the compiler crashed (") + strsignal(Signal) +
            "); this is a fault of spirv-bridge");
+    }
     Work();
   });
 }

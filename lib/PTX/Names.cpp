@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Passes.h"
+#include "Support/AddressSpaces.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -15,6 +16,8 @@ namespace {
 /// Holds the place of a kernel's description.
 constexpr StringLiteral PlaceAttribute = "spirv.kernel";
 
+constexpr StringLiteral DynamicSharedName = "spirv_local_arguments";
+
 /// The words of NVIDIA's assembler, the functions of its driver, and ours.
 constexpr StringLiteral ReservedNames[] = {"_",
                                            "A7",
@@ -23,7 +26,7 @@ constexpr StringLiteral ReservedNames[] = {"_",
                                            "inlined_at",
                                            "vprintf",
                                            "__assertfail",
-                                           "spirv_local_arguments",
+                                           DynamicSharedName,
                                            SPIRV_BRIDGE_PTX_VARIABLE_TABLE};
 constexpr StringLiteral ReservedStarts[] = {"__cuda", "__nv_", "__ocg_",
                                             "__UDT", "__UFT"};
@@ -33,10 +36,25 @@ bool startsWithAny(StringRef Name, ArrayRef<StringLiteral> Starts) {
                 [&](StringRef Start) { return Name.starts_with(Start); });
 }
 
-std::string escapedName(StringRef Name) {
+/// Whether a name that LLVM gives inside a function could hide this variable.
+bool mayBeHidden(StringRef Variable) {
+  StringRef Stem = Variable.rtrim("0123456789");
+  return Stem != Variable &&
+         (Stem.ends_with("_param_") ||
+          is_contained({"__local_depot", "func_retval", "param", "retval"},
+                       Stem));
+}
+
+/// A kernel that is named like another's parameter crashes the assembler.
+bool namesParameter(const Function &Kernel) {
+  StringRef Stem = Kernel.getName().rtrim("0123456789");
+  return Stem.consume_back("_param_") && Kernel.getParent()->getFunction(Stem);
+}
+
+std::string escapedName(StringRef Name, bool Clashes = false) {
   if (Name.empty())
     return "$00";
-  bool EscapesFirst = isDigit(Name.front()) ||
+  bool EscapesFirst = Clashes || isDigit(Name.front()) ||
                       is_contained(ReservedNames, Name) ||
                       startsWithAny(Name, ReservedStarts);
   std::string Escaped;
@@ -60,12 +78,28 @@ void listKernels(Module &M, Output &Out) {
     Kernel.addFnAttr(PlaceAttribute, utostr(Out.Kernels.size()));
     KernelDescription &Description = Out.Kernels.emplace_back();
     const std::string &Name = Description.Name = Kernel.getName();
-    Description.Entry = escapedName(Name);
+    Description.Entry = escapedName(Name, namesParameter(Kernel));
     // Messages use the name in IR, so it changes only where it could clash.
     if (Description.Entry != Name ||
         (startsWithAny(Name, {"_Z", "__"}) && !Name.starts_with("_ZTS")))
       Kernel.setName("kernel " + Name);
   }
+}
+
+GlobalVariable &dynamicSharedMemory(Module &M) {
+  GlobalValue *Namesake = M.getNamedValue(DynamicSharedName);
+  if (Namesake && Namesake->isDeclaration() &&
+      Namesake->getAddressSpace() == addrspace::Local)
+    return *cast<GlobalVariable>(Namesake);
+  auto *Memory = new GlobalVariable(
+      M, ArrayType::get(Type::getInt8Ty(M.getContext()), 0), false,
+      GlobalValue::ExternalLinkage, nullptr, "", nullptr,
+      GlobalValue::NotThreadLocal, addrspace::Local);
+  if (Namesake)
+    Namesake->setName(DynamicSharedName + ".own");
+  Memory->setName(DynamicSharedName);
+  Memory->setAlignment(Align(SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT));
+  return *Memory;
 }
 
 void escapeNames(Module &M, Output &Out) {
@@ -78,9 +112,10 @@ void escapeNames(Module &M, Output &Out) {
     else if (Symbol.hasLocalLinkage())
       // No escaped name has this mark.
       Names.emplace_back(&Symbol, "$_" + escapedName(Symbol.getName()));
-    else if (!Symbol.isDeclaration() &&
-             Symbol.getAddressSpace() != ConstantBank)
-      Names.emplace_back(&Symbol, escapedName(Symbol.getName()));
+    else if (!F && Symbol.getAddressSpace() != ConstantBank &&
+             Symbol.getName() != DynamicSharedName)
+      Names.emplace_back(&Symbol, escapedName(Symbol.getName(),
+                                              mayBeHidden(Symbol.getName())));
     else
       continue;
     Symbol.setName("");

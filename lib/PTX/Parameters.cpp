@@ -9,6 +9,7 @@
 #include "Support/AddressSpaces.h"
 #include "Warps/Warps.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 
@@ -80,28 +81,55 @@ bool isLocalPointer(Type *Ty) {
   return Ty->isPointerTy() && Ty->getPointerAddressSpace() == addrspace::Local;
 }
 
-void passLocalMemoryAsOffsets(Function &Kernel, bool IsPacked) {
-  GlobalVariable &Memory = dynamicSharedMemory(*Kernel.getParent());
-  SmallVector<Type *> Params(Kernel.getFunctionType()->params());
-  std::replace_if(Params.begin(), Params.end(), isLocalPointer,
-                  Type::getInt32Ty(Kernel.getContext()));
+bool isEmpty(const Function &Kernel, Type *Ty) {
+  return Kernel.getDataLayout().getTypeAllocSize(Ty) == 0;
+}
+
+/// PTX has no pointers to shared memory among a kernel's parameters, no empty
+/// parameters, and only the usual widths.
+Type *typeInPTX(const Argument &Param) {
+  Type *Ty = Param.getType();
+  IRBuilder<> Types(Ty->getContext());
+  if (isLocalPointer(Ty))
+    return Types.getInt32Ty();
+  if (isEmpty(*Param.getParent(),
+              Param.hasByValAttr() ? Param.getParamByValType() : Ty))
+    return Types.getInt8Ty();
+  if (Ty->isIntegerTy() && !Ty->isIntegerTy(1))
+    return Types.getIntNTy(
+        Param.getParent()->getDataLayout().getTypeAllocSizeInBits(Ty));
+  return Ty;
+}
+
+void retypeParameters(Function &Kernel, bool IsPacked) {
+  SmallVector<Type *> Params = map_to_vector(Kernel.args(), typeInPTX);
+  if (equal(Params, Kernel.getFunctionType()->params()))
+    return;
   Function *New =
       moveToSignature(Kernel, FunctionType::get(Kernel.getReturnType(), Params,
                                                 /*isVarArg=*/false));
   IRBuilder<> B(&New->front().front());
   for (auto [From, To] : zip(Kernel.args(), New->args())) {
-    Value *Argument = &To;
-    if (isLocalPointer(From.getType())) {
-      New->setAttributes(New->getAttributes().removeParamAttributes(
-          B.getContext(), To.getArgNo()));
+    Type *Ty = From.getType();
+    Value *Given = &To;
+    if (isLocalPointer(Ty)) {
       // The mask tells the optimiser of the alignment.
       if (!IsPacked)
-        Argument =
-            B.CreateAnd(Argument, uint32_t(-SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT));
-      Argument = B.CreateInBoundsGEP(B.getInt8Ty(), &Memory,
-                                     B.CreateZExt(Argument, B.getInt64Ty()));
+        Given = B.CreateAnd(Given, uint32_t(-SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT));
+      Given = B.CreateInBoundsGEP(B.getInt8Ty(),
+                                  &dynamicSharedMemory(*New->getParent()),
+                                  B.CreateZExt(Given, B.getInt64Ty()));
+    } else if (Ty->isIntegerTy()) {
+      Given = B.CreateTrunc(Given, Ty);
+    } else if (Ty != To.getType()) {
+      Given = Ty->isPointerTy()
+                  ? static_cast<Value *>(B.CreateAlloca(B.getInt8Ty()))
+                  : Constant::getNullValue(Ty);
     }
-    From.replaceAllUsesWith(Argument);
+    if (Ty != To.getType())
+      New->setAttributes(New->getAttributes().removeParamAttributes(
+          B.getContext(), To.getArgNo()));
+    From.replaceAllUsesWith(Given);
   }
   Kernel.eraseFromParent();
 }
@@ -152,7 +180,7 @@ spirv_bridge_ptx_parameter describe(const Argument &Param) {
                      " is not supported on NVIDIA GPUs");
   uint64_t Size = Kernel.getDataLayout().getTypeAllocSize(Ty);
   return {SPIRV_BRIDGE_PTX_PARAMETER_VALUE, Place,
-          uint32_t(std::min<uint64_t>(Size, UINT32_MAX))};
+          uint32_t(std::clamp<uint64_t>(Size, 1, UINT32_MAX))};
 }
 
 void checkParameterBytes(const Function &Kernel) {
@@ -194,6 +222,24 @@ void boundBlockSize(Function &Kernel, bool MayBeUneven, uint32_t Promised) {
                    join(Numbers, ","));
 }
 
+/// Where all kernels require one size of block, no code needs to read it.
+void useRequiredSize(Module &M) {
+  SmallVector<StringRef> Required;
+  for (Function &Kernel : make_filter_range(M, isKernel))
+    Required.push_back(
+        Kernel.getFnAttribute("nvvm.reqntid").getValueAsString());
+  if (Required.empty() || Required.front().empty() || !all_equal(Required))
+    return;
+  SmallVector<StringRef, 3> Sizes;
+  SplitString(Required.front(), Sizes, ",");
+  for (auto [Axis, Size] : zip(StringRef("xyz"), Sizes))
+    if (Function *Read = M.getFunction(
+            ("llvm.nvvm.read.ptx.sreg.ntid." + Twine(Axis)).str()))
+      for (CallInst *Call : callsOf(*Read))
+        Call->replaceAllUsesWith(
+            ConstantInt::get(cast<IntegerType>(Call->getType()), Size, 10));
+}
+
 } // namespace
 
 Argument &addHiddenParameter(Function &Kernel,
@@ -220,10 +266,9 @@ void adaptKernels(Module &M, const Request &Asked, bool TakeRange,
     Description.SubGroupSize = subGroupSize(Kernel);
     Kernel.setCallingConv(CallingConv::PTX_Kernel);
     boundBlockSize(Kernel, TakeRange, Asked.MaxGroupSize);
-    if (any_of(Kernel.getFunctionType()->params(), isLocalPointer))
-      passLocalMemoryAsOffsets(Kernel,
-                               Asked.has(SPIRV_BRIDGE_PTX_PACKED_LOCAL_MEMORY));
+    retypeParameters(Kernel, Asked.has(SPIRV_BRIDGE_PTX_PACKED_LOCAL_MEMORY));
   }
+  useRequiredSize(M);
   for (const HiddenParameter &Hidden : HiddenParameters)
     passDown(M, Hidden, TakeRange && Hidden.Getter == RangeGetter, Out);
   for (const Function &Kernel : make_filter_range(M, isKernel))

@@ -5,6 +5,7 @@
 #ifndef SPIRV_BRIDGE_PTX_PASSES_H
 #define SPIRV_BRIDGE_PTX_PASSES_H
 
+#include "Binary/Failure.h"
 #include "spirv-bridge/ptx.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -69,7 +70,12 @@ struct Output {
   bool IsFromCache = false;
 };
 
-/// Throws Failure, and LocatedFailure for what the reader refuses.
+/// The reader has refused the module, so no one kernel is to blame.
+struct ReadFailure : Failure {
+  using Failure::Failure;
+};
+
+/// Throws Failure.
 Output compile(std::string_view Bytes, const Request &Asked);
 
 // Features.cpp
@@ -104,6 +110,7 @@ std::vector<llvm::Function *> reachedFrom(llvm::Function &Kernel);
 void listKernels(llvm::Module &M, Output &Out);
 /// Spells each external symbol as PTX allows.
 void escapeNames(llvm::Module &M, Output &Out);
+llvm::GlobalVariable &dynamicSharedMemory(llvm::Module &M);
 
 // FunctionPointers.cpp
 bool hasFunctionPointers(const spv::BinaryModule &Binary);
@@ -153,7 +160,6 @@ void moveStackToMemory(llvm::Module &M, Output &Out);
 void printToRing(llvm::Module &M);
 
 // Resources.cpp
-llvm::GlobalVariable &dynamicSharedMemory(llvm::Module &M);
 /// Finds room for the kernels' work-group variables and stacks, or fails.
 void placeResources(llvm::Module &M, Output &Out);
 /// For a chain of calls of so many bytes, which may go round a recursion.

@@ -6,6 +6,7 @@
 #include "Support/AddressSpaces.h"
 #include "spirv-bridge/ptx.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -67,11 +68,19 @@ void PrintRoutine::finish(Value *HasFailed) {
   B.GetInsertPoint()->setOperand(0, Status);
 }
 
+Value *copyOfText(IRBuilderBase &B, Value *String) {
+  StringRef Text;
+  if (!getConstantStringInfo(String, Text))
+    return String;
+  return B.CreateAddrSpaceCast(
+      B.CreateGlobalString(Text, "text", addrspace::Global), String->getType());
+}
+
 Value *PrintRoutine::call(Lowering &L, StringRef Name,
                           function_ref<void(Function &)> Build) {
   Builder &B = L.B;
   Type *Word = B.getInt64Ty();
-  L.pointer(0);
+  L.Args[0] = copyOfText(B, L.pointer(0));
   L.require(L.Result->isIntegerTy());
   // Like libdevice's rare paths, a function that is named so stays a call.
   std::string Symbol = ("__internal_spirv.print." + Name).str();

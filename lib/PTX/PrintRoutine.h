@@ -68,6 +68,10 @@ private:
   }
 };
 
+/// A constant string as the kernel's own, which then needs no variable of the
+/// program's. Any other is returned as it is.
+llvm::Value *copyOfText(llvm::IRBuilderBase &B, llvm::Value *String);
+
 /// Lowers a printf whose format is known only at run time to CUDA's vprintf.
 llvm::Value *printChosenFormat(Lowering &L);
 

@@ -114,8 +114,15 @@ std::string Program::cacheKey(const Request &Asked) const {
 }
 
 Output Program::compileSlice(const Request &Asked) const {
-  if (Asked.Kernels.empty())
+  std::vector<spv::Id> Variables;
+  if (Asked.has(SPIRV_BRIDGE_PTX_ONLY_VARIABLES)) {
+    for (const spv::Unit &Each : slicer().index().units())
+      if (is_contained({spv::Op::Variable, spv::Op::UntypedVariableKHR},
+                       Each.opcode()))
+        Variables.push_back(Each.Result);
+  } else if (Asked.Kernels.empty()) {
     return compile(Bytes, Asked);
+  }
   SmallVector<std::string_view> Names(Asked.Kernels.begin(),
                                       Asked.Kernels.end());
   for (std::string_view Name : Names)
@@ -124,18 +131,19 @@ Output Program::compileSlice(const Request &Asked) const {
       LLVMContext Context;
       ReadOptions How;
       How.EntryPoints.emplace_back(Name);
-      throw LocatedFailure(
+      throw ReadFailure(
           llvm::toString(readSPIRV(Bytes, Context, How).takeError()));
     }
 
-  spv::ModuleSlice Part = slicer().cut(Names, spv::Notes::Keep);
+  spv::ModuleSlice Part = slicer().cut(
+      Names, Names.empty() ? spv::Notes::Drop : spv::Notes::Keep, Variables);
   std::vector<spv::Word> Words = Part.words();
   // What a pointer may lead to shows only in the whole module.
   if (hasFunctionPointers(spv::BinaryModule(asBytes(Words))))
     return compile(Bytes, Asked);
   try {
     return compile(asBytes(Words), Asked);
-  } catch (const LocatedFailure &) {
+  } catch (const ReadFailure &) {
     // Once more, for an error with a word offset of the user's module.
     return compile(asBytes(Part.wordsInPlace()), Asked);
   }
@@ -150,7 +158,7 @@ Output Program::compileOrBlame(const Request &Asked) const {
   };
   try {
     return Attempt(Asked);
-  } catch (const LocatedFailure &) {
+  } catch (const ReadFailure &) {
     throw;
   } catch (const Failure &Whole) {
     // No kernel is to blame for an unknown architecture.

@@ -39,11 +39,16 @@ Align alignmentOf(const GlobalVariable *Variable) {
 void addSharedVariables(User &U, Variables &Found) {
   for (Value *Operand : U.operands()) {
     auto *Variable = dyn_cast<GlobalVariable>(Operand);
-    if (Variable && Variable->getAddressSpace() == addrspace::Local &&
-        Variable->hasInitializer())
-      Found.insert(Variable);
-    else if (isa<ConstantExpr, ConstantAggregate>(Operand))
+    if (isa<ConstantExpr, ConstantAggregate>(Operand))
       addSharedVariables(*cast<User>(Operand), Found);
+    if (!Variable || Variable->getAddressSpace() != addrspace::Local)
+      continue;
+    // An import without a size names the dynamic shared memory, as in HIP.
+    if (Variable->hasInitializer())
+      Found.insert(Variable);
+    else if (sizeOf(Variable) != 0)
+      fail("the module imports '" + Variable->getName() +
+           "', which nothing defines on NVIDIA GPUs");
   }
 }
 
@@ -177,23 +182,6 @@ void sizeStacks(Module &M, Output &Out) {
 }
 
 } // namespace
-
-GlobalVariable &dynamicSharedMemory(Module &M) {
-  constexpr StringLiteral Name = "spirv_local_arguments";
-  GlobalValue *Namesake = M.getNamedValue(Name);
-  if (Namesake && Namesake->isDeclaration() &&
-      Namesake->getAddressSpace() == addrspace::Local)
-    return *cast<GlobalVariable>(Namesake);
-  auto *Memory = new GlobalVariable(
-      M, ArrayType::get(Type::getInt8Ty(M.getContext()), 0), false,
-      GlobalValue::ExternalLinkage, nullptr, "", nullptr,
-      GlobalValue::NotThreadLocal, addrspace::Local);
-  if (Namesake)
-    Namesake->setName(Name + ".own");
-  Memory->setName(Name);
-  Memory->setAlignment(Align(SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT));
-  return *Memory;
-}
 
 uint32_t stackSizeFor(uint64_t Bytes, uint64_t RoundBytes) {
   constexpr uint64_t LeastSpare = 8 << 10, MoreRounds = 3, Most = 1 << 30;

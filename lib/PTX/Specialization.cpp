@@ -12,10 +12,12 @@
 #include "Builder.h"
 #include "Passes.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 
@@ -203,6 +205,48 @@ void tell(Value &V, uint64_t Bits) {
                         IRBuilder<>(Context).getInt64(Known.value()))));
 }
 
+/// LLVM's own inference stops at a cast to a generic pointer. Open holds the
+/// phis on the way here, which add nothing when they are met again.
+Align alignmentOf(Value &Address, const DataLayout &Layout,
+                  SmallVector<Value *> Open = {}) {
+  constexpr size_t MaxOpen = 2;
+  Align Least = Align::Constant<SPIRV_BRIDGE_PTX_KNOWN_ALIGNMENT>();
+  if (auto *Cast = dyn_cast<AddrSpaceCastInst>(&Address))
+    return alignmentOf(*Cast->getPointerOperand(), Layout, Open);
+  if (auto *Phi = dyn_cast<PHINode>(&Address)) {
+    if (is_contained(Open, Phi))
+      return Least;
+    if (Open.size() == MaxOpen)
+      return Align();
+    Open.push_back(Phi);
+    for (Value *Incoming : Phi->incoming_values())
+      Least = std::min(Least, alignmentOf(*Incoming, Layout, Open));
+    return Least;
+  }
+  auto *Element = dyn_cast<GetElementPtrInst>(&Address);
+  unsigned Bits = Layout.getIndexTypeSizeInBits(Address.getType());
+  SmallMapVector<Value *, APInt, 4> Scaled;
+  APInt Fixed(Bits, 0);
+  if (!Element || !Element->collectOffset(Layout, Bits, Scaled, Fixed))
+    return std::min(Least, Address.getPointerAlignment(Layout));
+  unsigned Zeros = std::min(Log2(Least), Fixed.countr_zero());
+  for (const auto &[Index, Scale] : Scaled)
+    Zeros = std::min(
+        Zeros, Scale.countr_zero() +
+                   computeKnownBits(Index, Layout).countMinTrailingZeros());
+  return std::min(Align(uint64_t(1) << Zeros),
+                  alignmentOf(*Element->getPointerOperand(), Layout, Open));
+}
+
+void alignAccesses(Function &Kernel) {
+  for (Instruction &I : instructions(Kernel))
+    if (Value *Address = getLoadStorePointerOperand(&I);
+        Address && !isa<AllocaInst>(getUnderlyingObject(Address)))
+      setLoadStoreAlignment(
+          &I, std::max(getLoadStoreAlignment(&I),
+                       alignmentOf(*Address, Kernel.getDataLayout())));
+}
+
 /// Place counts the block's three sizes, and then the grid's.
 void tellSize(Module &M, unsigned Place, uint32_t Size) {
   auto CallsOf = [&](const Twine &Register) {
@@ -256,6 +300,8 @@ bool specialize(Function &Kernel, ArrayRef<spirv_bridge_ptx_known_input> Known,
                                       "," + Twine(Sizes[2]))
                                          .str());
   }
+  if (!Known.empty())
+    alignAccesses(Kernel);
   return !Known.empty();
 }
 

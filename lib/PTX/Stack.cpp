@@ -1,4 +1,5 @@
-// A stack in global memory, for recursion and arrays of variable length.
+// A stack in global memory, for recursion, arrays of variable length, and huge
+// variables.
 //
 // CUDA has one stack size, for every thread that the GPU can hold: 8 KiB take
 // 2 GB on an H100, whatever is launched. This stack is sized for each launch,
@@ -43,6 +44,20 @@ bool isDynamic(const Instruction &I) {
   return Variable && !Variable->isStaticAlloca();
 }
 
+uint64_t sizeOf(const AllocaInst &Variable) {
+  return Variable.getAllocationSize(Variable.getDataLayout())
+      .value_or(TypeSize::getZero());
+}
+
+/// CUDA's stack is faster, but for this it might take most of the device's
+/// memory.
+bool isHuge(const Instruction &I) {
+  constexpr uint64_t Most = 64 << 10;
+  return isa<AllocaInst>(I) && sizeOf(cast<AllocaInst>(I)) > Most;
+}
+
+bool needsStack(const Instruction &I) { return isDynamic(I) || isHuge(I); }
+
 /// Whether its meaning changes once private memory may be on this stack.
 bool seesStack(const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
@@ -53,15 +68,17 @@ bool seesStack(const Instruction &I) {
                               Call->getIntrinsicID());
 }
 
-FunctionSet findStackUsers(Module &M) {
+FunctionSet findStackUsers(Module &M, bool &Recurses) {
   FunctionSet Users;
   CallGraph Calls(M);
   for (auto Group = scc_begin(&Calls); !Group.isAtEnd(); ++Group)
     for (CallGraphNode *Node : *Group)
       if (Function *F = Node->getFunction();
           F && !F->isDeclaration() &&
-          (Group.hasCycle() || any_of(instructions(*F), isDynamic)))
+          (Group.hasCycle() || any_of(instructions(*F), needsStack))) {
         Users.insert(F);
+        Recurses |= Group.hasCycle();
+      }
   if (!Users.empty())
     for (Function &F : M)
       if (any_of(instructions(F), seesStack))
@@ -304,7 +321,7 @@ void Machine::makeReturns(Function &F) {
     Back->addCase(B.getInt32(Index), Own.Resumptions[Index]);
 }
 
-/// Takes what isDynamic or seesStack finds.
+/// Takes what needsStack or seesStack finds.
 void Machine::adapt(Instruction &I) {
   B.SetInsertPoint(&I);
   Type *Long = B.getInt64Ty();
@@ -372,13 +389,16 @@ uint64_t Machine::build() {
 
   SmallVector<Instruction *> Adapted;
   for (Instruction &I : instructions(Kernel))
-    if (isDynamic(I) || seesStack(I))
+    if (needsStack(I) || seesStack(I))
       Adapted.push_back(&I);
   for (Instruction &I : make_early_inc_range(Kernel.front()))
-    if (isa<AllocaInst>(I) && !isDynamic(I))
+    if (isa<AllocaInst>(I) && !needsStack(I))
       I.moveBefore(Kernel.front().begin());
-  for (Instruction *I : Adapted)
+  for (Instruction *I : Adapted) {
+    if (auto *Variable = dyn_cast<AllocaInst>(I))
+      Bytes += sizeOf(*Variable);
     adapt(*I);
+  }
 
   removeUnreachableBlocks(Kernel);
   SmallVector<AllocaInst *> Promoted;
@@ -394,7 +414,8 @@ uint64_t Machine::build() {
 } // namespace
 
 void moveStackToMemory(Module &M, Output &Out) {
-  FunctionSet Users = findStackUsers(M);
+  bool Recurses = false;
+  FunctionSet Users = findStackUsers(M, Recurses);
   auto Found = find_if(Users, [](Function *F) { return isKernel(*F); });
   if (Found == Users.end())
     return;
@@ -405,7 +426,7 @@ void moveStackToMemory(Module &M, Output &Out) {
   Users.insert(Stack.getParent());
 
   uint64_t Frames = Machine(Stack, Users).build();
-  Out.Kernels.front().StackSize = stackSizeFor(Frames, Frames);
+  Out.Kernels.front().StackSize = stackSizeFor(Frames, Recurses ? Frames : 0);
   repairLines(M);
 }
 

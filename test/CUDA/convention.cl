@@ -1,4 +1,4 @@
-// The calling convention of docs/cuda.md, and what the tool refuses.
+// The calling convention of docs/spirv-to-ptx.md, and what the tool refuses.
 // REQUIRES: ptx
 // RUN: %opencl_c -O2 %s -o - | llvm-spirv - -o %t.spv
 // RUN: spirv-to-ptx %t.spv --arch sm_90 --kernel passing -o - | FileCheck %s --implicit-check-not=.entry

@@ -30,8 +30,12 @@ void bindVariables(Program &Owner, const Code &Loaded) {
   check(driver().StreamSynchronize(Stream), "cuStreamSynchronize");
 }
 
-/// The first launch would. If there is no room, that launch says so.
+/// The first launch would. A stack that takes gigabytes is left to that launch,
+/// which may never come.
 void growCUDAStack(size_t Bytes) {
+  constexpr size_t Most = 4096;
+  if (Bytes > Most)
+    return;
   static std::mutex Lock;
   const std::scoped_lock Guard(Lock);
   size_t Now = 0;

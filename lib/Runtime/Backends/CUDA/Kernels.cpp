@@ -70,7 +70,9 @@ Parameters::Parameters(Device &Target, const Form &Code,
     switch (Each.kind) {
     case SPIRV_BRIDGE_PTX_PARAMETER_VALUE:
     case SPIRV_BRIDGE_PTX_PARAMETER_ADDRESS:
-      Bytes = Arguments[Each.argument].Data;
+      // An empty structure takes a byte in PTX, and any will do.
+      Bytes = Arguments[Each.argument].Size != 0 ? Arguments[Each.argument].Data
+                                                 : &Stack;
       break;
     case SPIRV_BRIDGE_PTX_PARAMETER_LOCAL_OFFSET:
       Locals.push_back({Pointers.size(), Arguments[Each.argument].Size});
