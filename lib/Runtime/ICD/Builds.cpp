@@ -19,6 +19,20 @@ struct Notice {
   void *Data;
 };
 
+/// Returns what the device's compiler says of them. The user is told too, since
+/// DPC++ shows no log of a build that succeeds.
+std::string compileAll(core::Program &Executable,
+                       const std::vector<std::string> &Kernels) {
+  for (const std::string &Name : Kernels)
+    Executable.prepare(Name);
+  std::string Log;
+  for (const std::string &Name : Kernels)
+    Log += Executable.kernel(Name)->native()->log();
+  if (!Log.empty())
+    tell(Log);
+  return Log;
+}
+
 /// A program may hold kernels that the device cannot run, as long as it can run
 /// one of them.
 void makeRunnable(const Program &Whole, const Device &Target, Build &Built) {
@@ -27,21 +41,24 @@ void makeRunnable(const Program &Whole, const Device &Target, Build &Built) {
                                      ? Whole.Given
                                      : core::readModule(Unit.SPIRV);
   std::string Refusals;
-  size_t NumRefused = 0;
+  std::vector<std::string> Runnable;
   for (const core::KernelInfo &Each : Module->kernels())
     if (const auto Verdict = core::checkSupport(*Module, Each, *Target.Core);
-        !Verdict.ok()) {
+        Verdict.ok())
+      Runnable.push_back(Each.Name);
+    else
       Refusals += "kernel '" + Each.Name + "' cannot run on " +
                   Target.Core->describe() + ": " + Verdict.describe() + "\n";
-      ++NumRefused;
-    }
-  if (NumRefused != 0 && NumRefused == Module->kernels().size())
+  if (!Refusals.empty() && Runnable.empty())
     throw BuildFailure{Refusals};
   Built.Log += Refusals;
-  Built.Executable = std::make_shared<core::Program>(
+  const auto Executable = std::make_shared<core::Program>(
       Whole.Home->Core, Target.Core, std::span(&Module, 1),
       core::ProgramOptions{.BuildOptions = Unit.DeviceOptions,
                            .SetsUpDeviceGlobals = false});
+  if (Unit.hasOption("-cl-nv-verbose"))
+    Built.Log += compileAll(*Executable, Runnable);
+  Built.Executable = Executable;
   Built.Module = Module;
 }
 

@@ -111,13 +111,14 @@ core::Kernel &Kernel::on(const Device &Target) {
     const std::scoped_lock Logging(Owner->Lock);
     if (std::string &Log = Owner->Builds.at(&Target).Log;
         Log.find(Text) == std::string::npos)
-      Log += Text + "\n";
+      Log += Text;
   };
   try {
-    return *Compiled.emplace_back(&Target, Executable->kernel(Info->Name))
-                .second;
+    const core::KernelPtr Built = Executable->kernel(Info->Name);
+    Note(Built->native()->log());
+    return *Compiled.emplace_back(&Target, Built).second;
   } catch (const core::Error &Cause) {
-    Note(Cause.what());
+    Note(Cause.what() + std::string("\n"));
     throw;
   }
 }

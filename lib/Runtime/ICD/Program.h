@@ -66,7 +66,7 @@ struct Kernel {
   core::Arguments Arguments;
   std::vector<std::pair<const Device *, core::KernelPtr>> Compiled;
 
-  /// Compiles it, the first time. A failure also goes into the build log.
+  /// Compiles it, the first time. Warnings and errors go into the build log.
   core::Kernel &on(const Device &Target);
 };
 
