@@ -14,7 +14,8 @@
 #include <cstdio>
 #include <dlfcn.h>
 
-constexpr int Rounds = 100, Launches = 200;
+/// The launches of a round, when each is waited for and when only the last is.
+constexpr int NumAlone = 20, NumBatched = 200;
 constexpr char PTX[] = R"(.version 7.0
 .target sm_70
 .address_size 64
@@ -60,7 +61,8 @@ static Way throughCUDA(int *&Counter) {
   cuda<void **, void *, const char *>("cuModuleGetFunction")(&Function, Module,
                                                              "increase");
   constexpr unsigned NonBlocking = 1;
-  cuda<void **, unsigned>("cuStreamCreate")(&Stream, NonBlocking);
+  cuda<void **, unsigned, int>("cuStreamCreateWithPriority")(&Stream,
+                                                             NonBlocking, 0);
   const auto Launch =
       cuda<void *, int, int, int, int, int, int, int, void *, void **, void **>(
           "cuLaunchKernel");
@@ -96,6 +98,7 @@ static Way throughOpenCL(const sycl::queue &Queue, int *Counter) {
 }
 
 static double timeRound(const Way &Timed, bool WaitsForEach) {
+  const int Launches = WaitsForEach ? NumAlone : NumBatched;
   const auto Start = std::chrono::steady_clock::now();
   for (int Index = 1; Index <= Launches; ++Index) {
     Timed.Launch();
@@ -119,7 +122,9 @@ int main() try {
        [&] { Default.wait(); }},
       {"SYCL, in-order queue", [&] { increase(InOrder, Counter); },
        [&] { InOrder.wait(); }}};
-  for (int Round = 0; Round < Rounds; ++Round)
+  const auto End = std::chrono::steady_clock::now() + std::chrono::seconds(3);
+  int Rounds = 0;
+  for (; std::chrono::steady_clock::now() < End; ++Rounds)
     for (Way &Each : Ways) {
       Each.Alone = std::min(Each.Alone, timeRound(Each, /*WaitsForEach=*/true));
       Each.Batched =
@@ -127,7 +132,7 @@ int main() try {
     }
   int Count = 0;
   InOrder.copy(Counter, &Count, 1).wait();
-  if (size_t(Count) != Ways.size() * 2 * Rounds * Launches)
+  if (size_t(Count) != Ways.size() * Rounds * (NumAlone + NumBatched))
     throw std::runtime_error("some launches did not run");
 
   std::printf(

@@ -193,7 +193,8 @@ std::optional<cl_ulong> wideNumber(const Device &Asked, cl_device_info What) {
     return bitsIf(Asked.offers("cl_khr_fp16"), Arithmetic);
   case CL_DEVICE_DOUBLE_FP_CONFIG:
     return bitsIf(Asked.offers("cl_khr_fp64"),
-                  Arithmetic | CL_FP_DENORM | CL_FP_FMA);
+                  Arithmetic | CL_FP_DENORM | CL_FP_FMA | CL_FP_ROUND_TO_ZERO |
+                      CL_FP_ROUND_TO_INF);
   case CL_DEVICE_EXECUTION_CAPABILITIES:
     return CL_EXEC_KERNEL;
   case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
