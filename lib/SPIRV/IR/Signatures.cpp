@@ -19,8 +19,9 @@ static bool isDirectCall(const Use &U) {
 
 SmallVector<CallInst *> callsOf(Function &F) {
   SmallVector<CallInst *> Calls;
-  for (Use &U : make_filter_range(F.uses(), isDirectCall))
-    Calls.push_back(cast<CallInst>(U.getUser()));
+  for (Use &U : F.uses())
+    if (isDirectCall(U))
+      Calls.push_back(cast<CallInst>(U.getUser()));
   return Calls;
 }
 

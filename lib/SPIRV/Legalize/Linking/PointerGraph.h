@@ -10,11 +10,13 @@
 #ifndef SPIRV_BRIDGE_LEGALIZE_LINKING_POINTERGRAPH_H
 #define SPIRV_BRIDGE_LEGALIZE_LINKING_POINTERGRAPH_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
 
 #include <deque>
 #include <functional>
+#include <vector>
 
 namespace spirv_bridge {
 
