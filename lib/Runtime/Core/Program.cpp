@@ -110,11 +110,21 @@ Program::Build::Build(ModulePtr Source, Device &Target)
                           [&](AspectId Aspect) { return Target.has(Aspect); });
 }
 
+/// Its variables, and 0 for the functions that pointers lead to: a pointer that
+/// one kernel stores is good only in the same program.
+static std::vector<spv::Id> sharedBy(const KernelInfo &Kernel) {
+  std::vector<spv::Id> Shared = Kernel.SharedVariables;
+  if (std::ranges::count(Kernel.Uses.Capabilities,
+                         spv::Capability::FunctionPointersINTEL) != 0)
+    Shared.push_back(0);
+  return Shared;
+}
+
 /// Kernels that variables join get each other's doubts, and so one group.
 void Program::Build::shareDoubts() {
   std::map<spv::Id, KernelList> Users;
   for (const auto &[Kernel, Own] : Runnable)
-    for (const spv::Id Variable : Kernel->SharedVariables)
+    for (const spv::Id Variable : sharedBy(*Kernel))
       Users[Variable].push_back(Kernel);
   std::set<const KernelInfo *> Seen;
   for (const auto &[Start, Unused] : Runnable) {
@@ -124,7 +134,7 @@ void Program::Build::shareDoubts() {
     Doubts All;
     for (size_t I = 0; I < Joined.size(); ++I) {
       All.merge(Runnable.at(Joined[I]));
-      for (const spv::Id Variable : Joined[I]->SharedVariables)
+      for (const spv::Id Variable : sharedBy(*Joined[I]))
         for (const KernelInfo *Other : std::exchange(Users[Variable], {}))
           if (Seen.insert(Other).second)
             Joined.push_back(Other);
