@@ -56,6 +56,8 @@ def refusal(opcode, *operands):
     """Tokens are checked before ids, so the module need not make sense."""
     words = [0x07230203, 0x10600, 0, 8, 0, 3 << 16 | value("Op", "MemoryModel"), 2, 2,
              len(operands) + 1 << 16 | value("Op", opcode), *operands]
+    if opcode == "Function":
+        words.append(1 << 16 | value("Op", "FunctionEnd"))
     run = subprocess.run(["llvm-spirv", "-r", "-S", "-", "-o", "-"], capture_output=True,
                          input=struct.pack(f"<{len(words)}I", *words))
     return re.search(r"\w+ \w+ (is not known for kernels|has no meaning that IR can keep)",
