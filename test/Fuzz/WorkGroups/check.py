@@ -18,6 +18,8 @@ from kernel import module_text
 from reducer import reduce
 from targets import EXTENSIONS, Assembler, Device, connect, stop
 
+REPORT_SECONDS = 15
+
 
 def launch_case(kernel, fault):
     launch, (before, wanted, mask) = kernel.launch, kernel.reference()
@@ -96,13 +98,18 @@ def main():
     while missing := args.jobs - len(connections):
         connections += [None] if args.assemble else connect(min(missing, args.sharing))
     start, processes = time.monotonic(), multiprocessing.get_context("fork")
-    shared = args, processes.Value("q", args.first), processes.Value("q", 0), start + args.seconds
+    next_kernel = processes.Value("q", args.first)
+    shared = args, next_kernel, processes.Value("q", 0), start + args.seconds
     results = processes.SimpleQueue()
     jobs = [processes.Process(target=lambda mine=each: results.put(work(mine, *shared))) for each in connections]
     for job in jobs:
         job.start()
     for job in jobs:
-        job.join()
+        job.join(REPORT_SECONDS)
+        while job.is_alive():
+            begun = min(next_kernel.value - args.first, args.kernels)
+            print(f"{begun} kernels begun after {time.monotonic() - start:.0f} s", file=sys.stderr, flush=True)
+            job.join(REPORT_SECONDS)
     for connection in filter(None, connections):
         stop(connection.launcher)
     if any(job.exitcode for job in jobs):
