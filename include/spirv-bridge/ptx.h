@@ -68,6 +68,22 @@ typedef struct {
   uint64_t size;
 } spirv_bridge_ptx_stack;
 
+/// An image is passed as the address of one of these in the device's memory,
+/// which must not change while a kernel runs.
+typedef struct {
+  /// The address of the first texel: a multiple of a texel's size.
+  uint64_t texels;
+  /// 0, or a CUtexObject of linear memory over all the texels, through which a
+  /// read-only image is then read. Only for the orders R, RG and RGBA.
+  uint64_t texture;
+  /// In texels.
+  uint64_t row_pitch, slice_pitch;
+  /// The layers of an array are the third size; a size that is not used is 1.
+  uint32_t size[3];
+  /// SPIR-V's Image Channel Order and Image Channel Data Type.
+  uint32_t channel_order, channel_type;
+} spirv_bridge_ptx_image;
+
 /// A pointer to work-group memory is passed as a 32-bit offset into the dynamic
 /// shared memory: a multiple of this, other than 0.
 enum { SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT = 128 };

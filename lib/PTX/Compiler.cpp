@@ -159,6 +159,7 @@ Output compile(std::string_view Bytes, const Request &Asked) {
   lowerAssertions(*M);
   assignFloatModes(*M, Binary, mathOptions(Asked));
   prepareFunctions(*M);
+  lowerImages(*M, GPU.Arch);
   listKernels(*M, Out);
   if (Out.Kernels.size() > 1 && Asked.has(SPIRV_BRIDGE_PTX_STACK_IN_MEMORY |
                                           SPIRV_BRIDGE_PTX_SPECIALIZABLE))

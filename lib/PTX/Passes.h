@@ -170,6 +170,10 @@ llvm::StructType *rangeType(llvm::LLVMContext &Context);
 /// Replaces the builtin variables; returns the facts that this shows.
 uint32_t lowerWorkItems(llvm::Module &M, bool TakeRange);
 
+// Images.cpp
+/// Replaces images and samplers, and the calls that take them.
+void lowerImages(llvm::Module &M, unsigned Arch);
+
 // Lowering.cpp
 /// Replaces each `__spirv_` call, or fails. Arch is 90 for sm_90.
 void lowerInstructions(llvm::Module &M, unsigned Arch);

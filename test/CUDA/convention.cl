@@ -38,8 +38,9 @@ kernel void dimensions(global uint *Out) { *Out = get_work_dim(); }
 // NAME: .entry gr$C3$B6$C3$9Fe(
 kernel void größe(void) {}
 
-// RUN: not spirv-to-ptx %t.spv --kernel picture -o - 2>&1 | FileCheck %s --check-prefix=IMAGE
-// IMAGE: error: {{.*}} not supported on NVIDIA GPUs: images
+// RUN: spirv-to-ptx %t.spv --kernel picture -o - | FileCheck %s --check-prefix=IMAGE
+// IMAGE:      .entry picture(
+// IMAGE-NEXT: .param .u64
 kernel void picture(write_only image2d_t Image) { write_imagef(Image, 0, 1); }
 
 // RUN: not spirv-to-ptx %t.spv --kernel linked -o - 2>&1 | FileCheck %s --check-prefix=IMPORT

@@ -7,7 +7,7 @@
 
 // RUN: %test_driver ONEAPI_DEVICE_SELECTOR=cuda:0 not spirv-device check %t.spv | FileCheck %s
 // CHECK-DAG: numbers{{.*}} ok
-// CHECK-DAG: picture{{.*}}{{image|Image}}
+// CHECK-DAG: picture{{.*}} ok
 // CHECK-DAG: plumbing{{.*}}Pipes
 // RUN: %test_driver ONEAPI_DEVICE_SELECTOR=cuda:1 not spirv-device check %t.spv | not grep ' ok'
 

@@ -2,7 +2,8 @@
 find_library(OPENCL_LOADER OpenCL)
 if(OPENCL_LOADER)
   add_executable(opencl-test
-    Inputs/Main.cpp Inputs/Commands.cpp Inputs/Errors.cpp Inputs/Programs.cpp)
+    Inputs/Main.cpp Inputs/Commands.cpp Inputs/Errors.cpp Inputs/Images.cpp
+    Inputs/Programs.cpp)
   set_target_properties(opencl-test PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/OpenCL/bin)
   target_include_directories(opencl-test SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})

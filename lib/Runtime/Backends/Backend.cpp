@@ -88,6 +88,14 @@ NativeEvents NativeQueue::copyBox(void *Destination, Pitches To,
   return Events;
 }
 
+NativeEventPtr NativeQueue::repeat(std::byte *Start, size_t Period,
+                                   size_t Size) {
+  NativeEventPtr Last;
+  for (size_t Done = Period; Done < Size; Done *= 2)
+    Last = copy(Start + Done, Start, std::min(Done, Size - Done));
+  return Last;
+}
+
 void failBuild(const DeviceFacts &Device, const std::string &Status,
                std::string Log) {
   Log.erase(Log.find_last_not_of(std::string_view(" \n\0", 3)) + 1);

@@ -182,6 +182,9 @@ public:
   /// address and `Size`. The pattern lives only during the call.
   virtual NativeEventPtr
   fill(void *Destination, std::span<const std::byte> Pattern, size_t Size) = 0;
+  /// Repeats the first `Period` bytes until there are `Size`. By default,
+  /// copies double them. Returns the event of its last command.
+  virtual NativeEventPtr repeat(std::byte *Start, size_t Period, size_t Size);
   /// The arguments live only during the call. Other queues may be launching the
   /// same kernel, which is of this device or of one that it is part of.
   virtual NativeEventPtr launch(const std::shared_ptr<NativeKernel> &Kernel,
@@ -249,6 +252,11 @@ public:
   /// its kernels can use the host and shared memory.
   virtual bool sharesAddressesWith(const NativeDevice & /*Other*/) const {
     return false;
+  }
+  /// Asked only of a device whose OpenCLFacts have images.
+  virtual bool hasImageFormat(spv::ImageChannelOrder,
+                              spv::ImageChannelDataType) {
+    return true;
   }
   /// The clock of CommandTimes; nothing where the driver cannot tell.
   virtual std::optional<uint64_t> now() = 0;

@@ -145,13 +145,16 @@ Location Buffer::onHost(size_t Offset) {
           shared_from_this()};
 }
 
-Buffer::Mapped Buffer::map(Queue &On, Dependencies After, size_t Offset,
-                           size_t Count, MapAccess Access) {
-  const Location From = at(Offset, Count), To = onHost(Offset);
+Buffer::Mapped Buffer::mapBox(Queue &On, Dependencies After, size_t Offset,
+                              const Size3 &Region, Pitches Layout,
+                              MapAccess Access) {
+  const Location From = at(Offset, extentOf(Region, Layout).value_or(SIZE_MAX)),
+                 To = onHost(Offset);
   const bool Copies = Access.Reads && To.Address != From.Address;
-  EventPtr Ready = enqueueCopy(On, After, To, From, Copies ? Count : 0);
+  EventPtr Ready = enqueueCopyBox(On, After, To, Layout, From, Layout,
+                                  Copies ? Region : Size3());
   const std::scoped_lock Guard(Lock);
-  Mappings.emplace(To.Address, Mapping{Offset, Count, Access.Writes});
+  Mappings.emplace(To.Address, Mapping{Offset, Region, Layout, Access.Writes});
   return {To.Address, std::move(Ready)};
 }
 
@@ -162,10 +165,10 @@ EventPtr Buffer::unmap(Queue &On, Dependencies After, void *Pointer) {
   if (!Entry)
     throw Error(Fault::InvalidValue,
                 "the pointer is not that of a mapping of the buffer");
-  const auto [Offset, Count, Writes] = Entry.mapped();
-  const Location To = at(Offset, Count);
-  return enqueueCopy(On, After, To, onHost(Offset),
-                     Writes && To.Address != Pointer ? Count : 0);
+  const auto [Offset, Region, Layout, Writes] = Entry.mapped();
+  const Location To = at(Offset, 0);
+  return enqueueCopyBox(On, After, To, Layout, onHost(Offset), Layout,
+                        Writes && To.Address != Pointer ? Region : Size3());
 }
 
 size_t Buffer::mapCount() const {

@@ -55,7 +55,12 @@ public:
     EventPtr Ready;
   };
   Mapped map(Queue &On, Dependencies After, size_t Offset, size_t Count,
-             MapAccess Access);
+             MapAccess Access) {
+    return mapBox(On, After, Offset, {Count, 1, 1}, {}, Access);
+  }
+  /// The bytes between the rows are not part of the mapping.
+  Mapped mapBox(Queue &On, Dependencies After, size_t Offset,
+                const Size3 &Region, Pitches Layout, MapAccess Access);
   /// Fault::InvalidValue for a pointer that map() has not given.
   EventPtr unmap(Queue &On, Dependencies After, void *Pointer);
   size_t mapCount() const;
@@ -63,7 +68,9 @@ public:
 private:
   struct Storage;
   struct Mapping {
-    size_t Offset, Count;
+    size_t Offset;
+    Size3 Region;
+    Pitches Layout;
     bool Writes;
   };
   Buffer(std::shared_ptr<Storage> Memory, std::byte *Start, size_t Size)

@@ -39,7 +39,7 @@ struct Copy final : Copyable<Copy> {
     if (!To.Foreign && !From.Foreign)
       return step(Native, To, From);
     Bytes Staged(Region[0] * Region[1] * Region[2]);
-    const Side OnHost{Staged.data(), {Region[0], Region[0] * Region[1]}};
+    const Side OnHost{Staged.data(), densePitches(Region)};
     const auto Move = [&](const DevicePtr &Foreign, const Side &Destination,
                           const Side &Source) {
       const auto Its = Foreign ? Foreign->native().createQueue({}) : nullptr;
@@ -81,7 +81,7 @@ struct Fill final : Copyable<Fill> {
   }
 
   /// Drivers take only small patterns that are aligned. Any other is written
-  /// once, in such pieces, and then doubled by copies.
+  /// once, in such pieces, and then repeated.
   NativeEvents issue(NativeQueue &Native) const override {
     std::byte *Start = To.Address;
     const std::span<const std::byte> Whole = Pattern;
@@ -94,9 +94,8 @@ struct Fill final : Copyable<Fill> {
     for (size_t Done = Piece; Done < Whole.size(); Done += Piece)
       Events.Last =
           Native.fill(Start + Done, Whole.subspan(Done, Piece), Piece);
-    for (size_t Done = Whole.size(); Done < Size; Done *= 2)
-      Events.Last =
-          Native.copy(Start + Done, Start, std::min(Done, Size - Done));
+    if (Size > Whole.size())
+      Events.Last = Native.repeat(Start, Whole.size(), Size);
     return Events;
   }
 

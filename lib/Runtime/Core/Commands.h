@@ -31,6 +31,9 @@ EventPtr enqueueCopy(Queue &On, Dependencies After, Location To, Location From,
 EventPtr enqueueCopyBox(Queue &On, Dependencies After, Location To,
                         Pitches ToPitches, Location From, Pitches FromPitches,
                         const Size3 &Region);
+inline Pitches densePitches(const Size3 &Region) {
+  return {Region[0], Region[0] * Region[1]};
+}
 /// From the first byte of a box to its last; nothing on overflow.
 std::optional<size_t> extentOf(const Size3 &Region, Pitches Layout);
 

@@ -5,6 +5,7 @@
 
 #include "Core/Kernel.h"
 
+#include "Backends/Images.h"
 #include "Core/Commands.h"
 #include "Core/Process.h"
 #include "Core/Support.h"
@@ -28,7 +29,7 @@ void checkKindAndSize(const KernelInfo &Info, size_t Index,
                       const Argument &Given) {
   static constexpr std::array Names{
       "a value", "a pointer", "local memory",
-      "an image, sampler or pipe (which this runtime cannot pass)"};
+      "an image, sampler or pipe (which only the OpenCL driver passes)"};
   const auto Fail = [&](Fault Code, const std::string &Cause) {
     failArgument(Code, Info, Index, Cause);
   };
@@ -36,7 +37,7 @@ void checkKindAndSize(const KernelInfo &Info, size_t Index,
     Fail(Fault::ArgumentIndex, "is out of range: the kernel takes " +
                                    std::to_string(Info.Parameters.size()));
   const Parameter &Wanted = Info.Parameters[Index];
-  if (Wanted.Kind != Given.Kind || Given.Kind == ParameterKind::Opaque)
+  if (Wanted.Kind != Given.Kind)
     Fail(Fault::ArgumentValue, std::string("must be ") +
                                    Names.at(size_t(Wanted.Kind)) + ", not " +
                                    Names.at(size_t(Given.Kind)));
@@ -45,8 +46,10 @@ void checkKindAndSize(const KernelInfo &Info, size_t Index,
       Fail(Fault::ArgumentSize, "needs at least one byte of local memory");
     return;
   }
-  const size_t Size =
-      Given.Kind == ParameterKind::Pointer ? sizeof(void *) : Wanted.Size;
+  const size_t Size = Given.Kind == ParameterKind::Pointer ? sizeof(void *)
+                      : Given.Kind == ParameterKind::Opaque
+                          ? sizeof(OpaqueArgument)
+                          : Wanted.Size;
   if (Size != 0 && Given.Size != Size)
     Fail(Fault::ArgumentSize, "takes " + std::to_string(Size) + " bytes, not " +
                                   std::to_string(Given.Size));

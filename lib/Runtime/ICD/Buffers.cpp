@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Backends/OpenCL/Images.h"
 #include "ICD/Entry.h"
 
 #include <algorithm>
@@ -19,7 +20,9 @@ constexpr cl_mem_flags KernelAccess = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY |
                        Placement = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR |
                                    CL_MEM_COPY_HOST_PTR;
 
-void checkFlags(cl_mem_flags Flags) {
+} // namespace
+
+void icd::checkMemoryFlags(cl_mem_flags Flags) {
   require((Flags & ~(KernelAccess | HostAccess | Placement)) == 0,
           CL_INVALID_VALUE, "a flag is not one of a buffer");
   require(std::popcount(Flags & KernelAccess) <= 1 &&
@@ -29,10 +32,8 @@ void checkFlags(cl_mem_flags Flags) {
           CL_INVALID_VALUE, "the flags exclude each other");
 }
 
-/// A sub-buffer's flags, with those that it inherits. It may be allowed less
-/// than its parent, but not more.
-cl_mem_flags inheritFlags(cl_mem_flags Own, cl_mem_flags Parent) {
-  checkFlags(Own);
+cl_mem_flags icd::inheritMemoryFlags(cl_mem_flags Own, cl_mem_flags Parent) {
+  checkMemoryFlags(Own);
   require(!(Own & Placement), CL_INVALID_VALUE,
           "a sub-buffer takes no flag for a host pointer");
   for (const cl_mem_flags Group : {KernelAccess, HostAccess, Placement})
@@ -47,37 +48,52 @@ cl_mem_flags inheritFlags(cl_mem_flags Own, cl_mem_flags Parent) {
   return Own;
 }
 
-cl_mem createBuffer(Context &Home, const cl_mem_properties *List,
-                    cl_mem_flags Flags, size_t Size, void *HostPointer) {
-  std::vector Properties =
-      readProperties(List, CL_INVALID_PROPERTY, [](auto, auto) {
-        refuse(CL_INVALID_PROPERTY, "a buffer has no properties");
-      });
-  checkFlags(Flags);
+std::vector<cl_mem_properties>
+icd::readMemoryProperties(const cl_mem_properties *List) {
+  return readProperties(List, CL_INVALID_PROPERTY, [](auto, auto) {
+    refuse(CL_INVALID_PROPERTY, "a memory object has no properties");
+  });
+}
+
+core::BufferPtr icd::createStorage(Context &Home, cl_mem_flags Flags,
+                                   size_t Size, void *HostPointer,
+                                   cl_int IfTooLarge) {
   if (Size == 0 || std::ranges::all_of(Home.Devices, [&](const Device *Each) {
         return Size > Each->facts().MaxAllocation;
       }))
-    refuse(CL_INVALID_BUFFER_SIZE, "no device of the context has buffers of " +
-                                       std::to_string(Size) + " bytes");
+    refuse(IfTooLarge, "no device of the context has objects of " +
+                           std::to_string(Size) + " bytes");
   const bool Uses = Flags & CL_MEM_USE_HOST_PTR;
   require((Uses || Flags & CL_MEM_COPY_HOST_PTR) == bool(HostPointer),
           CL_INVALID_HOST_PTR, "the host pointer does not go with the flags");
   const auto Holder = Home.Core->find(HostPointer);
-  require(!Holder || Holder->bytesFrom(HostPointer) >= Size,
-          CL_INVALID_BUFFER_SIZE,
-          "the buffer is larger than the allocation of its host pointer");
+  require(!Holder || Holder->bytesFrom(HostPointer) >= Size, IfTooLarge,
+          "the object is larger than the allocation of its host pointer");
+  return core::Buffer::create(
+      Home.Core, Size,
+      {.Contents = HostPointer, .HostMemory = Uses ? HostPointer : nullptr});
+}
 
-  auto *Used = static_cast<std::byte *>(Uses ? HostPointer : nullptr);
+static cl_mem createBuffer(Context &Home, const cl_mem_properties *List,
+                           cl_mem_flags Flags, size_t Size, void *HostPointer) {
+  std::vector Properties = readMemoryProperties(List);
+  checkMemoryFlags(Flags);
   return Ref<Memory>::make(Home,
-                           core::Buffer::create(
-                               Home.Core, Size,
-                               {.Contents = HostPointer, .HostMemory = Used}),
-                           Flags != 0 ? Flags : CL_MEM_READ_WRITE, Used,
+                           createStorage(Home, Flags, Size, HostPointer,
+                                         CL_INVALID_BUFFER_SIZE),
+                           Flags != 0 ? Flags : CL_MEM_READ_WRITE,
+                           static_cast<std::byte *>(Flags & CL_MEM_USE_HOST_PTR
+                                                        ? HostPointer
+                                                        : nullptr),
                            std::move(Properties))
       .publish();
 }
 
-} // namespace
+Ref<Memory> icd::findBuffer(const Ref<Context> &Home, cl_mem Handle) {
+  Ref<Memory> Found = findIn<Memory>(Home, Handle);
+  require(!Found->Image, CL_INVALID_MEM_OBJECT, "it is an image, not a buffer");
+  return Found;
+}
 
 void Memory::requireHostAccess(bool Reads, bool Writes) const {
   require(!Reads || !(Flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)),
@@ -106,9 +122,9 @@ cl_mem clCreateSubBuffer(cl_mem Handle, cl_mem_flags Flags,
                          cl_buffer_create_type Type, const void *Info,
                          cl_int *Status) {
   return with<Memory>(Handle, Status, [&](Memory &Parent) {
-    require(!Parent.Parent, CL_INVALID_MEM_OBJECT,
-            "the buffer is itself a sub-buffer");
-    Flags = inheritFlags(Flags, Parent.Flags);
+    require(!Parent.Parent && !Parent.Image, CL_INVALID_MEM_OBJECT,
+            "it is an image, or itself a sub-buffer");
+    Flags = inheritMemoryFlags(Flags, Parent.Flags);
     require(Type == CL_BUFFER_CREATE_TYPE_REGION && Info, CL_INVALID_VALUE,
             "no region is given");
     const auto [Origin, Size] = *static_cast<const cl_buffer_region *>(Info);
@@ -143,7 +159,9 @@ cl_int clGetMemObjectInfo(cl_mem Handle, cl_mem_info What, size_t Room,
     const Answer Reply{Room, Value, Size};
     switch (What) {
     case CL_MEM_TYPE:
-      return Reply.as<cl_mem_object_type>(CL_MEM_OBJECT_BUFFER);
+      return Reply.as<cl_mem_object_type>(
+          Asked.Image ? core::opencl::toOpenCL(Asked.Image->layout().Shape)
+                      : CL_MEM_OBJECT_BUFFER);
     case CL_MEM_FLAGS:
       return Reply.as<cl_mem_flags>(Asked.Flags);
     case CL_MEM_SIZE:

@@ -16,30 +16,35 @@ using namespace spirv_bridge::icd;
   X(BuildProgram) X(CloneKernel) X(CompileProgram) X(CreateBuffer)             \
   X(CreateBufferWithProperties) X(CreateCommandQueue)                          \
   X(CreateCommandQueueWithProperties) X(CreateContext)                         \
-  X(CreateContextFromType) X(CreateKernel) X(CreateKernelsInProgram)           \
+  X(CreateContextFromType) X(CreateImage) X(CreateImage2D) X(CreateImage3D)    \
+  X(CreateImageWithProperties) X(CreateKernel) X(CreateKernelsInProgram)       \
   X(CreateProgramWithBinary) X(CreateProgramWithBuiltInKernels)                \
-  X(CreateProgramWithIL) X(CreateProgramWithSource) X(CreateSubBuffer)         \
-  X(CreateUserEvent) X(EnqueueBarrier) X(EnqueueBarrierWithWaitList)           \
-  X(EnqueueCopyBuffer) X(EnqueueCopyBufferRect) X(EnqueueFillBuffer)           \
-  X(EnqueueMapBuffer) X(EnqueueMarker) X(EnqueueMarkerWithWaitList)            \
-  X(EnqueueMigrateMemObjects) X(EnqueueNDRangeKernel) X(EnqueueReadBuffer)     \
-  X(EnqueueReadBufferRect) X(EnqueueSVMFree) X(EnqueueSVMMap)                  \
-  X(EnqueueSVMMemFill) X(EnqueueSVMMemcpy) X(EnqueueSVMMigrateMem)             \
-  X(EnqueueSVMUnmap) X(EnqueueTask) X(EnqueueUnmapMemObject)                   \
-  X(EnqueueWaitForEvents) X(EnqueueWriteBuffer) X(EnqueueWriteBufferRect)      \
+  X(CreateProgramWithIL) X(CreateProgramWithSource) X(CreateSampler)           \
+  X(CreateSamplerWithProperties) X(CreateSubBuffer) X(CreateUserEvent)         \
+  X(EnqueueBarrier) X(EnqueueBarrierWithWaitList) X(EnqueueCopyBuffer)         \
+  X(EnqueueCopyBufferRect) X(EnqueueCopyBufferToImage) X(EnqueueCopyImage)     \
+  X(EnqueueCopyImageToBuffer) X(EnqueueFillBuffer) X(EnqueueFillImage)         \
+  X(EnqueueMapBuffer) X(EnqueueMapImage) X(EnqueueMarker)                      \
+  X(EnqueueMarkerWithWaitList) X(EnqueueMigrateMemObjects)                     \
+  X(EnqueueNDRangeKernel) X(EnqueueReadBuffer) X(EnqueueReadBufferRect)        \
+  X(EnqueueReadImage) X(EnqueueSVMFree) X(EnqueueSVMMap) X(EnqueueSVMMemFill)  \
+  X(EnqueueSVMMemcpy) X(EnqueueSVMMigrateMem) X(EnqueueSVMUnmap)               \
+  X(EnqueueTask) X(EnqueueUnmapMemObject) X(EnqueueWaitForEvents)              \
+  X(EnqueueWriteBuffer) X(EnqueueWriteBufferRect) X(EnqueueWriteImage)         \
   X(Finish) X(Flush) X(GetCommandQueueInfo) X(GetContextInfo)                  \
   X(GetDeviceAndHostTimer) X(GetDeviceIDs) X(GetDeviceInfo) X(GetEventInfo)    \
   X(GetEventProfilingInfo) X(GetExtensionFunctionAddress)                      \
-  X(GetExtensionFunctionAddressForPlatform) X(GetHostTimer)                    \
+  X(GetExtensionFunctionAddressForPlatform) X(GetHostTimer) X(GetImageInfo)    \
   X(GetKernelArgInfo) X(GetKernelInfo) X(GetKernelSubGroupInfo)                \
   X(GetKernelWorkGroupInfo) X(GetMemObjectInfo) X(GetPlatformInfo)             \
-  X(GetProgramBuildInfo) X(GetProgramInfo) X(GetSupportedImageFormats)         \
-  X(LinkProgram) X(ReleaseCommandQueue) X(ReleaseContext) X(ReleaseDevice)     \
-  X(ReleaseEvent) X(ReleaseKernel) X(ReleaseMemObject) X(ReleaseProgram)       \
+  X(GetProgramBuildInfo) X(GetProgramInfo) X(GetSamplerInfo)                   \
+  X(GetSupportedImageFormats) X(LinkProgram) X(ReleaseCommandQueue)            \
+  X(ReleaseContext) X(ReleaseDevice) X(ReleaseEvent) X(ReleaseKernel)          \
+  X(ReleaseMemObject) X(ReleaseProgram) X(ReleaseSampler)                      \
   X(RetainCommandQueue) X(RetainContext) X(RetainDevice) X(RetainEvent)        \
-  X(RetainKernel) X(RetainMemObject) X(RetainProgram) X(SVMAlloc) X(SVMFree)   \
-  X(SetContextDestructorCallback) X(SetEventCallback) X(SetKernelArg)          \
-  X(SetKernelArgSVMPointer) X(SetKernelExecInfo)                               \
+  X(RetainKernel) X(RetainMemObject) X(RetainProgram) X(RetainSampler)         \
+  X(SVMAlloc) X(SVMFree) X(SetContextDestructorCallback) X(SetEventCallback)   \
+  X(SetKernelArg) X(SetKernelArgSVMPointer) X(SetKernelExecInfo)               \
   X(SetMemObjectDestructorCallback) X(SetProgramSpecializationConstant)        \
   X(SetUserEventStatus) X(UnloadCompiler) X(UnloadPlatformCompiler)            \
   X(WaitForEvents)
@@ -88,24 +93,6 @@ void addAbsent(cl_icd_dispatch &Table) {
   leaveOut(Table.Name, [] { return Absence{#Name, Code, Cause}; })
 #define LACKS(Name, What)                                                      \
   FAILS(Name, CL_INVALID_OPERATION, "the driver has no " What)
-  LACKS(clCreateImage, "images");
-  LACKS(clCreateImage2D, "images");
-  LACKS(clCreateImage3D, "images");
-  LACKS(clCreateImageWithProperties, "images");
-  LACKS(clEnqueueCopyBufferToImage, "images");
-  LACKS(clEnqueueCopyImage, "images");
-  LACKS(clEnqueueCopyImageToBuffer, "images");
-  LACKS(clEnqueueFillImage, "images");
-  LACKS(clEnqueueMapImage, "images");
-  LACKS(clEnqueueReadImage, "images");
-  LACKS(clEnqueueWriteImage, "images");
-  LACKS(clCreateSampler, "samplers");
-  LACKS(clCreateSamplerWithProperties, "samplers");
-  FAILS(clGetImageInfo, CL_INVALID_MEM_OBJECT, "it is not an image");
-  Table.clRetainSampler =
-      Table.clReleaseSampler = [](cl_sampler) { return CL_INVALID_SAMPLER; };
-  Table.clGetSamplerInfo = [](auto...) { return CL_INVALID_SAMPLER; };
-
   LACKS(clCreatePipe, "pipes");
   FAILS(clGetPipeInfo, CL_INVALID_MEM_OBJECT, "it is not a pipe");
   LACKS(clEnqueueNativeKernel, "native kernels");

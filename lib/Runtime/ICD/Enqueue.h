@@ -37,6 +37,23 @@ cl_int enqueue(cl_command_queue Handle, cl_command_type Type,
   return with<Queue>(Handle, Body, Function);
 }
 
+/// `Map` is like `Submit`, but gives a core::Buffer::Mapped.
+template <class Action>
+void *enqueueMap(cl_command_queue Handle, cl_command_type Type,
+                 const Events &Given, cl_int *Status, const Action &Map,
+                 const char *Function = __builtin_FUNCTION()) {
+  void *Pointer = nullptr;
+  const auto Submit = [&](Queue &On, core::Dependencies After) {
+    core::Buffer::Mapped Made = Map(On, After);
+    Pointer = Made.Pointer;
+    return Made.Ready;
+  };
+  const cl_int Code = enqueue(Handle, Type, Given, Submit, Function);
+  if (Status)
+    *Status = Code;
+  return Code == CL_SUCCESS ? Pointer : nullptr;
+}
+
 // The checks that buffers and pointers have in common.
 
 /// Copies, unless the two ranges overlap.
@@ -49,6 +66,8 @@ core::EventPtr fillAligned(Queue &On, core::Dependencies After,
                            const core::Location &To, const void *Pattern,
                            size_t PatternSize, size_t Size);
 core::MapAccess readMapFlags(cl_map_flags Flags);
+/// Also refuses what the object's flags forbid.
+core::MapAccess readMapFlags(cl_map_flags Flags, const Memory &Mapped);
 void checkMigrationFlags(cl_mem_migration_flags Flags);
 
 } // namespace spirv_bridge::icd

@@ -36,11 +36,12 @@ constexpr std::pair<const char *, AspectId> ByAspect[] = {
     {"cl_intel_devicelib_assert", AspectId::ext_oneapi_native_assert},
     {"__opencl_c_fp64", AspectId::fp64}};
 
-/// These need nothing of the driver but a compiler, so a device has them if its
-/// back end names them.
+/// A device has these if its back end names them.
 constexpr const char *OfKernels[] = {
     "cl_khr_expect_assume",
+    "cl_khr_3d_image_writes",
     "cl_khr_extended_bit_ops",
+    "cl_khr_image2d_from_buffer",
     "cl_khr_integer_dot_product",
     "cl_khr_spirv_linkonce_odr",
     "cl_khr_spirv_no_integer_wrap_decoration",
@@ -57,14 +58,17 @@ constexpr const char *OfKernels[] = {
     "cl_intel_bfloat16_conversions",
     "cl_intel_required_subgroup_size",
     "cl_spirv_bridge_hw_thread_queries",
+    "__opencl_c_3d_image_writes",
     "__opencl_c_atomic_order_acq_rel",
     "__opencl_c_atomic_order_seq_cst",
     "__opencl_c_atomic_scope_all_devices",
     "__opencl_c_atomic_scope_device",
     "__opencl_c_generic_address_space",
+    "__opencl_c_images",
     "__opencl_c_integer_dot_product_input_4x8bit",
     "__opencl_c_integer_dot_product_input_4x8bit_packed",
     "__opencl_c_program_scope_global_variables",
+    "__opencl_c_read_write_images",
     "__opencl_c_subgroups",
     "__opencl_c_work_group_collective_functions"};
 

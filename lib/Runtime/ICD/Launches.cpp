@@ -6,6 +6,7 @@
 
 #include "ICD/Enqueue.h"
 #include "ICD/Images.h"
+#include "ICD/Program.h"
 
 #include <algorithm>
 
@@ -32,7 +33,7 @@ void setBuffer(Kernel &Changed, cl_uint Index, size_t Size, const void *Value) {
   if (Value)
     std::memcpy(static_cast<void *>(&Handle), Value, sizeof(cl_mem));
   const core::BufferPtr Buffer =
-      Handle ? findIn<Memory>(Changed.Home, Handle)->Core : nullptr;
+      Handle ? findBuffer(Changed.Home, Handle)->Core : nullptr;
   const void *Address = Buffer ? Buffer->address() : nullptr;
   set(Changed, Index, {ParameterKind::Pointer, &Address, sizeof Address},
       Buffer);
@@ -103,8 +104,11 @@ cl_int clSetKernelArg(cl_kernel Handle, cl_uint Index, size_t Size,
                                    : ParameterKind::Value;
     if (Kind == ParameterKind::Pointer)
       return setBuffer(Changed, Index, Size, Value);
-    if (Kind == ParameterKind::Opaque)
-      return setOpaqueArgument(Changed, Index, Size, Value);
+    if (Kind == ParameterKind::Opaque) {
+      const auto [Given, Owner] =
+          readOpaqueArgument(Changed.Home, Parameters[Index], Size, Value);
+      return set(Changed, Index, {Kind, &Given, sizeof Given}, Owner);
+    }
     require(Kind != ParameterKind::LocalMemory || !Value, CL_INVALID_ARG_VALUE,
             "an argument for local memory takes only a size");
     set(Changed, Index, {Kind, Value, Size});

@@ -7,7 +7,7 @@
 #define SPIRV_BRIDGE_RUNTIME_ICD_OBJECTS_H
 
 #include "Backends/OpenCL/OpenCL.h"
-#include "Core/Buffer.h"
+#include "Core/Image.h"
 #include "ICD/Handles.h"
 
 namespace spirv_bridge::icd {
@@ -106,13 +106,28 @@ struct Memory {
   /// With CL_MEM_USE_HOST_PTR.
   std::byte *const HostPointer;
   const std::vector<cl_mem_properties> Properties;
-  /// Of a sub-buffer.
+  /// Of a sub-buffer, or of an image that is made from a buffer.
   const Ref<Memory> Parent;
   const size_t Origin = 0;
+  /// Null for a buffer.
+  const core::ImagePtr Image;
 
   /// Refuses what the CL_MEM_HOST_ flags forbid.
   void requireHostAccess(bool Reads, bool Writes) const;
 };
+
+/// Also refuses an image.
+Ref<Memory> findBuffer(const Ref<Context> &Home, cl_mem Handle);
+
+// What buffers and images have in common.
+void checkMemoryFlags(cl_mem_flags Flags);
+/// The flags of a part of a buffer, with those that it inherits. It may be
+/// allowed less than its parent, but not more.
+cl_mem_flags inheritMemoryFlags(cl_mem_flags Own, cl_mem_flags Parent);
+std::vector<cl_mem_properties>
+readMemoryProperties(const cl_mem_properties *List);
+core::BufferPtr createStorage(Context &Home, cl_mem_flags Flags, size_t Size,
+                              void *HostPointer, cl_int IfTooLarge);
 
 struct Event {
   SPIRV_BRIDGE_HANDLE(cl_event, CL_INVALID_EVENT);

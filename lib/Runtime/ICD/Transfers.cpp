@@ -18,7 +18,7 @@ bool overlap(const std::byte *A, size_t SizeOfA, const std::byte *B,
 
 Ref<Memory> forHost(const Queue &On, cl_mem Handle, const void *Pointer,
                     bool Writes) {
-  Ref<Memory> Found = findIn<Memory>(On.Home, Handle);
+  Ref<Memory> Found = findBuffer(On.Home, Handle);
   require(Pointer, CL_INVALID_VALUE, "the host pointer is null");
   Found->requireHostAccess(!Writes, Writes);
   return Found;
@@ -116,6 +116,12 @@ core::MapAccess icd::readMapFlags(cl_map_flags Flags) {
   return {.Writes = Flags != CL_MAP_READ};
 }
 
+core::MapAccess icd::readMapFlags(cl_map_flags Flags, const Memory &Mapped) {
+  const core::MapAccess Access = readMapFlags(Flags);
+  Mapped.requireHostAccess(Flags & CL_MAP_READ, Flags & ~CL_MAP_READ);
+  return Access;
+}
+
 void icd::checkMigrationFlags(cl_mem_migration_flags Flags) {
   require((Flags & ~(CL_MIGRATE_MEM_OBJECT_HOST |
                      CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)) == 0,
@@ -156,8 +162,8 @@ cl_int clEnqueueCopyBuffer(cl_command_queue Handle, cl_mem Source,
                            size_t DestinationOffset, size_t Size, cl_uint Count,
                            const cl_event *WaitList, cl_event *Result) {
   const auto Submit = [&](Queue &On, Dependencies After) {
-    const Ref<Memory> From = findIn<Memory>(On.Home, Source),
-                      To = findIn<Memory>(On.Home, Destination);
+    const Ref<Memory> From = findBuffer(On.Home, Source),
+                      To = findBuffer(On.Home, Destination);
     return copyApart(On, After, To->Core->at(DestinationOffset, Size),
                      From->Core->at(SourceOffset, Size), Size);
   };
@@ -208,8 +214,8 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue Handle, cl_mem Source,
                                size_t DestinationSlice, cl_uint Count,
                                const cl_event *WaitList, cl_event *Result) {
   const auto Submit = [&](Queue &On, Dependencies After) {
-    const Ref<Memory> Read = findIn<Memory>(On.Home, Source),
-                      Written = findIn<Memory>(On.Home, Destination);
+    const Ref<Memory> Read = findBuffer(On.Home, Source),
+                      Written = findBuffer(On.Home, Destination);
     const Box From(SourceOrigin, Region, {SourceRow, SourceSlice}),
         To(DestinationOrigin, Region, {DestinationRow, DestinationSlice});
     const Location First = From.in(*Read), Target = To.in(*Written);
@@ -231,7 +237,7 @@ cl_int clEnqueueFillBuffer(cl_command_queue Handle, cl_mem Buffer,
                            const cl_event *WaitList, cl_event *Result) {
   const auto Submit = [&](Queue &On, Dependencies After) {
     return fillAligned(On, After,
-                       findIn<Memory>(On.Home, Buffer)->Core->at(Offset, Size),
+                       findBuffer(On.Home, Buffer)->Core->at(Offset, Size),
                        Pattern, PatternSize, Size);
   };
   return enqueue(Handle, CL_COMMAND_FILL_BUFFER, {Count, WaitList, Result},
@@ -242,22 +248,14 @@ void *clEnqueueMapBuffer(cl_command_queue Handle, cl_mem Buffer, cl_bool Blocks,
                          cl_map_flags Flags, size_t Offset, size_t Size,
                          cl_uint Count, const cl_event *WaitList,
                          cl_event *Result, cl_int *Status) {
-  void *Pointer = nullptr;
-  const auto Submit = [&](Queue &On, Dependencies After) {
-    const Ref<Memory> Mapped = findIn<Memory>(On.Home, Buffer);
-    const core::MapAccess Access = readMapFlags(Flags);
+  const auto Map = [&](Queue &On, Dependencies After) {
+    const Ref<Memory> Mapped = findBuffer(On.Home, Buffer);
     require(Size != 0, CL_INVALID_VALUE, "the size is 0");
-    Mapped->requireHostAccess(Flags & CL_MAP_READ, Flags & ~CL_MAP_READ);
-    auto [Start, Ready] =
-        Mapped->Core->map(*On.Core, After, Offset, Size, Access);
-    Pointer = Start;
-    return Ready;
+    return Mapped->Core->map(*On.Core, After, Offset, Size,
+                             readMapFlags(Flags, *Mapped));
   };
-  const cl_int Code = enqueue(Handle, CL_COMMAND_MAP_BUFFER,
-                              {Count, WaitList, Result, Blocks}, Submit);
-  if (Status)
-    *Status = Code;
-  return Code == CL_SUCCESS ? Pointer : nullptr;
+  return enqueueMap(Handle, CL_COMMAND_MAP_BUFFER,
+                    {Count, WaitList, Result, Blocks}, Status, Map);
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue Handle, cl_mem Buffer,

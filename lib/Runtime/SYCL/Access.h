@@ -50,10 +50,10 @@ inline core::LaunchShape toCore(const launch_shape &Shape) {
 }
 
 inline core::Argument toCore(const kernel_arg &Given) {
-  const bool IsOpaque = Given.kind >= parameter_kind::opaque;
-  return {IsOpaque ? core::ParameterKind::Opaque
-                   : core::ParameterKind(Given.kind),
-          Given.data, Given.size};
+  // This interface has no images or samplers, so no bytes can stand for one.
+  if (Given.kind >= parameter_kind::opaque)
+    return {core::ParameterKind::Opaque, nullptr, 0};
+  return {core::ParameterKind(Given.kind), Given.data, Given.size};
 }
 
 // The public enumerations have the core's numbers, so a cast converts them.

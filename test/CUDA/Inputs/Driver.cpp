@@ -44,6 +44,12 @@ constexpr bool IsAlike<Ours *, Theirs *> =
 template <>
 constexpr bool IsAlike<const ours::BoxCopy, const CUDA_MEMCPY3D> =
     sizeof(ours::BoxCopy) == sizeof(CUDA_MEMCPY3D);
+template <>
+constexpr bool IsAlike<const ours::LinearResource, const CUDA_RESOURCE_DESC> =
+    sizeof(ours::LinearResource) == sizeof(CUDA_RESOURCE_DESC);
+template <>
+constexpr bool IsAlike<const ours::TextureReading, const CUDA_TEXTURE_DESC> =
+    sizeof(ours::TextureReading) == sizeof(CUDA_TEXTURE_DESC);
 template <class... Ours, class... Theirs>
 constexpr bool matches(int (*)(Ours...), CUresult (*)(Theirs...)) {
   return (IsAlike<Ours, Theirs> && ...);
@@ -212,6 +218,16 @@ static void fill(CUdeviceptr To, T Value, size_t Count, CUstream Stream) {
 }
 
 static void imitate(const CUfunc_st &Function, void **Values, CUstream Stream) {
+  if (Function.Name == "repeat") {
+    const auto Word = [&](int I) {
+      return *static_cast<uint64_t *>(Values[I]);
+    };
+    Stream->Line->add([Start = static_cast<char *>(at(Word(0))),
+                       Period = 16 * Word(1), Size = 16 * Word(2)] {
+      for (size_t I = Period; I < Size; ++I)
+        Start[I] = Start[I - Period];
+    });
+  }
   if (Function.Name != "add" && Function.Name != "spin")
     return;
   int *Data = *static_cast<int **>(Values[0]);
@@ -244,7 +260,8 @@ static int attribute(CUdevice_attribute Which, CUdevice Device) {
                                     {ours::MapsHostMemory, 1},
                                     {ours::ManagesMemory, !isOld(Device)},
                                     {ours::ArchMajor, isOld(Device) ? 6 : 9},
-                                    {ours::MaxPitch, INT32_MAX}};
+                                    {ours::MaxPitch, INT32_MAX},
+                                    {ours::TextureAlignment, 512}};
   return Known.contains(Which) ? Known.at(Which) : 0;
 }
 
@@ -322,6 +339,11 @@ IN_CONTEXT(cuMemcpy3DAsync, (const CUDA_MEMCPY3D *Box, CUstream On), copyBox(*Bo
 IN_CONTEXT(cuMemsetD8Async, (CUdeviceptr To, unsigned char Value, size_t Count, CUstream On), fill(To, Value, Count, On))
 IN_CONTEXT(cuMemsetD16Async, (CUdeviceptr To, unsigned short Value, size_t Count, CUstream On), fill(To, Value, Count, On))
 IN_CONTEXT(cuMemsetD32Async, (CUdeviceptr To, unsigned Value, size_t Count, CUstream On), fill(To, Value, Count, On))
+
+ANYWHERE(cuDeviceGetTexture1DLinearMaxWidth, (size_t *Most, CUarray_format, unsigned, CUdevice), *Most = 1 << 28)
+IN_CONTEXT(cuTexObjectCreate, (CUtexObject *Texture, const CUDA_RESOURCE_DESC *Memory, const CUDA_TEXTURE_DESC *,
+                               const CUDA_RESOURCE_VIEW_DESC *), *Texture = Memory->res.linear.devPtr)
+IN_CONTEXT(cuTexObjectDestroy, (CUtexObject), )
 
 IN_CONTEXT(cuStreamCreateWithPriority, (CUstream *Stream, unsigned, int Priority), *Stream = createStream(Priority))
 ANYWHERE(cuStreamDestroy, (CUstream Stream), delete Stream)

@@ -29,6 +29,7 @@ void testThreads(const Modules &Given);
 void testHWThreads(const Modules &Given);
 void testEvents(const Modules &Given);
 void testManyDependencies(const Modules &Given);
+void testLargeTransfers(const Modules &);
 void testFill(const Modules &);
 void testSharedKernel(const Modules &Given);
 void testBusyQueue(const Modules &Given);

@@ -10,6 +10,7 @@
 #include <atomic>
 #include <cstring>
 #include <filesystem>
+#include <numeric>
 #include <optional>
 #include <thread>
 
@@ -88,8 +89,8 @@ void checkProfiling(Bench &Plain, const Modules &Given) {
   }
 }
 
-template <size_t Size> void checkFill(queue &Queue) {
-  constexpr size_t Count = 11, Total = (Size * Count) + 256;
+template <size_t Size, size_t Count = 11> void checkFill(queue &Queue) {
+  constexpr size_t Total = (Size * Count) + 256;
   auto *Memory = malloc_device<unsigned char>(Total, Queue);
   std::array<unsigned char, Size> Pattern;
   std::ranges::generate(Pattern, [Next = 0]() mutable { return ++Next; });
@@ -149,6 +150,23 @@ void testManyDependencies(const Modules &Given) {
   First.release();
   Last.wait();
   EXPECT(*First.Sum == 3 * Rounds);
+}
+
+/// Sizes at which the CUDA back end fills with a kernel and copies in stages.
+void testLargeTransfers(const Modules &) {
+  queue Queue;
+  for (int Round = 0; Round < 2; ++Round) {
+    checkFill<3, 3'000'001>(Queue);
+    checkFill<8, 1'000'003>(Queue);
+    checkFill<200, 30'001>(Queue);
+  }
+  std::vector<unsigned> Sent((size_t(37) << 18) + 5), Received(Sent.size());
+  std::iota(Sent.begin(), Sent.end(), 1);
+  auto *Memory = malloc_device<unsigned>(Sent.size(), Queue);
+  Queue.copy(Sent.data(), Memory, Sent.size());
+  Queue.copy(Memory, Received.data(), Sent.size()).wait();
+  EXPECT(Received == Sent);
+  free(Memory, Queue);
 }
 
 void testFill(const Modules &) {

@@ -28,6 +28,7 @@ int main(int Argc, char **Argv) try {
       {"events", testEvents},
       {"many-dependencies", testManyDependencies},
       {"fill", testFill},
+      {"large-transfers", testLargeTransfers},
       {"shared-kernel", testSharedKernel},
       {"busy-queue", testBusyQueue},
       {"sub-device-sharing", testSubDeviceSharing},

@@ -40,6 +40,7 @@ using StreamHandle = Owned<CUstream_st, &Api::StreamDestroy>;
 
 class Device;
 class Output;
+class Module;
 
 struct EventReturner {
   Device *Owner = nullptr;
@@ -47,6 +48,8 @@ struct EventReturner {
   void operator()(CUevent_st *Event) const;
 };
 using EventHandle = std::unique_ptr<CUevent_st, EventReturner>;
+
+EventHandle record(Device &Target, CUstream_st *Stream, bool IsTimed);
 
 /// A moment whose time is known. The driver gives only the time between two
 /// events, and as a float, so a recent one is kept to measure from.
@@ -84,6 +87,7 @@ public:
     return dynamic_cast<const Device *>(&Other);
   }
 
+  int id() const { return Id; }
   int attribute(int Which) const;
   CUctx_st *context();
   /// These two need the context to be current. The stream is for the back
@@ -112,6 +116,11 @@ public:
   /// Events are used again, which is faster than making them.
   CUevent_st *takeEvent(bool IsTimed);
   void giveBack(CUevent_st *Event, bool IsTimed);
+
+  /// The kernel of Transfers.h, once it is loaded.
+  std::atomic<CUfunc_st *> Repeat = nullptr;
+  std::unique_ptr<Module> RepeatCode;
+  std::once_flag HasRepeat;
 
   /// 90 for sm_90.
   int Arch = 0;

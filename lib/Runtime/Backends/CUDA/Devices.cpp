@@ -128,7 +128,8 @@ void Device::readAspects() {
        {fp16, fp64, atomic64, int64_base_atomics, int64_extended_atomics,
         ext_oneapi_atomic16, ext_oneapi_ballot_group,
         ext_oneapi_fixed_size_group, ext_oneapi_opportunistic_group,
-        ext_oneapi_tangle_group, ext_oneapi_private_alloca, online_compiler})
+        ext_oneapi_tangle_group, ext_oneapi_private_alloca, online_compiler,
+        image, ext_intel_legacy_image})
     Facts.set(Each, Facts.TakesSPIRV);
   Facts.set(ext_oneapi_native_assert, Facts.TakesSPIRV);
   Facts.set(ext_oneapi_virtual_functions, Facts.TakesSPIRV);

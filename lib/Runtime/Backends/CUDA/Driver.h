@@ -36,6 +36,23 @@ struct BoxCopy {
   size_t Width = 0, Height = 0, Depth = 0;
 };
 
+/// CUDA_RESOURCE_DESC, for linear memory.
+struct LinearResource {
+  int Type = 0;
+  Address Start = 0;
+  int Format = 0;
+  unsigned Channels = 0;
+  size_t Size = 0;
+  int Reserved[28] = {};
+};
+
+/// CUDA_TEXTURE_DESC.
+struct TextureReading {
+  int AddressModes[3] = {}, Filter = 0;
+  unsigned Flags = 0;
+  int Reserved[21] = {};
+};
+
 // clang-format off
 /// Our name, the header's without its prefix, and the value.
 #define SPIRV_BRIDGE_CUDA_CONSTANTS(X)                                         \
@@ -53,6 +70,7 @@ struct BoxCopy {
   X(MapsHostMemory, _DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY, 19)                 \
   X(ECCEnabled, _DEVICE_ATTRIBUTE_ECC_ENABLED, 32)                             \
   X(L2CacheSize, _DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38)                          \
+  X(TextureAlignment, _DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT, 14)                 \
   X(MaxPitch, _DEVICE_ATTRIBUTE_MAX_PITCH, 11)                                 \
   X(PCIBus, _DEVICE_ATTRIBUTE_PCI_BUS_ID, 33)                                  \
   X(PCIDevice, _DEVICE_ATTRIBUTE_PCI_DEVICE_ID, 34)                            \
@@ -75,6 +93,12 @@ struct BoxCopy {
   X(UntimedEvent, _EVENT_DISABLE_TIMING, 2)                                    \
   X(AttachGlobally, _MEM_ATTACH_GLOBAL, 1)                                     \
   X(PointerMemoryType, _POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                      \
+  X(LinearMemory, _RESOURCE_TYPE_LINEAR, 2)                                    \
+  X(UnsignedBytes, _AD_FORMAT_UNSIGNED_INT8, 0x01)                             \
+  X(SignedBytes, _AD_FORMAT_SIGNED_INT8, 0x08)                                 \
+  X(Halves, _AD_FORMAT_HALF, 0x10)                                             \
+  X(Floats, _AD_FORMAT_FLOAT, 0x20)                                            \
+  X(ReadAsInteger, _TRSF_READ_AS_INTEGER, 1)                                   \
   X(UnifiedMemory, _MEMORYTYPE_UNIFIED, 4)                                     \
   X(InfoLog, _JIT_INFO_LOG_BUFFER, 3)                                          \
   X(InfoLogSize, _JIT_INFO_LOG_BUFFER_SIZE_BYTES, 4)                           \
@@ -113,6 +137,10 @@ struct BoxCopy {
   X(MemsetD8Async, , Address, unsigned char, size_t, CUstream_st *)            \
   X(MemsetD16Async, , Address, unsigned short, size_t, CUstream_st *)          \
   X(MemsetD32Async, , Address, unsigned, size_t, CUstream_st *)                \
+  X(DeviceGetTexture1DLinearMaxWidth, , size_t *, int, unsigned, int)          \
+  X(TexObjectCreate, , Address *, const LinearResource *,                      \
+    const TextureReading *, const void *)                                      \
+  X(TexObjectDestroy, , Address)                                               \
   X(StreamCreateWithPriority, , CUstream_st **, unsigned, int)                 \
   X(StreamDestroy, _v2, CUstream_st *)                                         \
   X(StreamSynchronize, , CUstream_st *)                                        \

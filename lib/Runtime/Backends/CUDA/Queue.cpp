@@ -2,9 +2,11 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Backends/CUDA/CUDA.h"
+#include "Backends/CUDA/Images.h"
+#include "Backends/CUDA/Transfers.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace spirv_bridge::core::cuda {
 namespace {
@@ -12,12 +14,6 @@ namespace {
 /// The most that the driver copies from pageable memory without waiting for the
 /// stream.
 constexpr size_t LargestInlineCopy = size_t(64) << 10;
-
-EventHandle record(Device &Target, CUstream_st *Stream, bool IsTimed) {
-  EventHandle Event(Target.takeEvent(IsTimed), {&Target, IsTimed});
-  check(driver().EventRecord(Event.get(), Stream), "cuEventRecord");
-  return Event;
-}
 
 uint64_t nanosecondsBetween(const EventHandle &From, const EventHandle &To) {
   float Milliseconds = 0;
@@ -100,9 +96,10 @@ public:
   NativeEventPtr copy(void *Destination, const void *Source,
                       size_t Size) override {
     return submit([&] {
-      check(driver().MemcpyAsync(addressOf(Destination), addressOf(Source),
-                                 Size, Stream.get()),
-            "cuMemcpyAsync");
+      if (!copyInStages(Target, Stream.get(), Destination, Source, Size))
+        check(driver().MemcpyAsync(addressOf(Destination), addressOf(Source),
+                                   Size, Stream.get()),
+              "cuMemcpyAsync");
     });
   }
 
@@ -134,17 +131,12 @@ public:
   /// enough unless a kernel that is still to run can write pageable memory.
   bool copiesOnHost(const void *Destination, const void *Source,
                     size_t Size) const override {
-    const auto IsPageable = [](const void *Pointer) {
-      int Type = 0;
-      return driver().PointerGetAttribute(&Type, PointerMemoryType,
-                                          addressOf(Pointer)) != Success;
-    };
     const InContext Current(Context);
-    return IsPageable(Destination) ||
+    return isPageable(Destination) ||
            ((Size > LargestInlineCopy ||
              Target.facts().Aspects.contains(
                  AspectId::usm_system_allocations)) &&
-            IsPageable(Source));
+            isPageable(Source));
   }
 
   NativeEventPtr fill(void *Destination, std::span<const std::byte> Pattern,
@@ -163,11 +155,36 @@ public:
                                  : Fill(driver().MemsetD32Async);
   }
 
+  NativeEventPtr repeat(std::byte *Start, size_t Period, size_t Size) override {
+    constexpr size_t LeastForKernel = size_t(1) << 20;
+    // Copies make whole periods of aligned vectors, and the kernel repeats
+    // them.
+    const size_t Head = -addressOf(Start) % VectorSize,
+                 Cycle = std::lcm(Period, VectorSize);
+    const InContext Current(Context);
+    CUfunc_st *Kernel = Size >= std::max(LeastForKernel, 4 * Cycle)
+                            ? findRepeatKernel(Target)
+                            : nullptr;
+    if (!Kernel)
+      return NativeQueue::repeat(Start, Period, Size);
+    NativeQueue::repeat(Start, Period, Head + Cycle);
+    const size_t Count = (Size - Head) / VectorSize,
+                 End = Head + (Count * VectorSize);
+    NativeEventPtr Last = submit([&] {
+      repeatByKernel(Kernel, Stream.get(), addressOf(Start + Head),
+                     Cycle / VectorSize, Count);
+    });
+    return End == Size ? Last
+                       : copy(Start + End, Start + (End % Period), Size - End);
+  }
+
   NativeEventPtr launch(const std::shared_ptr<NativeKernel> &Kernel,
                         std::span<const Argument> Arguments,
                         const LaunchShape &Shape) override {
-    return submit(
-        [&] { enqueueKernel(*Kernel, Stream.get(), Arguments, Shape); });
+    return submit([&] {
+      enqueueKernel(*Kernel, Stream.get(),
+                    PlainArguments(Target, Arguments).View, Shape);
+    });
   }
 
   NativeEventPtr mark() override {
@@ -224,6 +241,12 @@ private:
 };
 
 } // namespace
+
+EventHandle record(Device &Target, CUstream_st *Stream, bool IsTimed) {
+  EventHandle Event(Target.takeEvent(IsTimed), {&Target, IsTimed});
+  check(driver().EventRecord(Event.get(), Stream), "cuEventRecord");
+  return Event;
+}
 
 std::unique_ptr<NativeQueue> Device::createQueue(const QueueOptions &How) {
   const InContext Current(context());

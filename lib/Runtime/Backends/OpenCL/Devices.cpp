@@ -278,6 +278,11 @@ void Device::readOpenCLFacts() {
   for (const auto &Feature :
        queryArray<cl_name_version>(CL_DEVICE_OPENCL_C_FEATURES))
     Own.Features.insert(Feature.name);
+  // The driver's images are filled from its other memory, as if the host's.
+  if (!Usm && Facts.Type != DeviceType::CPU)
+    std::erase_if(Own.Features, [](const std::string &Name) {
+      return Name.find("image") != std::string::npos;
+    });
   const auto Wide = [&](cl_uint What) {
     return query<cl_ulong>(What).value_or(0);
   };

@@ -2,7 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Backends/OpenCL/OpenCL.h"
+#include "Backends/OpenCL/Images.h"
 #include "Module/ModuleInfo.h"
 
 namespace spirv_bridge::core::opencl {
@@ -95,8 +95,12 @@ public:
                    const LaunchShape &Shape) {
     const std::scoped_lock Guard(Lock);
     cl_kernel Id = instanceIn(In);
+    LaunchImages Images(CL, In.Context, Queue);
     for (cl_uint I = 0; I < Arguments.size(); ++I)
-      if (const cl_int Status = setArgument(Id, I, Arguments[I]);
+      if (const cl_int Status =
+              Arguments[I].Kind == ParameterKind::Opaque
+                  ? Images.setArgument(Id, I, OpaqueArgument::in(Arguments[I]))
+                  : setArgument(Id, I, Arguments[I]);
           Status != CL_SUCCESS)
         check(Status, ("setting argument " + std::to_string(I)).c_str(),
               Fault::ArgumentValue);
@@ -112,7 +116,7 @@ public:
                           Status == CL_INVALID_GLOBAL_OFFSET;
     check(Status, "clEnqueueNDRangeKernel",
           BadShape ? Fault::WorkGroupSize : Fault::Driver);
-    return Event;
+    return Images.readBack(Event);
   }
 
 private:

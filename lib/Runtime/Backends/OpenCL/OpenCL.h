@@ -33,7 +33,9 @@ namespace spirv_bridge::core::opencl {
   X(GetKernelWorkGroupInfo) X(EnqueueMarkerWithWaitList)                       \
   X(EnqueueBarrierWithWaitList) X(WaitForEvents) X(GetEventInfo)               \
   X(GetEventProfilingInfo) X(GetDeviceAndHostTimer)                            \
-  X(ReleaseEvent) X(SetEventCallback)
+  X(ReleaseEvent) X(SetEventCallback) X(GetSupportedImageFormats)              \
+  X(CreateBuffer) X(CreateImage) X(ReleaseMemObject) X(CreateSampler)          \
+  X(ReleaseSampler) X(EnqueueReadImage) X(EnqueueWriteImage)
 
 #define SPIRV_BRIDGE_CL_USM_FUNCTIONS(X)                                       \
   X(HostMemAlloc) X(DeviceMemAlloc) X(SharedMemAlloc) X(MemFree)               \
@@ -98,6 +100,8 @@ public:
   void *allocate(MemoryKind Kind, size_t Size) override;
   void release(void *Pointer, MemoryKind Kind, size_t Size) override;
   std::optional<uint64_t> now() override;
+  bool hasImageFormat(spv::ImageChannelOrder Order,
+                      spv::ImageChannelDataType Type) override;
 
   /// Where its queues and programs live, and the device to build for there.
   struct Home {
@@ -142,6 +146,8 @@ private:
   unsigned Version = 0;
   Device &Root;
   Home Own;
+  std::once_flag HasImageFormats;
+  std::vector<cl_image_format> ImageFormats;
 
   // Only the root's are used.
   std::mutex Lock;

@@ -1,0 +1,189 @@
+// The driver copies pageable memory through a pinned buffer on one thread,
+// whose memcpy is several times as slow as the bus. Here several threads take
+// turns at the pieces, each with two buffers, so that one fills while the other
+// moves.
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Backends/CUDA/Transfers.h"
+
+#include <algorithm>
+#include <future>
+#include <sched.h>
+
+namespace spirv_bridge::core::cuda {
+namespace {
+
+constexpr size_t PieceSize = size_t(1) << 20, MostThreads = 8;
+constexpr size_t StagingSize = PieceSize * 2 * MostThreads;
+
+class StagedCopy {
+public:
+  StagedCopy(Device &Target, CUstream_st *Stream, std::byte *Pageable,
+             Address OnDevice, size_t Size)
+      : Target(Target), Stream(Stream), Pageable(Pageable), OnDevice(OnDevice),
+        Size(Size) {}
+
+  /// One thread's share, through the two pieces at `Staging`.
+  void run(std::byte *Staging, bool Uploads) {
+    const InContext Current(Target.context());
+    std::array Slots{Slot{Staging}, Slot{Staging + PieceSize}};
+    for (size_t Turn = 0, Misses = 0; Misses < Slots.size(); ++Turn) {
+      Slot &Next = Slots[Turn % Slots.size()];
+      if (Next.Moved) {
+        check(driver().EventSynchronize(Next.Moved.get()), "a copy");
+        if (!Uploads)
+          std::memcpy(Pageable + Next.Offset, Next.Pinned, lengthAt(Next));
+        Next.Moved.reset();
+      }
+      Next.Offset = Taken.fetch_add(PieceSize);
+      if (Next.Offset < Size)
+        start(Next, Uploads);
+      else
+        ++Misses;
+    }
+  }
+
+private:
+  struct Slot {
+    std::byte *Pinned;
+    size_t Offset = 0;
+    EventHandle Moved;
+  };
+
+  size_t lengthAt(const Slot &Piece) const {
+    return std::min(PieceSize, Size - Piece.Offset);
+  }
+
+  void start(Slot &Piece, bool Uploads) {
+    Address To = OnDevice + Piece.Offset, From = addressOf(Piece.Pinned);
+    if (Uploads)
+      std::memcpy(Piece.Pinned, Pageable + Piece.Offset, lengthAt(Piece));
+    else
+      std::swap(To, From);
+    check(driver().MemcpyAsync(To, From, lengthAt(Piece), Stream),
+          "cuMemcpyAsync");
+    Piece.Moved = record(Target, Stream, /*IsTimed=*/false);
+  }
+
+  Device &Target;
+  CUstream_st *Stream;
+  std::byte *Pageable;
+  Address OnDevice;
+  size_t Size;
+  std::atomic<size_t> Taken = 0;
+};
+
+size_t usableProcessors() {
+  cpu_set_t Allowed;
+  return sched_getaffinity(0, sizeof Allowed, &Allowed) == 0
+             ? CPU_COUNT(&Allowed)
+             : 1;
+}
+
+/// The number of threads that take part is a multiple of the period, so each
+/// has one vector to store.
+constexpr char RepeatKernel[] = R"(.version 7.0
+.target sm_70
+.address_size 64
+.visible .entry repeat(.param .u64 start_, .param .u64 period_,
+                       .param .u64 count_, .param .u64 threads_) {
+  .reg .u32 block, size, thread;
+  .reg .u64 start, period, count, threads, index, place, low, high;
+  .reg .pred done, seed;
+  ld.param.u64 start, [start_];
+  ld.param.u64 period, [period_];
+  ld.param.u64 count, [count_];
+  ld.param.u64 threads, [threads_];
+  mov.u32 block, %ctaid.x;
+  mov.u32 size, %ntid.x;
+  mov.u32 thread, %tid.x;
+  cvt.u64.u32 index, thread;
+  mad.wide.u32 index, block, size, index;
+  setp.ge.u64 done, index, threads;
+  @done ret;
+  rem.u64 place, index, period;
+  mad.lo.u64 place, place, 16, start;
+  ld.global.v2.u64 {low, high}, [place];
+  setp.lt.u64 seed, index, period;
+  @seed add.u64 index, index, threads;
+next:
+  setp.ge.u64 done, index, count;
+  @done ret;
+  mad.lo.u64 place, index, 16, start;
+  st.global.v2.u64 [place], {low, high};
+  add.u64 index, index, threads;
+  bra next;
+})";
+
+} // namespace
+
+bool isPageable(const void *Pointer) {
+  int Type = 0;
+  return driver().PointerGetAttribute(&Type, PointerMemoryType,
+                                      addressOf(Pointer)) != Success;
+}
+
+bool copyInStages(Device &Target, CUstream_st *Stream, void *Destination,
+                  const void *Source, size_t Size) {
+  constexpr size_t LeastPiecesEach = 2;
+  if (Size < 2 * LeastPiecesEach * PieceSize)
+    return false;
+  const size_t Threads = std::min(
+      {MostThreads, usableProcessors(), Size / (LeastPiecesEach * PieceSize)});
+  const bool Uploads = isPageable(Source);
+  if (Threads < 2 || Uploads == isPageable(Destination))
+    return false;
+  // The device keeps it for the next copy.
+  const auto GiveBack = [&](void *Memory) {
+    driver().StreamSynchronize(Stream);
+    Target.release(Memory, MemoryKind::Host, StagingSize);
+  };
+  const std::unique_ptr<void, decltype(GiveBack)> Staging(
+      Target.allocate(MemoryKind::Host, StagingSize), GiveBack);
+  if (!Staging)
+    return false;
+
+  StagedCopy Whole(Target, Stream,
+                   static_cast<std::byte *>(Uploads ? const_cast<void *>(Source)
+                                                    : Destination),
+                   addressOf(Uploads ? Destination : Source), Size);
+  const auto Share = [&](size_t Index) {
+    Whole.run(static_cast<std::byte *>(Staging.get()) + (Index * 2 * PieceSize),
+              Uploads);
+  };
+  std::vector<std::future<void>> Others;
+  for (size_t Index = 1; Index < Threads; ++Index)
+    Others.push_back(std::async(Share, Index));
+  Share(0);
+  for (std::future<void> &Each : Others)
+    Each.get();
+  return true;
+}
+
+CUfunc_st *findRepeatKernel(Device &Target) {
+  std::call_once(Target.HasRepeat, [&] {
+    Target.whenIdle([&Target] {
+      try {
+        Target.RepeatCode = std::make_unique<Module>(Target, RepeatKernel);
+        Target.Repeat = Target.RepeatCode->function("repeat");
+      } catch (const Error &) {
+        // Copies do the same, more slowly.
+        Target.Repeat = nullptr;
+      }
+    });
+  });
+  return Target.Repeat;
+}
+
+void repeatByKernel(CUfunc_st *Kernel, CUstream_st *Stream, Address Start,
+                    uint64_t Period, uint64_t Count) {
+  constexpr unsigned Block = 256, VectorsEach = 8;
+  uint64_t Threads = divideRoundingUp(Count, VectorsEach * Period) * Period;
+  std::array<void *, 4> Given{&Start, &Period, &Count, &Threads};
+  check(driver().LaunchKernel(Kernel, divideRoundingUp(Threads, Block), 1, 1,
+                              Block, 1, 1, 0, Stream, Given.data(), nullptr),
+        "cuLaunchKernel");
+}
+
+} // namespace spirv_bridge::core::cuda
