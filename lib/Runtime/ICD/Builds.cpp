@@ -27,9 +27,9 @@ std::string compileAll(core::Program &Executable,
     Executable.prepare(Name);
   std::string Log;
   for (const std::string &Name : Kernels)
-    Log += Executable.kernel(Name)->native()->log();
+    Log += asLines(Executable.kernel(Name)->native()->log());
   if (!Log.empty())
-    tell(Log);
+    tell(Log.substr(0, Log.size() - 1));
   return Log;
 }
 

@@ -115,10 +115,10 @@ core::Kernel &Kernel::on(const Device &Target) {
   };
   try {
     const core::KernelPtr Built = Executable->kernel(Info->Name);
-    Note(Built->native()->log());
+    Note(asLines(Built->native()->log()));
     return *Compiled.emplace_back(&Target, Built).second;
   } catch (const core::Error &Cause) {
-    Note(Cause.what() + std::string("\n"));
+    Note(asLines(Cause.what()));
     throw;
   }
 }

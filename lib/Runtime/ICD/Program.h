@@ -10,6 +10,11 @@
 
 namespace spirv_bridge::icd {
 
+/// For a log: ends the last line.
+inline std::string asLines(const std::string &Text) {
+  return Text.empty() || Text.ends_with('\n') ? Text : Text + "\n";
+}
+
 /// A program on one device.
 struct Build {
   cl_build_status Status = CL_BUILD_NONE;
