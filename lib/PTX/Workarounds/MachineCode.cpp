@@ -46,6 +46,7 @@ public:
   bool showsItsBits(const MachineInstr &I);
   bool feedsMinimumOrMaximum(const MachineInstr &I);
   bool looksLikeRotation(const MachineInstr &I);
+  bool isBitConvertedAsFloat(const MachineInstr &I);
 
 private:
   StringRef nameOf(const MachineInstr &I) const {
@@ -112,6 +113,11 @@ constexpr Replacement Replacements[] = {
      "{ .reg .b32 low, high; shr.s64 $0, $1, $2; mov.b64 {low, high}, $0; "
      "prmt.b32 low, low, 0, 0x3210; mov.b64 $0, {low, high}; }"},
 
+    // bit-as-float, the assembler's fault: it may take a choice of the words 1
+    // and 0 for 1.0f and 0.0f, and drop their conversion to an integer.
+    {"SELP_b32ii", &Code::isBitConvertedAsFloat,
+     "selp.b32 $0, $1, $2, $3; prmt.b32 $0, $0, 0, 0x3210;"},
+
     // sign-of-nan, LLVM 22's fault: IR's fneg and fabs only change the sign
     // bit, and LLVM makes them of integer code too. PTX's lose a NaN's bits.
     {"FNEG_Hf16", &Code::showsItsBits, "xor.b16 $0, $1, 0x8000;"},
@@ -158,6 +164,18 @@ bool Code::looksLikeRotation(const MachineInstr &I) {
         return nameOf(User) == "SHL64_ri" &&
                User.getOperand(2).getImm() + I.getOperand(2).getImm() == 64;
       });
+}
+
+bool Code::isBitConvertedAsFloat(const MachineInstr &I) {
+  return (I.getOperand(1).getImm() | I.getOperand(2).getImm()) == 1 &&
+         any_of(Registers.use_nodbg_instructions(I.getOperand(0).getReg()),
+                [&](const MachineInstr &User) {
+                  return User.isInlineAsm()
+                             ? StringRef(User.getOperand(0).getSymbolName())
+                                   .contains(".f32")
+                             : nameOf(User).starts_with("CVT_") &&
+                                   nameOf(User).ends_with("_f32");
+                });
 }
 
 /// Those of the constant that I puts in a register of 32 bits.
