@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Lowering.h"
+#include "Features.h"
 #include "FloatModes.h"
 #include "Passes.h"
 
@@ -34,8 +35,12 @@ void lower(CallInst &Call, const SPIRVBuiltin &Builtin, unsigned Arch) {
   for (auto *Family : Families)
     if ((Result = Family(L)))
       break;
-  if (!Result)
+  if (!Result) {
+    // Another stage has taken the well-typed ones of those that a row lists.
+    const Feature *Row = featureOf(L.Opcode);
+    L.require(!Row || Row->Is != Fate::Carried);
     L.refuse("has no lowering for NVIDIA GPUs");
+  }
   if (!L.Result->isVoidTy()) {
     // SPIR-V friendly IR has a vector of booleans as bytes.
     if (Result->getType()->isIntOrIntVectorTy(1) &&
