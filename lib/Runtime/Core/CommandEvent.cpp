@@ -62,9 +62,9 @@ bool CommandEvent::hasReached(EventStatus Status) {
   return Reached && !Failure;
 }
 
-void CommandEvent::awaitEnd(Queue::Guard &Locked) {
+void CommandEvent::awaitEnd(Queue::Guard &Locked, unsigned Depth) {
   while (isHeld())
-    Owner->help(Locked, this);
+    Owner->help(Locked, this, Depth);
   if (Failure || Number <= Owner->Completed)
     return;
   try {

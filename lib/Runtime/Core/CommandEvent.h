@@ -48,7 +48,7 @@ private:
   /// command that has failed for complete.
   bool isHeld() const { return Number == 0 && !Failure; }
   void reportFailure();
-  void awaitEnd(Queue::Guard &Locked);
+  void awaitEnd(Queue::Guard &Locked, unsigned Depth = 0);
   const NativeEventPtr &marked();
   EventStatus poll(Queue::Guard &Locked);
 

@@ -21,7 +21,7 @@ struct Queue::Held {
   Clock::time_point Since = Clock::now();
   /// The dependencies that the driver will wait for.
   std::vector<EventPtr> ForDriver;
-  /// Other queues' commands among those that were not met at first.
+  /// The commands among those that were not met at first.
   std::vector<std::shared_ptr<CommandEvent>> Awaited;
   /// How many dependencies are not met yet.
   size_t Blockers = 0;
@@ -58,8 +58,7 @@ void Queue::hold(const std::shared_ptr<CommandEvent> &Done, Dependencies After,
     if (Each->hasReached(Needed))
       continue;
     Unmet.emplace_back(Each.get(), Needed);
-    if (CommandEvent *Other = Each->asCommand();
-        Other && Other->Owner.get() != this)
+    if (CommandEvent *Other = Each->asCommand())
       Entry->Awaited.push_back(Other->shared_from_this());
   }
   Entry->Blockers = Unmet.size();
@@ -166,13 +165,16 @@ bool Queue::issueHeld(Guard &Locked, bool MayWait) {
 /// One step of waiting for a held command, or with null for the first. A thread
 /// that has to wait anyway issues commands and waits for their dependencies
 /// itself, which is sooner than the workers would notice.
-void Queue::help(Guard &Locked, const CommandEvent *Wanted) {
+void Queue::help(Guard &Locked, const CommandEvent *Wanted, unsigned Depth) {
+  // The workers see to a longer chain, so the stack need not hold it.
+  constexpr unsigned MaxDepth = 64;
   if (issueHeld(Locked, /*MayWait=*/true))
     return;
-  Held &Next = **std::ranges::find_if(Holding, [&](const auto &Each) {
+  Held &Own = **std::ranges::find_if(Holding, [&](const auto &Each) {
     return !Wanted || Each->Done.get() == Wanted || Each->Place.PrecedesLater;
   });
-  if (Next.Blockers == 0 || Next.Awaited.empty())
+  Held &Next = Own.Place.FollowsEarlier ? *Holding.front() : Own;
+  if (Next.Blockers == 0 || Next.Awaited.empty() || Depth == MaxDepth)
     return HeldChanged.wait(Locked);
   std::shared_ptr<CommandEvent> Other = std::move(Next.Awaited.back());
   Next.Awaited.pop_back();
@@ -180,13 +182,13 @@ void Queue::help(Guard &Locked, const CommandEvent *Wanted) {
   // Declared here, so that it is dropped before the lock is taken again.
   const std::shared_ptr<CommandEvent> Dependency = std::move(Other);
   Guard Its(Dependency->Owner->Lock);
-  Dependency->awaitEnd(Its);
+  Dependency->awaitEnd(Its, Depth + 1);
 }
 
 void Queue::helpWithAll(Guard &Locked, bool UnlessBlocked) {
   for (const uint64_t Last = Tickets;
        !Holding.empty() && Holding.front()->Ticket <= Last;
-       help(Locked, nullptr))
+       help(Locked, nullptr, 0))
     if (UnlessBlocked && !IsIssuing && findReady() == Holding.end())
       return;
 }

@@ -101,7 +101,7 @@ private:
             const Command &Work, Ordering Place, bool OnHost);
   HeldList::iterator findReady();
   bool issueHeld(Guard &Locked, bool MayWait);
-  void help(Guard &Locked, const CommandEvent *Wanted);
+  void help(Guard &Locked, const CommandEvent *Wanted, unsigned Depth);
   void helpWithAll(Guard &Locked, bool UnlessBlocked = false);
 
   void watch(std::shared_ptr<CommandEvent> Done);
