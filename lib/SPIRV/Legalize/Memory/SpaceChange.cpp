@@ -170,9 +170,10 @@ public:
     renumberAddressSpaces(R.M, {.Spaces = {{Old, To}, {Aside, Old}},
                                 .KeepsSignature = isBuiltinOrIntrinsic});
     renumberFunctionLists(R.M);
+    // A repair may split its block, which an iterator would not survive.
     for (Function &F : R.M)
-      for (Instruction &I : make_early_inc_range(instructions(F)))
-        repair(I);
+      for (Instruction *I : to_vector(make_pointer_range(instructions(F))))
+        repair(*I);
   }
 
 private:
