@@ -86,8 +86,10 @@ void Target::adopt(Module &M) const {
 }
 
 void Target::optimize(Module &M, function_ref<bool()> Midway) const {
-  for (Function &F : M)
+  for (Function &F : M) {
     moveLargeAggregatesToMemory(F);
+    splitFunnelShifts(F);
+  }
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;
   CGSCCAnalysisManager Calls;

@@ -56,10 +56,17 @@ Value *saturatingConversion(Instruction &I) {
                        : "rzi";
   Builder B(&I);
   return B.eachLane(X, [&](ArrayRef<Value *> Lane) {
-    return B.CreateTrunc(B.pure("cvt." + Mode + (IsSigned ? ".s" : ".u") +
-                                    Twine(Width) + ".f32 $0, $1;",
-                                B.getInt32Ty(), Lane),
-                         B.getIntNTy(Width));
+    // Not straight to a narrow type: see the workaround float-to-short.
+    Value *Wide =
+        B.pure("cvt." + Mode + (IsSigned ? ".s" : ".u") + "32.f32 $0, $1;",
+               B.getInt32Ty(), Lane);
+    if (IsSigned)
+      Wide = B.CreateBinaryIntrinsic(Intrinsic::smax, Wide,
+                                     B.getInt32(minIntN(Width)));
+    Wide = B.CreateBinaryIntrinsic(
+        IsSigned ? Intrinsic::smin : Intrinsic::umin, Wide,
+        B.getInt32(IsSigned ? maxIntN(Width) : maxUIntN(Width)));
+    return B.CreateTrunc(Wide, B.getIntNTy(Width));
   });
 }
 

@@ -31,7 +31,7 @@ kernel void bytes(global int *P, uint X, uint Y, char4 U, uchar4 V) {
 
 // RUN: %{ptx} single | FileCheck %s --check-prefix=SINGLE
 // SINGLE-DAG: mul.hi.u64
-// SINGLE-DAG: cvt.rni.u8.f32
+// SINGLE-DAG: cvt.rni.u32.f32
 // SINGLE-DAG: ex2.approx.ftz.f32
 kernel void single(global ulong *L, global float *F) {
   L[0] = mul_hi(L[0], L[1]) + convert_uchar_sat_rte(F[0]);

@@ -47,6 +47,7 @@ public:
   bool feedsMinimumOrMaximum(const MachineInstr &I);
   bool looksLikeRotation(const MachineInstr &I);
   bool isBitConvertedAsFloat(const MachineInstr &I);
+  bool mayBecomeLowHalf(const MachineInstr &I);
 
 private:
   StringRef nameOf(const MachineInstr &I) const {
@@ -68,6 +69,11 @@ struct Replacement {
   /// $0 is the result, and the operands follow.
   StringLiteral PTX;
 };
+
+constexpr StringLiteral HiddenUnsignedHighProduct =
+    "mul.hi.u32 $0, $1, $2; prmt.b32 $0, $0, 0, 0x3210;";
+constexpr StringLiteral HiddenSignedHighProduct =
+    "mul.hi.s32 $0, $1, $2; prmt.b32 $0, $0, 0, 0x3210;";
 
 constexpr Replacement Replacements[] = {
     // negated-short, the assembler's fault: it computes in 32 bits and forgets
@@ -104,8 +110,7 @@ constexpr Replacement Replacements[] = {
      "neg.s32 $0, $1; prmt.b32 $0, $0, 0, 0x3210;"},
 
     // false-rotation, the assembler's fault: it takes (x << 1) + (x >> 63) for
-    // a
-    // rotation even if the second shift is signed, or is subtracted.
+    // a rotation even if the second shift is signed, or is subtracted.
     {"SRL64_ri", &Code::looksLikeRotation,
      "{ .reg .b32 low, high; shr.u64 $0, $1, $2; mov.b64 {low, high}, $0; "
      "prmt.b32 low, low, 0, 0x3210; mov.b64 $0, {low, high}; }"},
@@ -117,6 +122,13 @@ constexpr Replacement Replacements[] = {
     // and 0 for 1.0f and 0.0f, and drop their conversion to an integer.
     {"SELP_b32ii", &Code::isBitConvertedAsFloat,
      "selp.b32 $0, $1, $2, $3; prmt.b32 $0, $0, 0, 0x3210;"},
+
+    // high-product-borrow, the assembler's fault: in `(ulong)mul_hi(a, b) - y`
+    // it negates y's low half apart, and borrows from the high one if it is 0.
+    {"MUL_HI_U32rr", &Code::mayBecomeLowHalf, HiddenUnsignedHighProduct},
+    {"MUL_HI_U32ri", &Code::mayBecomeLowHalf, HiddenUnsignedHighProduct},
+    {"MUL_HI_S32rr", &Code::mayBecomeLowHalf, HiddenSignedHighProduct},
+    {"MUL_HI_S32ri", &Code::mayBecomeLowHalf, HiddenSignedHighProduct},
 
     // sign-of-nan, LLVM 22's fault: IR's fneg and fabs only change the sign
     // bit, and LLVM makes them of integer code too. PTX's lose a NaN's bits.
@@ -175,6 +187,16 @@ bool Code::isBitConvertedAsFloat(const MachineInstr &I) {
                                    .contains(".f32")
                              : nameOf(User).starts_with("CVT_") &&
                                    nameOf(User).ends_with("_f32");
+                });
+}
+
+/// False for the usual divisions by a constant, which go on in 32 bits.
+bool Code::mayBecomeLowHalf(const MachineInstr &I) {
+  constexpr StringLiteral Narrow[] = {"SRL32_ri", "SRA32_ri",   "ADD32",
+                                      "SUB32",    "MAD_LO_S32", "MULT32"};
+  return any_of(Registers.use_nodbg_instructions(I.getOperand(0).getReg()),
+                [&](const MachineInstr &User) {
+                  return !startsWithAny(nameOf(User), Narrow);
                 });
 }
 
@@ -298,11 +320,23 @@ std::string widenedMinimum(StringRef Opcode) {
          OfHalves("a", "b") + OfHalves("c", "d") + "mov.b32 $0, {a, c}; }";
 }
 
+/// float-to-short, the assembler's fault: it knows that the conversion fills
+/// the register, but may copy only its low half, and then compare all of it.
+/// Empty for another opcode.
+std::string widenedConversion(StringRef Opcode) {
+  auto [Start, From] = Opcode.rsplit('_');
+  if (!is_contained({"CVT_s16", "CVT_u16"}, Start) || !From.contains('f'))
+    return "";
+  return ("{ .reg .b32 wide; cvt.rzi." + Start.substr(4, 1) + "32." + From +
+          " wide, $1; cvt.u16.u32 $0, wide; }")
+      .str();
+}
+
 void Code::rewrite(MachineInstr &I) {
   StringRef Name = nameOf(I);
   if (Name.starts_with("ST_i") || Name.starts_with("STV_i"))
     return maskNarrowStore(I);
-  std::string PTX = widenedMinimum(Name);
+  std::string PTX = widenedMinimum(Name) + widenedConversion(Name);
   for (const Replacement &Row : Replacements)
     if (Name == Row.Opcode && (this->*Row.IsNeeded)(I))
       PTX = Row.PTX;

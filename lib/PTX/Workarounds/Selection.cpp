@@ -8,6 +8,7 @@
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -77,6 +78,25 @@ void avoidLeastMagnitude(Instruction &I) {
 }
 
 } // namespace
+
+/// funnel-of-zero: the optimiser makes `fshl(0, x, n)` a plain shift, which is
+/// poison in the lanes where n is 0. It knows better for a scalar.
+void splitFunnelShifts(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Shift = dyn_cast<IntrinsicInst>(&I);
+    if (!Shift || !I.getType()->isVectorTy() ||
+        !is_contained({Intrinsic::fshl, Intrinsic::fshr},
+                      Shift->getIntrinsicID()))
+      continue;
+    Builder B(&I);
+    I.replaceAllUsesWith(B.eachLane(
+        SmallVector<Value *>(Shift->args()), [&](ArrayRef<Value *> Lane) {
+          return B.CreateIntrinsic(Shift->getIntrinsicID(),
+                                   {Lane[0]->getType()}, Lane);
+        }));
+    I.eraseFromParent();
+  }
+}
 
 void avoidSelectionFaults(Function &F) {
   for (Instruction &I : instructions(F)) {

@@ -14,11 +14,13 @@ namespace spirv_bridge::ptx {
 
 // Before the optimiser.
 void moveLargeAggregatesToMemory(llvm::Function &F);
+void splitFunnelShifts(llvm::Function &F);
 
 // After it, from avoidFaults.
 void preserveNullPointers(llvm::Module &M);
 void flattenInitializers(llvm::Module &M);
 void avoidSelectionFaults(llvm::Function &F);
+void hideMeetingsAfterRetries(llvm::Function &F);
 
 /// After instruction selection, for what only shows there.
 llvm::Pass *createMachineWorkarounds();

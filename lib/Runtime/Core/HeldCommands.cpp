@@ -111,6 +111,7 @@ bool Queue::issueHeld(Guard &Locked, bool MayWait) {
   std::exception_ptr Failure = Entry->Failure;
   const bool Runs = !Failure;
   NativeEvents Events;
+  bool HasEnded = false;
   // Others may ask for it while the driver is not theirs to mark.
   const auto Previous = newestUnfinished();
   try {
@@ -126,12 +127,16 @@ bool Queue::issueHeld(Guard &Locked, bool MayWait) {
     const Unlocked Meanwhile(Locked);
     if (Runs)
       Events = issue(*Entry->Work, unfinishedOfOthers(Entry->ForDriver));
+    // To ask is cheaper than a mark and a wait for it.
+    HasEnded = Runs && Entry->OnHost && Native->isIdle();
   } catch (const std::exception &) {
     Failure = Runs ? std::current_exception() : Failure;
   }
 
   if (Runs)
     recordIssued(Entry->Done, std::move(Events));
+  if (HasEnded)
+    noteComplete(Done.Number);
   Done.Failure = Failure;
   if (Failure && !Unreported) {
     Unreported = Failure;

@@ -126,7 +126,7 @@ def bench():
     run(["bench", "kernels", "launch", "threads", "priority"], show=True)
     for _ in range(3):
         with tempfile.TemporaryDirectory() as cache:
-            os.environ.update(SPIRV_BRIDGE_KERNEL_CACHE=cache, CUDA_CACHE_DISABLE="1")
+            os.environ.update(SPIRV_BRIDGE_KERNEL_CACHE=cache, CUDA_CACHE_PATH=f"{cache}/driver")
             for state in ["cold", "cached"]:
                 print(state, end=": ")
                 run(["bench", "first-launch"], show=True)

@@ -153,7 +153,7 @@ SIZED_TEST(work_groups) {
     EXPECT(work_group_scan_exclusive_add(2.) == 2 * Id);
     EXPECT(work_group_scan_exclusive_min((int)(Round - Id)) == (Id ? Round - Id + 1 : INT_MAX));
     EXPECT(work_group_reduce_max(Id + Round) == Count - 1 + Round);
-    EXPECT(work_group_scan_inclusive_add(1L << 40) == Id + 1L << 40);
+    EXPECT(work_group_scan_inclusive_add(1L << 40) == (Id + 1L) << 40);
     EXPECT(sub_group_reduce_add(1) == Size);
   }
   EXPECT(signbit(work_group_reduce_add(-0.f)));
