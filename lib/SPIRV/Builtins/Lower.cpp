@@ -162,6 +162,11 @@ void lowerFunction(Function &F, bool HasOpenCLNames) {
 
 } // namespace
 
+bool declaresOpenCL20(const Module &M) {
+  return any_of(firstNumbers(M, "opencl.ocl.version"),
+                [](uint64_t Major) { return Major >= 2; });
+}
+
 bool mayBeOpenCLC(const Module &M) {
   using enum spv::SourceLanguage;
   // Linked modules list what each part said, and any part may call builtins.

@@ -32,6 +32,9 @@ struct OpenCLCall : Rewriter {
   const llvm::StringRef Name, Ending;
 };
 
+/// Whether the module says that it is OpenCL C 2.0 or later.
+bool declaresOpenCL20(const llvm::Module &M);
+
 /// Does nothing unless F is a function of OpenCL.std.
 void lowerMath(llvm::Function &F, llvm::StringRef Name);
 llvm::Value *lowerRelation(OpenCLCall &L);

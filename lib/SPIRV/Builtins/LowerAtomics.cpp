@@ -6,6 +6,8 @@
 #include "Builtins/MemoryModel.h"
 #include "Support/AddressSpaces.h"
 
+#include "llvm/IR/Operator.h"
+
 using namespace llvm;
 
 namespace spirv_bridge {
@@ -26,6 +28,19 @@ Semantics memoryOf(Value *Pointer) {
   default:
     return Semantics::CrossWorkgroupMemory;
   }
+}
+
+/// The atomic object. The functions of OpenCL C 2.0 take a generic pointer, but
+/// Intel's CPU driver has no atomic on one in a module of an older version.
+Operand objectOf(OpenCLCall &L) {
+  const Operand Given = L.operand(0);
+  auto *Cast = dyn_cast<AddrSpaceCastOperator>(Given.V);
+  if (!Cast || Cast->getDestAddressSpace() != addrspace::Generic ||
+      (Cast->getSrcAddressSpace() != addrspace::Global &&
+       Cast->getSrcAddressSpace() != addrspace::Local) ||
+      declaresOpenCL20(*L.B.GetInsertBlock()->getModule()))
+    return Given;
+  return Operand(Cast->getPointerOperand()).pointingTo(Given.pointee());
 }
 
 /// An order that the call may give at Index.
@@ -66,7 +81,7 @@ Value *lowerCompareExchange(OpenCLCall &L) {
   Value *Expected = L.B.CreateLoad(Ty, L.arg(1), "exp");
   Value *Found =
       L.spirv(Op::AtomicCompareExchange, Ty,
-              {L.operand(0), Scope, OnSuccess, OnFailure, Desired, Expected});
+              {objectOf(L), Scope, OnSuccess, OnFailure, Desired, Expected});
   L.B.CreateStore(Found, L.arg(1));
   return L.fromBool(L.B.CreateICmpEQ(Found, Expected));
 }
@@ -106,7 +121,7 @@ Value *lowerAtomic(OpenCLCall &L) {
     return lowerCompareExchange(L);
 
   bool HasValue = L.Row.paramLetter(1) == 'n';
-  Operands Args = {L.operand(0), scopeAt(L, 2 + HasValue, spv::Scope::Device),
+  Operands Args = {objectOf(L), scopeAt(L, 2 + HasValue, spv::Scope::Device),
                    semanticsAt(L, 1 + HasValue)};
   if (HasValue)
     Args.push_back(updateOperand(L, Operation));
