@@ -7,6 +7,7 @@
 #include "Binary/BinaryModule.h"
 #include "Passes.h"
 #include "Support/Failure.h"
+#include "Support/FastMathModes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -188,18 +189,6 @@ void spread(Module &M, Assignment &All) {
   }
 }
 
-FastMathFlags flagsOf(FPFastMathMode Mode) {
-  using enum FPFastMathMode;
-  FastMathFlags Flags;
-  Flags.setNoNaNs(hasAny(Mode, NotNaN));
-  Flags.setNoInfs(hasAny(Mode, NotInf));
-  Flags.setNoSignedZeros(hasAny(Mode, NSZ));
-  Flags.setAllowReciprocal(hasAny(Mode, AllowRecip));
-  Flags.setAllowContract(hasAny(Mode, AllowContract | AllowTransform));
-  Flags.setAllowReassoc(hasAny(Mode, AllowReassoc | AllowTransform));
-  return Flags;
-}
-
 void setFlags(Instruction &I, const Environment &Env,
               const Declarations &Declared, const MathOptions &Opts) {
   Type *Ty = isa<FCmpInst>(I) ? I.getOperand(0)->getType() : I.getType();
@@ -208,7 +197,7 @@ void setFlags(Instruction &I, const Environment &Env,
   bool HasOwn = decorationOf(I, spv::Decoration::FPFastMathMode);
   FastMathFlags Flags = I.getFastMathFlags();
   if (!HasOwn && Modes.Default)
-    Flags = flagsOf(*Modes.Default);
+    Flags = fastMathFlagsOf(*Modes.Default);
   else if (!HasOwn || !Declared.FlagsStateContraction)
     Flags.setAllowContract(Env.Contracts);
   if (decorationOf(I, spv::Decoration::NoContraction)) {

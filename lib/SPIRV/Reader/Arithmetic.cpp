@@ -4,6 +4,7 @@
 
 #include "Reader/ModuleReader.h"
 #include "Support/FastMathMarks.h"
+#include "Support/FastMathModes.h"
 
 #include "llvm/IR/Operator.h"
 
@@ -100,18 +101,9 @@ Value *floatModulo(IRBuilderBase &B, Value *Dividend, Value *Divisor) {
                         Signed);
 }
 
-FastMathFlags fastMathFlags(spv::FPFastMathMode Mode) {
-  using enum spv::FPFastMathMode;
-  FastMathFlags Flags;
-  Flags.setNoNaNs(hasAny(Mode, NotNaN));
-  Flags.setNoInfs(hasAny(Mode, NotInf));
-  Flags.setNoSignedZeros(hasAny(Mode, NSZ));
-  Flags.setAllowReciprocal(hasAny(Mode, AllowRecip));
-  Flags.setAllowContract(hasAny(Mode, AllowContract | AllowTransform));
-  Flags.setAllowReassoc(hasAny(Mode, AllowReassoc | AllowTransform));
-  if (hasAny(Mode, Fast))
-    Flags.setFast();
-  return Flags;
+FastMathFlags flagsOfDecoration(spv::FPFastMathMode Mode) {
+  return hasAny(Mode, spv::FPFastMathMode::Fast) ? FastMathFlags::getFast()
+                                                 : fastMathFlagsOf(Mode);
 }
 
 } // namespace
@@ -134,7 +126,7 @@ void ModuleReader::addFlags(Instruction &I, Id Name) {
       I.setHasNoUnsignedWrap();
     else if (D.Kind == spv::Decoration::FPFastMathMode &&
              isa<FPMathOperator>(I))
-      I.setFastMathFlags(fastMathFlags(spv::FPFastMathMode(D[0])));
+      I.setFastMathFlags(flagsOfDecoration(spv::FPFastMathMode(D[0])));
   }
 }
 
