@@ -153,10 +153,10 @@ Device::Device(std::shared_ptr<const Platform> ThePlatform, cl_device_id Id,
     : CL(ThePlatform->CL), Id(Id), Owner(std::move(ThePlatform)),
       Extensions(queryText(CL_DEVICE_EXTENSIONS)),
       Root(TheRoot ? *TheRoot : *this) {
-  Facts.setType(classify(query<cl_device_type>(CL_DEVICE_TYPE).value_or(0)));
+  Facts.setType(classify(queryOrZero<cl_device_type>(CL_DEVICE_TYPE)));
   Facts.Name = queryText(CL_DEVICE_NAME);
   Facts.Vendor = queryText(CL_DEVICE_VENDOR);
-  Facts.VendorId = query<cl_uint>(CL_DEVICE_VENDOR_ID).value_or(0);
+  Facts.VendorId = queryOrZero<cl_uint>(CL_DEVICE_VENDOR_ID);
   Facts.Version = queryText(CL_DEVICE_VERSION);
   Version = parseVersion(Facts.Version);
   Facts.DriverVersion = queryText(CL_DRIVER_VERSION);
@@ -170,24 +170,18 @@ Device::Device(std::shared_ptr<const Platform> ThePlatform, cl_device_id Id,
 }
 
 void Device::readLimits() {
-  const auto Small = [&](cl_uint What) {
-    return query<cl_uint>(What).value_or(0);
-  };
-  const auto Large = [&](cl_uint What) {
-    return query<cl_ulong>(What).value_or(0);
-  };
-  Facts.ComputeUnits = Small(CL_DEVICE_MAX_COMPUTE_UNITS);
-  Facts.ClockMHz = Small(CL_DEVICE_MAX_CLOCK_FREQUENCY);
-  Facts.MaxSubDevices = Small(CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
-  Facts.AddressBits = Small(CL_DEVICE_ADDRESS_BITS);
-  Facts.GlobalMemory = Large(CL_DEVICE_GLOBAL_MEM_SIZE);
-  Facts.LocalMemory = Large(CL_DEVICE_LOCAL_MEM_SIZE);
-  Facts.MaxAllocation = Large(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  Facts.ComputeUnits = queryOrZero<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS);
+  Facts.ClockMHz = queryOrZero<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY);
+  Facts.MaxSubDevices =
+      queryOrZero<cl_uint>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
+  Facts.AddressBits = queryOrZero<cl_uint>(CL_DEVICE_ADDRESS_BITS);
+  Facts.GlobalMemory = queryOrZero<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
+  Facts.LocalMemory = queryOrZero<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
+  Facts.MaxAllocation = queryOrZero<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   Facts.MaxFillPattern = sizeof(cl_long16);
   if (Owner->Name == PoCLName && Facts.Type == DeviceType::CPU)
     Facts.GroupStack = defaultStackSize();
-  Facts.MaxWorkGroupSize =
-      query<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE).value_or(0);
+  Facts.MaxWorkGroupSize = queryOrZero<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE);
   auto ItemSizes = queryArray<size_t>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
   ItemSizes.resize(Facts.MaxWorkItemSizes.size());
   std::ranges::copy(ItemSizes, Facts.MaxWorkItemSizes.begin());
@@ -204,9 +198,7 @@ void Device::readLimits() {
 }
 
 void Device::readAspects() {
-  const auto Flag = [&](cl_uint What) {
-    return query<cl_bool>(What).value_or(0);
-  };
+  const auto Flag = [&](cl_uint What) { return queryOrZero<cl_bool>(What); };
   const bool Base = hasExtension("cl_khr_int64_base_atomics");
   const bool Extended = hasExtension("cl_khr_int64_extended_atomics");
   Facts.set(AspectId::fp16, hasExtension("cl_khr_fp16"));
@@ -219,13 +211,13 @@ void Device::readAspects() {
   Facts.set(AspectId::online_compiler, Flag(CL_DEVICE_COMPILER_AVAILABLE));
   Facts.set(AspectId::online_linker, Flag(CL_DEVICE_LINKER_AVAILABLE));
   Facts.set(AspectId::queue_profiling,
-            query<cl_bitfield>(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES).value_or(0) &
+            queryOrZero<cl_bitfield>(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES) &
                 CL_QUEUE_PROFILING_ENABLE);
 }
 
 void Device::readMemoryAspects() {
   const auto Bits = [&](cl_uint What) {
-    return query<cl_bitfield>(What).value_or(0);
+    return queryOrZero<cl_bitfield>(What);
   };
   if (Owner->Usm && hasExtension("cl_intel_unified_shared_memory")) {
     Usm = &*Owner->Usm;
@@ -283,21 +275,16 @@ void Device::readOpenCLFacts() {
     std::erase_if(Own.Features, [](const std::string &Name) {
       return Name.find("image") != std::string::npos;
     });
-  const auto Wide = [&](cl_uint What) {
-    return query<cl_ulong>(What).value_or(0);
-  };
-  const auto Small = [&](cl_uint What) {
-    return query<cl_uint>(What).value_or(0);
-  };
-  Own.CacheSize = Wide(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
-  Own.CacheLine = Small(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE);
-  Own.ConstantBytes = Wide(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
-  Own.CorrectsErrors = Small(CL_DEVICE_ERROR_CORRECTION_SUPPORT);
-  Own.SharesHostMemory = Small(CL_DEVICE_HOST_UNIFIED_MEMORY);
-  const cl_bitfield Single = Wide(CL_DEVICE_SINGLE_FP_CONFIG);
-  const cl_bitfield Both = hasExtension("cl_khr_fp16")
-                               ? Single & Wide(CL_DEVICE_HALF_FP_CONFIG)
-                               : Single;
+  Own.CacheSize = queryOrZero<cl_ulong>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  Own.CacheLine = queryOrZero<cl_uint>(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE);
+  Own.ConstantBytes = queryOrZero<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+  Own.CorrectsErrors = queryOrZero<cl_uint>(CL_DEVICE_ERROR_CORRECTION_SUPPORT);
+  Own.SharesHostMemory = queryOrZero<cl_uint>(CL_DEVICE_HOST_UNIFIED_MEMORY);
+  const cl_bitfield Single = queryOrZero<cl_ulong>(CL_DEVICE_SINGLE_FP_CONFIG);
+  const cl_bitfield Both =
+      hasExtension("cl_khr_fp16")
+          ? Single & queryOrZero<cl_ulong>(CL_DEVICE_HALF_FP_CONFIG)
+          : Single;
   Own.Denormals = Both & CL_FP_DENORM;
   Own.FusedMultiplyAdd = Both & CL_FP_FMA;
   Own.ExactDivision = Single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
@@ -357,7 +344,7 @@ void Device::readKernelAspects() {
             hasExtension("cl_intel_devicelib_assert"));
   Facts.set(AspectId::ext_oneapi_atomic16,
             hasExtension("cl_ext_float_atomics") &&
-                query<cl_bitfield>(DeviceHalfAtomics).value_or(0) != 0);
+                queryOrZero<cl_bitfield>(DeviceHalfAtomics) != 0);
   // It is an array whose length is a specialization constant.
   Facts.set(AspectId::ext_oneapi_private_alloca,
             Facts.TakesSPIRV && Owner->Version >= 220);

@@ -121,6 +121,9 @@ public:
 private:
   template <class T> std::vector<T> queryArray(cl_device_info What) const;
   template <class T> std::optional<T> query(cl_device_info What) const;
+  template <class T> T queryOrZero(cl_device_info What) const {
+    return query<T>(What).value_or(0);
+  }
   std::string queryText(cl_device_info What) const;
   bool hasExtension(std::string_view Name) const;
   void readLimits();
