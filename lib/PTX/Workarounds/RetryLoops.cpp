@@ -10,6 +10,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Builder.h"
+#include "Support/AddressSpaces.h"
 #include "Workarounds/Workarounds.h"
 
 #include "llvm/ADT/SCCIterator.h"
@@ -49,8 +50,7 @@ bool becomesLoop(const Instruction &I) {
     return false;
   // Only global memory has instructions for floating-point sums and for long
   // integers.
-  constexpr unsigned Global = 1;
-  const bool IsGlobal = Update->getPointerAddressSpace() == Global;
+  const bool IsGlobal = Update->getPointerAddressSpace() == addrspace::Global;
   if (Update->getOperation() == AtomicRMWInst::FAdd)
     return !IsGlobal;
   return Update->getOperation() == AtomicRMWInst::Nand ||
