@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(spirv-bridge VERSION 0.1.0 LANGUAGES C CXX
-  DESCRIPTION "A translator between LLVM IR and SPIR-V, and a device runtime")
+project(spirv-bridge VERSION 0.2.0 LANGUAGES C CXX
+  DESCRIPTION "An LLVM IR and SPIR-V translator, and an OpenCL driver for NVIDIA GPUs")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -46,6 +46,9 @@ if(SPIRV_BRIDGE_RUNTIME)
   add_subdirectory(lib/Runtime)
   add_subdirectory(lib/Runtime/ICD)
   add_subdirectory(tools/spirv-device)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT Sanitized)
+  add_subdirectory(lib/OldGlibc)
 endif()
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(tools/opt-plugin)

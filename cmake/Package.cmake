@@ -1,5 +1,5 @@
 # What is installed: the targets and headers, the CMake package, the pkg-config
-# file, and the Debian package.
+# files, the Debian package and the archive.
 
 set(Exported SPIRVBridge SPIRVBridgeBinary SPIRVBridgeC LLVMSPIRVLib llvm-spirv)
 file(GLOB Headers include/spirv-bridge/*.h)
@@ -58,8 +58,9 @@ install(EXPORT SPIRVBridgeTargets NAMESPACE SPIRVBridge::
   DESTINATION ${PackageDir})
 configure_file(cmake/SPIRVBridgeConfig.cmake.in
   package/SPIRVBridgeConfig.cmake @ONLY)
+# Before 1.0, a minor release may ask for changes; CHANGELOG.md lists them.
 write_basic_package_version_file(package/SPIRVBridgeConfigVersion.cmake
-  COMPATIBILITY AnyNewerVersion)
+  COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/SPIRVBridgeConfig.cmake
   ${PROJECT_BINARY_DIR}/package/SPIRVBridgeConfigVersion.cmake
   DESTINATION ${PackageDir})
@@ -73,13 +74,26 @@ foreach(Name LLVMSPIRVLib spirv-bridge)
     DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endforeach()
 
+# Under our own name, also where a parent project installs us.
+set(Documents ${CMAKE_INSTALL_DATAROOTDIR}/doc/${PROJECT_NAME})
 if(PROJECT_IS_TOP_LEVEL)
-  install(FILES LICENSE README.md TYPE DOC)
-  install(DIRECTORY docs TYPE DOC)
-  install(FILES examples/translate.c examples/spirv_bridge.py
-    DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
+  set(Documents ${CMAKE_INSTALL_DOCDIR})
+endif()
+install(FILES LICENSE NOTICE.md DESTINATION ${Documents})
+install(DIRECTORY licenses DESTINATION ${Documents})
 
-  set(CPACK_GENERATOR DEB)
+if(PROJECT_IS_TOP_LEVEL)
+  install(FILES README.md CHANGELOG.md TYPE DOC)
+  install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS
+    PATTERN CMakeLists.txt EXCLUDE PATTERN __pycache__ EXCLUDE)
+
+  set(CPACK_GENERATOR DEB TGZ)
+  set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/PackageOptions.cmake)
+  set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/FinishPackage.cmake)
+  set(CPACK_SPIRV_TOOLS_DIR ${SPIRV_TOOLS_DIR})
+  set(CPACK_STRIP_PROGRAM ${CMAKE_STRIP})
+  set(CPACK_PACKAGE_FILE_NAME
+    ${PROJECT_NAME}-${PROJECT_VERSION}-llvm${LLVM_VERSION_MAJOR}-linux-${CMAKE_SYSTEM_PROCESSOR})
   # Debian's own packages have /usr/bin/llvm-spirv and /usr/include/LLVMSPIRVLib.
   set(CPACK_PACKAGING_INSTALL_PREFIX /opt/spirv-bridge)
   # The newest LLVM's is the plain package; the others can stand beside it.
@@ -93,11 +107,10 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS spirv-tools)
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "llvm-${LLVM_VERSION_MAJOR}-dev, ocl-icd-libopencl1, libze1")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ocl-icd-libopencl1)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-${LLVM_VERSION_MAJOR}-dev, libze1")
   if(TARGET SPIRVBridgeOpenCL AND TARGET SPIRVBridgePTX)
-    set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/RegisterDriver.cmake)
+    set(CPACK_REGISTER_DRIVER ON)
   endif()
   include(CPack)
 endif()

@@ -19,7 +19,7 @@ extern "C" {
 
 /* NOLINTBEGIN(readability-identifier-naming): these are C's names. */
 
-/** Such as "0.1.0". */
+/** Such as "0.2.0". */
 const char *spirv_bridge_version(void);
 /** The major version of the LLVM inside. It writes that version's IR, and reads
  * bitcode of that version and older. */

@@ -4,8 +4,8 @@ set(BaseHeader
   ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/opencl-c-base.h)
 if(LLVM_VERSION_MAJOR LESS 22 OR NOT EXISTS ${BaseHeader}
    OR NOT EXISTS ${LLVM_LIBRARY_DIR}/libclangCodeGen.a)
-  message(NOTICE "The OpenCL C compiler is left out: it needs LLVM 22 with "
-    "Clang's headers and static libraries")
+  message(NOTICE "OpenCL C is left out: for it, build with LLVM 22 and install "
+    "Clang's static libraries (libclang-22-dev, or conda-forge's clangdev)")
   return()
 endif()
 

@@ -4,10 +4,13 @@ find_file(LIBDEVICE_PATH libdevice.10.bc
   HINTS ${DevPrefix}/../cuda ENV CUDA_HOME PATHS /usr/local/cuda
   PATH_SUFFIXES nvvm/libdevice DOC "NVIDIA's libdevice")
 
-if(NOT LIBDEVICE_PATH OR LLVM_VERSION_MAJOR LESS 22
-   OR NOT NVPTX IN_LIST LLVM_TARGETS_TO_BUILD)
-  message(NOTICE "The PTX compiler is left out: it needs LLVM 22 with its NVPTX "
-    "target, and libdevice (LIBDEVICE_PATH)")
+if(LLVM_VERSION_MAJOR LESS 22 OR NOT NVPTX IN_LIST LLVM_TARGETS_TO_BUILD)
+  message(NOTICE "NVIDIA GPUs are left out: for them, build with LLVM 22 and "
+    "its NVPTX target")
+  return()
+elseif(NOT LIBDEVICE_PATH)
+  message(NOTICE "NVIDIA GPUs are left out: install libdevice.10.bc (the CUDA "
+    "toolkit, or conda-forge's cuda-nvvm-tools) and set LIBDEVICE_PATH to it")
   return()
 endif()
 

@@ -53,7 +53,7 @@ set_target_properties(SPIRVBridgeRuntime PROPERTIES
   OUTPUT_NAME spirv-bridge-runtime
   # Where it finds the PTX compiler.
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN
-  SOVERSION 1)
+  SOVERSION 2)
 target_compile_features(SPIRVBridgeRuntime INTERFACE cxx_std_17)
 target_include_directories(SPIRVBridgeRuntime INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
