@@ -21,8 +21,8 @@ define spir_func void @lambda() !sycl_declared_aspects !0 {
   call spir_func void @_Z6middlev()
   ret void
 }
-; CHECK: warning: {{.*}}uses aspect 'fp64', which its sycl::device_has list leaves out; call chain: wrong -> lambda -> middle() -> leaf(int){{$}}
-define spir_kernel void @wrong() !sycl_declared_aspects !0 {
+; CHECK: warning: {{.*}}uses aspect 'fp64', which its sycl::device_has list leaves out; call chain: _ZTS5Wrong -> lambda -> middle() -> leaf(int){{$}}
+define spir_kernel void @_ZTS5Wrong() !sycl_declared_aspects !0 {
   call spir_func void @lambda()
   ret void
 }

@@ -5,6 +5,7 @@
 #include "Commands.h"
 #include "Module/Link.h"
 #include "ReadInput.h"
+#include "SYCL/Access.h"
 #include "spirv-bridge/Binary.h"
 
 #include <deque>
@@ -14,11 +15,14 @@ using namespace spirv_bridge::runtime;
 
 namespace spirv_bridge::device_tool {
 
+std::string explainNoDevice() {
+  return runtime::detail::processContext()->instance().explainEmpty();
+}
+
 std::vector<device> requireDevices() {
   std::vector<device> Devices = device::get_devices();
   if (Devices.empty())
-    fail("no device is available; check the installed drivers and "
-         "ONEAPI_DEVICE_SELECTOR");
+    fail(explainNoDevice());
   return Devices;
 }
 

@@ -40,6 +40,7 @@ std::string readBinary(const std::string &File,
 runtime::spirv_module loadModule(const std::string &File,
                                  llvm::StringRef Binary);
 
+std::string explainNoDevice();
 /// The selected devices; throws when there is none.
 std::vector<runtime::device> requireDevices();
 

@@ -115,7 +115,7 @@ int list(raw_ostream &OS, bool Verbose, bool AsJSON) {
   std::vector<device> Devices = device::get_devices();
   if (!AsJSON) {
     if (Devices.empty())
-      errs() << "spirv-device: no device is available\n";
+      errs() << "spirv-device: " << explainNoDevice() << '\n';
     for (const device &Device : Devices)
       printText(OS, Device, Verbose);
     return 0;

@@ -19,11 +19,14 @@ Instance::Instance(std::span<const BackendInfo> Backends,
         if (Each.StartsFirst == First && Wanted.mayAccept(Each.Id))
           Found[Each.Id] = Each.FindPlatforms();
       } catch (const Error &Cause) {
-        Absences[Each.Id] = Cause.what();
+        Findings[Each.Id] = Cause.what();
       }
     }
-  for (const BackendInfo &Each : Backends)
+  for (const BackendInfo &Each : Backends) {
     addBackend(Each.Id, std::move(Found[Each.Id]));
+    if (Wanted.mayAccept(Each.Id))
+      Findings.try_emplace(Each.Id, listDevices(Each.Id));
+  }
 
   const Selection Chosen = Wanted.select(Roots, [&](const DevicePath &Path) {
     return static_cast<uint32_t>(partsOf(resolve(Path)).size());
@@ -33,6 +36,13 @@ Instance::Instance(std::span<const BackendInfo> Backends,
                        explainUnmatched(Term));
   for (const DevicePath &Path : Chosen.Devices)
     expose(Path);
+  // An unmatched term has had its own explanation.
+  if (Chosen.Devices.empty() && Warnings.empty()) {
+    if (!Roots.empty() || Findings.size() < Backends.size())
+      WhyEmpty = "; " + Wanted.source() + " discards any that there is";
+    for (const auto &[Backend, Finding] : Findings)
+      WhyEmpty += "; " + Finding;
+  }
   watchProcess();
 }
 
@@ -43,25 +53,44 @@ std::vector<DevicePtr> Instance::devices() const {
   return All;
 }
 
+std::string Instance::explainEmpty() const {
+  return "no device is available" + WhyEmpty;
+}
+
+std::string Instance::listDevices(BackendId Backend) const {
+  constexpr std::array Types{"a CPU", "a GPU", "an FPGA", "a custom device"};
+  std::string List;
+  for (const RootDevice &Root : Roots)
+    if (Root.Backend == Backend)
+      List += (List.empty() ? "" : ", ") + nameOf(Backend) + ":" +
+              std::to_string(Root.Index) + " is " + Types.at(size_t(Root.Type));
+  return List.empty() ? "the " + nameOf(Backend) + " drivers report no device"
+                      : List;
+}
+
 std::string Instance::explainUnmatched(const std::string &Term) const {
   std::string Reasons;
   const Selector Alone(Term);
-  for (const auto &[Backend, Reason] : Absences)
+  for (const auto &[Backend, Finding] : Findings)
     if (Alone.mayAccept(Backend))
-      Reasons += "; " + Reason;
+      Reasons += "; " + Finding;
+  if (Reasons.empty())
+    return "; this runtime has no such back end";
+  if (Term.find('.') == std::string::npos || Roots.empty())
+    return Reasons;
   const bool MayMeanTiles =
-      Term.find('.') != std::string::npos &&
       std::ranges::any_of(Owned,
                           [](const OwnedRoot &Root) {
                             return Root.Native->facts().isIntelGPU();
                           }) &&
       std::ranges::none_of(
           Parts, [](const auto &Entry) { return !Entry.second.empty(); });
-  if (MayMeanTiles)
-    Reasons += "; with ZE_FLAT_DEVICE_HIERARCHY=FLAT, the default on Ponte "
-               "Vecchio, tiles are root devices: name them without a dot, or "
-               "set it to COMPOSITE";
-  return Reasons;
+  return (MayMeanTiles
+              ? "; with ZE_FLAT_DEVICE_HIERARCHY=FLAT, the default on Ponte "
+                "Vecchio, tiles are root devices: name them without a dot, or "
+                "set it to COMPOSITE"
+              : "; a dot names a sub-device, and there is no such one") +
+         Reasons;
 }
 
 void Instance::addBackend(BackendId Backend,

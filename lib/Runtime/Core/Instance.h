@@ -24,8 +24,10 @@ public:
   const std::vector<const Platform *> &platforms() const { return Visible; }
   std::vector<DevicePtr> devices() const;
   /// A sentence for each term of the selector that matched no device, with the
-  /// reason where one is known.
+  /// reason.
   const std::vector<std::string> &warnings() const { return Warnings; }
+  /// The message for an instance without devices.
+  std::string explainEmpty() const;
 
   Allocations &allocations() { return Memory; }
 
@@ -40,6 +42,7 @@ private:
   const DeviceList &partsOf(NativeDevice &Whole);
   NativeDevice &resolve(const DevicePath &Path);
   void expose(const DevicePath &Path);
+  std::string listDevices(BackendId Backend) const;
   std::string explainUnmatched(const std::string &Term) const;
 
   std::vector<RootDevice> Roots;
@@ -47,9 +50,10 @@ private:
   std::map<const NativeDevice *, DeviceList> Parts;
   std::deque<Platform> Platforms;
   std::vector<const Platform *> Visible;
-  /// Why a back end could not start.
-  std::map<BackendId, std::string> Absences;
+  /// For each back end that was tried, its devices, or why it did not start.
+  std::map<BackendId, std::string> Findings;
   std::vector<std::string> Warnings;
+  std::string WhyEmpty;
   Allocations Memory;
 };
 

@@ -4,6 +4,8 @@
 
 #include "Core/Support.h"
 
+#include "../../PTX/Features.h"
+
 #include <algorithm>
 
 namespace spirv_bridge::core {
@@ -31,19 +33,34 @@ std::string exceedsLocalMemory(size_t Size, const DeviceFacts &Facts) {
          std::to_string(Facts.LocalMemory);
 }
 
+/// The PTX compiler's table has a name for all that any back end refuses, and
+/// several capabilities may share one.
+static std::string featureOf(spv::Capability Which) {
+  const ptx::Feature *Row = ptx::refusalOf(Which);
+  return Row ? std::string(Row->Name) : "capability " + spv::nameOf(Which);
+}
+
 void checkDeclarations(const Declarations &Used, const Device &Target,
                        Verdict &Found) {
-  const auto Note = [&](Support Answer, const std::string &What) {
-    if (Answer == Support::No)
-      Found.ExceededLimits.push_back("the device cannot run " + What);
+  std::vector<std::string> &Limits = Found.ExceededLimits;
+  for (const spv::Capability Each : Used.Capabilities) {
+    const Support Answer = Target.native().supportsCapability(Each);
     if (Answer == Support::Unknown)
-      Found.Warnings.push_back("the driver does not list " + What);
-  };
-  for (const spv::Capability Each : Used.Capabilities)
-    Note(Target.native().supportsCapability(Each),
-         "capability " + spv::nameOf(Each));
-  for (const std::string_view Name : Used.Extensions)
-    Note(Target.native().supportsExtension(Name), std::string(Name));
+      Found.Warnings.push_back("the driver does not list capability " +
+                               spv::nameOf(Each));
+    if (Answer != Support::No)
+      continue;
+    std::string Refusal = "the device does not support " + featureOf(Each);
+    if (std::ranges::count(Limits, Refusal) == 0)
+      Limits.push_back(std::move(Refusal));
+  }
+  for (const std::string_view Name : Used.Extensions) {
+    const Support Answer = Target.native().supportsExtension(Name);
+    if (Answer == Support::No)
+      Limits.push_back("the device cannot run " + std::string(Name));
+    if (Answer == Support::Unknown)
+      Found.Warnings.push_back("the driver does not list " + std::string(Name));
+  }
 }
 
 /// What only the driver or the program can supply.

@@ -120,9 +120,7 @@ device platform::ext_oneapi_device_at_index(size_t Index) const {
 device detail::select_device(const device_selector &Selector) {
   const std::vector<device> Devices = device::get_devices();
   if (Devices.empty())
-    throw exception(errc::runtime,
-                    "no device is available; check the installed "
-                    "drivers and ONEAPI_DEVICE_SELECTOR");
+    throw exception(errc::runtime, processContext()->instance().explainEmpty());
   const device *Best = nullptr;
   int BestScore = -1;
   for (const device &Device : Devices)

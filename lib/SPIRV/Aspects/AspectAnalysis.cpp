@@ -12,9 +12,9 @@
 
 #include "Aspects/AspectAnalysis.h"
 #include "Support/Failure.h"
+#include "Support/ReadableName.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Instructions.h"
 
@@ -175,14 +175,14 @@ bool AspectAnalysis::repeatsKernelsList(NodeId Id) const {
 
 std::string AspectAnalysis::describeChain(const Routes &Ways,
                                           NodeId Start) const {
-  std::string Chain = demangle(functionAt(Start)->getName());
+  std::string Chain = readableName(*functionAt(Start));
   unsigned Steps = 0;
   for (NodeId Id = Start; Ways.at(Id) != Id;) {
     Id = Ways.at(Id);
     if (++Steps > MaxChainSteps)
       return Chain + " -> ...";
     if (const Function *F = functionAt(Id))
-      Chain += " -> " + demangle(F->getName());
+      Chain += " -> " + readableName(*F);
     else if (isa<FunctionType *>(Nodes[Id].Is))
       Chain += " -> (indirect call)";
   }

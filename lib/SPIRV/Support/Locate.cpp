@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Support/Failure.h"
+#include "Support/ReadableName.h"
 
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -12,10 +13,7 @@
 using namespace llvm;
 
 namespace spirv_bridge {
-namespace {
 
-/// A kernel has the name that launches it: demangled, a SYCL kernel's would be
-/// "typeinfo name for" a class.
 std::string readableName(const Value &Symbol) {
   // The demangler recurses as deep as a name is long.
   constexpr size_t Longest = 4096, Shown = 200;
@@ -28,8 +26,6 @@ std::string readableName(const Value &Symbol) {
                         Name.starts_with("_ZTS"));
   return IsKernel ? Name.str() : demangle(Name);
 }
-
-} // namespace
 
 void fail(const Value &Where, const Twine &Cause) {
   throw LocatedFailure(locate(Where, Cause));

@@ -211,7 +211,9 @@ std::vector<NativePlatform> findCUDAPlatforms() {
     try {
       Platform.Devices.push_back(std::make_unique<cuda::Device>(Ordinal));
     } catch (const Error &) {
-      continue;
+      // A faulty GPU hides only itself. If all are, the last one says why.
+      if (Ordinal + 1 == Count && Platform.Devices.empty())
+        throw;
     }
   }
   if (Platform.Devices.empty())

@@ -250,9 +250,12 @@ namespace spirv_bridge::core {
 
 std::vector<NativePlatform> findLevelZeroPlatforms() {
   const std::optional<level_zero::Api> ZE = level_zero::load();
+  if (!ZE)
+    throw Error(Fault::Driver, "libze_loader.so.1 is missing");
   // After a failed zeInit any further call may crash in the driver.
-  if (!ZE || ZE->Init(0) != ZE_RESULT_SUCCESS)
-    return {};
+  if (ZE->Init(0) != ZE_RESULT_SUCCESS)
+    throw Error(Fault::Driver, "no Level Zero driver is installed, or none "
+                               "has a device that it can start");
   std::vector<NativePlatform> Platforms;
   for (ze_driver_handle_t Handle :
        level_zero::enumerate<ze_driver_handle_t>(ZE->DriverGet))
