@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# From SYCL source to a verified result. Usage: demo.sh BUILD_FOLDER [WORK_FOLDER]
+# Translates a SYCL kernel that asks for its hardware thread, runs it, and runs an
+# OpenCL program through our driver. Usage: demo.sh BUILD_FOLDER [WORK_FOLDER]
 # It uses the default device: a GPU if there is one. `./dev demo` supplies PoCL.
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 set -euo pipefail
@@ -45,3 +46,13 @@ show spirv-device check portable.spv || [ $? -eq 1 ]
 
 step "Run: given both builds, the runtime picks one that the device supports"
 show example-scratch native.spv portable.spv
+
+step "Run an unchanged OpenCL program through our driver"
+if [[ ! -e $build/lib/libspirv-bridge-opencl-c.so ]]; then
+  echo "Skipped: this build has no OpenCL C compiler."
+elif spirv-device exec -- true 2>/dev/null; then
+  show spirv-device exec -- example-squares
+else
+  echo "There is no usable NVIDIA GPU, so the driver sits on the CPU's OpenCL driver."
+  show env SPIRV_BRIDGE_DEVICES='opencl:*' spirv-device exec -- example-squares
+fi

@@ -46,6 +46,8 @@ for feature, present in {
     "ocloc": shutil.which("ocloc", path=path),
     "llvm-spirv-15": shutil.which("llvm-spirv-15", path=path),
     "dpkg": config.llvm_bin.startswith("/usr/") and shutil.which("dpkg-shlibdeps", path=path),
+    "opencl-c": Path(config.build_dir, "lib/libspirv-bridge-opencl-c.so").exists(),
+    "pyopencl": everything and (cache / "python/bin/python3").exists(),
     # This LLVM or a newer one.
     **{f"llvm-{version}": config.llvm_version >= version for version in (20, 21, 22)},
 }.items():
@@ -58,6 +60,7 @@ config.substitutions += [
     ("%intel_vendors", str(intel_vendors)),
     ("%pocl", f"env OCL_ICD_VENDORS={pocl_vendors}"),
     ("%intel_cpu", f"env OCL_ICD_VENDORS={intel_vendors}"),
+    ("%guides", f"bash {config.test_source_root}/Guides/Inputs/run.sh {cache} {config.cc} {config.python}"),
     ("%icpx", str(dpcpp / "bin/icpx")),
     ("%dpcpp", str(dpcpp)),
     ("%bin", bin_dir),

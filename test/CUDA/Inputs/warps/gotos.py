@@ -16,7 +16,7 @@ def walk(draw):
     count = draw.randint(3, 12)
     lines = []
     for label in range(count):
-        def jump():
+        def jump(label=label):
             target = draw.randint(0, count)
             return f"goto L{target};" if target > label else f"if (Fuel && Fuel--) goto L{target};"
 
