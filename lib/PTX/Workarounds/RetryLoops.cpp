@@ -10,6 +10,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Builder.h"
+#include "IR/Signatures.h"
+#include "Passes.h"
 #include "Support/AddressSpaces.h"
 #include "Workarounds/Workarounds.h"
 
@@ -71,22 +73,39 @@ bool gathersWarp(const Instruction &I) {
 }
 
 /// The instructions after which some lanes may still be in a loop.
-SmallVector<Instruction *> findRetries(Function &F) {
+SmallVector<Instruction *> findRetries(Module &M) {
   SmallVector<Instruction *> Found;
-  for (auto Group = scc_begin(&F); !Group.isAtEnd(); ++Group)
-    for (BasicBlock *Block : *Group)
-      for (Instruction &I : *Block)
-        if (becomesLoop(I) || (Group.hasCycle() && polls(I)))
-          Found.push_back(&I);
+  for (Function &F : M.getFunctionDefs())
+    for (auto Group = scc_begin(&F); !Group.isAtEnd(); ++Group)
+      for (BasicBlock *Block : *Group)
+        for (Instruction &I : *Block)
+          // Whoever calls a function may do so in a loop.
+          if (becomesLoop(I) ||
+              ((Group.hasCycle() || !isKernel(F)) && polls(I)))
+            Found.push_back(&I);
   return Found;
+}
+
+/// Goes into calls and out of them too, as the assembler may inline any.
+void appendFollowers(Instruction &I, SmallVectorImpl<Instruction *> &Out) {
+  if (const auto *Call = dyn_cast<CallInst>(&I))
+    if (Function *Callee = Call->getCalledFunction();
+        Callee && !Callee->isDeclaration())
+      Out.push_back(&Callee->front().front());
+  if (!I.isTerminator())
+    Out.push_back(I.getNextNode());
+  else if (isa<ReturnInst>(I))
+    for (CallInst *Call : callsOf(*I.getFunction()))
+      Out.push_back(Call->getNextNode());
+  else
+    for (BasicBlock *Next : successors(&I))
+      Out.push_back(&Next->front());
 }
 
 } // namespace
 
-void hideMeetingsAfterRetries(Function &F) {
-  if (F.isDeclaration())
-    return;
-  SmallVector<Instruction *> Work = findRetries(F), Meetings;
+void hideMeetingsAfterRetries(Module &M) {
+  SmallVector<Instruction *> Work = findRetries(M), Meetings;
   SmallPtrSet<Instruction *, 32> Seen;
   while (!Work.empty()) {
     Instruction *I = Work.pop_back_val();
@@ -94,11 +113,7 @@ void hideMeetingsAfterRetries(Function &F) {
       continue;
     if (gathersWarp(*I))
       Meetings.push_back(I);
-    if (!I->isTerminator())
-      Work.push_back(I->getNextNode());
-    else
-      for (BasicBlock *Next : successors(I))
-        Work.push_back(&Next->front());
+    appendFollowers(*I, Work);
   }
   for (Instruction *Meeting : Meetings) {
     Builder B(Meeting);

@@ -30,10 +30,9 @@ constexpr StringLiteral EndOfSSA = "processimpdefs";
 void avoidFaults(Module &M) {
   preserveNullPointers(M);
   flattenInitializers(M);
-  for (Function &F : M) {
+  for (Function &F : M)
     avoidSelectionFaults(F);
-    hideMeetingsAfterRetries(F);
-  }
+  hideMeetingsAfterRetries(M);
 }
 
 void BackEndPasses::add(Pass *P) {
