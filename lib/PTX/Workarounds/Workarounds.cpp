@@ -30,8 +30,10 @@ constexpr StringLiteral EndOfSSA = "processimpdefs";
 void avoidFaults(Module &M) {
   preserveNullPointers(M);
   flattenInitializers(M);
-  for (Function &F : M)
+  for (Function &F : M) {
+    separateLoopCounters(F);
     avoidSelectionFaults(F);
+  }
   hideMeetingsAfterRetries(M);
 }
 

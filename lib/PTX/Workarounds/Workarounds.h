@@ -20,6 +20,7 @@ void splitFunnelShifts(llvm::Function &F);
 void preserveNullPointers(llvm::Module &M);
 void flattenInitializers(llvm::Module &M);
 void avoidSelectionFaults(llvm::Function &F);
+void separateLoopCounters(llvm::Function &F);
 void hideMeetingsAfterRetries(llvm::Module &M);
 
 /// After instruction selection, for what only shows there.

@@ -9,6 +9,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Legalize/Legalize.h"
+#include "IR/IrreducibleLoops.h"
 #include "Legalize/Linking/Linkage.h"
 #include "Legalize/Passes.h"
 #include "Support/LLVMVersions.h"
@@ -389,7 +390,7 @@ void FunctionLegalizer::run(Function &F) try {
   fail(Current ? *Current : F, Caught.what());
 }
 
-template <BlockPass Run> void inEachFunction(Rebuilder &R) {
+template <auto Run> void inEachFunction(Rebuilder &R) {
   for (Function &F : R.M)
     if (!F.isDeclaration())
       Run(F, R);

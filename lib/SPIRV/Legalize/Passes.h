@@ -24,7 +24,6 @@ inline constexpr size_t MaxSources = MaxConstituents / 2;
 using BlockPass = void(llvm::Function &F, Rebuilder &R);
 
 BlockPass normalizeBlocks; // Flow/ControlFlow
-BlockPass makeReducible;   // Flow/IrreducibleLoops
 BlockPass promoteAllocas;  // Memory/Allocas
 
 // Passes over the module.
@@ -119,9 +118,6 @@ llvm::Function *lowerExitHandlers(Rebuilder &R);
 void addInitializer(llvm::Function &Procedure, uint32_t Priority, Rebuilder &R);
 /// Builds a call from which no work-item returns.
 void halt(Rebuilder &R);
-/// Passes Definition through memory to the uses that it does not dominate.
-void restoreDominance(llvm::Instruction &Definition,
-                      const llvm::DominatorTree &Dominators, Rebuilder &R);
 
 /// Runs lowerConstantExpressions on the whole module.
 void expandAllExpressions(Rebuilder &R);

@@ -1,6 +1,8 @@
 """Branches, loops, jumps and calls."""
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+from itertools import accumulate, count, islice
+
 from datatypes import INT, Aggregate
 from emitter import Emitter, Value, integer
 from tree import Assign, Block, Expression, Node, node
@@ -129,6 +131,42 @@ class Round(Expression):
 
     def run(self, m):
         return [[m.variables[self.loop] if (self.loop, "break") in m.waiting else 0] * len(m.active)]
+
+
+@node
+class Search(Expression):
+    """The sum of the first few numbers of a sequence that have a certain bit. Other rounds pass no exit of the loop."""
+    start: Expression
+    wanted: int
+    bit: int
+    type = INT
+
+    def emit(self, e):
+        number, left, total, head, hit, more, latch, end = map(e.fresh, "number left total search hit more next end".split())
+        for name, value in {number: self.start.emit(e), left: integer(self.wanted), total: integer(0)}.items():
+            e.declare(name, value)
+        e.jump(head)
+        e.start(head, {number, left, total})
+        e.branch(e.compare("ne", e.binary("and", e.get(number), self.bit), 0), hit, latch)
+        e.start(hit)
+        e.set(total, e.binary("add", e.get(total), e.get(number)))
+        e.branch(e.compare("eq", e.get(left), 1), end, more)
+        e.start(more)
+        e.set(left, e.binary("sub", e.get(left), 1))
+        e.jump(latch)
+        e.start(latch)
+        # The low bits go through all their values, so the loop ends.
+        e.set(number, e.binary("add", e.binary("mul", e.get(number), 5), 3))
+        e.jump(head)
+        e.start(end)
+        return e.get(total)
+
+    def run(self, m):
+        def search(start):
+            numbers = accumulate(count(), lambda number, _: (number * 5 + 3) % 2**32, initial=start)
+            return sum(islice((number for number in numbers if number & self.bit), self.wanted)) % 2**32
+
+        return [[search(start) for start in self.start.run(m)[0]]]
 
 
 @node

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from arithmetic import Below, Operation
 from atomics import AtomicLoad, Await, Update
-from control import Call, Exit, If, Jump, Loop, Returnable, Switch
+from control import Call, Exit, If, Jump, Loop, Returnable, Search, Switch
 from datatypes import BYTE, INT, LONG, Number
 from groups import ACQUIRE, ACQUIRE_RELEASE, COMBINERS, FLOAT_COMBINERS, INTEGER_COMBINERS, RELEASE, SEQUENTIAL, Barrier, IsFirst
 from kernel import Kernel, cell
@@ -21,7 +21,7 @@ from values import Values, number
 
 #: The weight of each method of Statements.
 SIMPLE = {"assign": 5, "compute": 3, "store": 3, "copy": 2, "swap": 1, "fill": 0.3, "set_pointer": 2, "test_pointer": 1,
-          "together": 7, "own_atomic": 1, "count": 3, "tickets": 0.5}
+          "together": 7, "own_atomic": 1, "count": 3, "tickets": 0.5, "search": 0.7}
 MEETING = {"exchange": 3, "tally": 2, "poll": 1, "barrier": 0.5}
 COMPOUND = {"branch": 6, "loop": 4, "switch": 1, "call": 1.5}
 LEAVING = {"jump": 6}
@@ -210,6 +210,9 @@ class Statements(Values):
         jumps += [((name, kind), level) for kind in ["break", "continue"] if kind not in self.without]
         with self.changed(loops=[*self.loops, name], jumps=jumps):
             return Loop(name, rounds, self.block(level, 2))
+
+    def search(self):
+        return self.observe(Search(self.value(INT, depth=1), self.rng.randint(2, 6), self.rng.choice([1, 2, 4, 8])))
 
     def jump(self):
         target, level = self.rng.choice([jump for jump in self.jumps if jump[1] >= self.level])

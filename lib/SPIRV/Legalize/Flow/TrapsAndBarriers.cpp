@@ -15,6 +15,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Builtins/Builtins.h"
+#include "IR/IrreducibleLoops.h"
 #include "Legalize/Flow/Traps.h"
 #include "Legalize/Linking/Linkage.h"
 #include "Support/AddressSpaces.h"

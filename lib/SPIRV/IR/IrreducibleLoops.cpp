@@ -1,4 +1,5 @@
-// Gives each loop one entry. SPIR-V allows several, but PoCL crashes on some.
+// Gives each loop one entry. SPIR-V allows several, but PoCL crashes on some,
+// and NVIDIA's assembler gets some wrong.
 //
 // The outermost loop with several entries gets a new header, which switches on
 // the number of the block to go to. The edges into the loop lead there, and so
@@ -12,7 +13,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Legalize/Passes.h"
+#include "IR/IrreducibleLoops.h"
 #include "Support/LLVMVersions.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -220,7 +221,7 @@ void dropLifetimeMarkers(Instruction &I) {
 } // namespace
 
 void restoreDominance(Instruction &Definition, const DominatorTree &Dominators,
-                      Rebuilder &R) {
+                      IRBuilderBase &B) {
   BasicBlock *Home = Definition.getParent();
   if (Definition.isUsedByMetadata())
     for (DbgVariableRecord *Record : debugValuesOf(Definition))
@@ -239,21 +240,22 @@ void restoreDominance(Instruction &Definition, const DominatorTree &Dominators,
     return;
 
   Type *Ty = Definition.getType();
-  R.SetInsertPoint(*Definition.getInsertionPointAfterDef());
-  AllocaInst *Slot = R.temporary(Ty);
-  R.CreateStore(&Definition, Slot);
+  B.SetInsertPoint(Home->getParent()->getEntryBlock().begin());
+  AllocaInst *Slot = B.CreateAlloca(Ty, /*AddrSpace=*/0U, nullptr);
+  B.SetInsertPoint(*Definition.getInsertionPointAfterDef());
+  B.CreateStore(&Definition, Slot);
   SmallDenseMap<BasicBlock *, Value *> Reloads;
   for (auto [U, Where] : Broken) {
     Value *&Reload = Reloads[Where];
     if (!Reload) {
-      R.SetInsertPoint(Where, Where->getFirstInsertionPt());
-      Reload = R.CreateLoad(Ty, Slot);
+      B.SetInsertPoint(Where, Where->getFirstInsertionPt());
+      Reload = B.CreateLoad(Ty, Slot);
     }
     *U = Reload;
   }
 }
 
-void makeReducible(Function &F, Rebuilder &R) {
+bool makeReducible(Function &F, IRBuilderBase &B) {
   BlockNumbers Numbers(F);
   auto LeadsBack = [&](BasicBlock &BB) {
     return any_of(successors(&BB), [&](BasicBlock *Next) {
@@ -261,13 +263,13 @@ void makeReducible(Function &F, Rebuilder &R) {
     });
   };
   if (none_of(F, LeadsBack))
-    return;
+    return false;
   SmallVector<Tangle, 0> Tangles = TangleFinder(F, Numbers).find();
   // A function with exceptions or jumps from assembly is refused later.
   if (Tangles.empty() || any_of(F, [](BasicBlock &BB) {
         return BB.getTerminator()->isSpecialTerminator();
       }))
-    return;
+    return false;
 
   for (const Tangle &Loop : Tangles)
     Header(Loop).build();
@@ -278,8 +280,9 @@ void makeReducible(Function &F, Rebuilder &R) {
         dropLifetimeMarkers(I);
         // A token is dropped later, with its uses.
         if (!I.getType()->isTokenTy())
-          restoreDominance(I, Dominators, R);
+          restoreDominance(I, Dominators, B);
       }
+  return true;
 }
 
 } // namespace spirv_bridge
