@@ -2,6 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "IR/Signatures.h"
 #include "Lowering.h"
 #include "Passes.h"
 
@@ -39,6 +40,19 @@ void makeGPUCode(Function &F) {
   }
 }
 
+/// They are notes for other tools, and would hide a pointer from the optimiser.
+void dropAnnotations(Module &M) {
+  for (Function &F : M)
+    if (is_contained({Intrinsic::annotation, Intrinsic::ptr_annotation,
+                      Intrinsic::var_annotation},
+                     F.getIntrinsicID()))
+      for (CallInst *Call : callsOf(F)) {
+        if (!Call->use_empty())
+          Call->replaceAllUsesWith(Call->getArgOperand(0));
+        Call->eraseFromParent();
+      }
+}
+
 } // namespace
 
 bool isKernel(const Function &F) {
@@ -47,6 +61,7 @@ bool isKernel(const Function &F) {
 }
 
 void prepareFunctions(Module &M) {
+  dropAnnotations(M);
   for (NamedMDNode &Node : make_early_inc_range(M.named_metadata()))
     if (Node.getName() != "llvm.dbg.cu")
       Node.eraseFromParent();

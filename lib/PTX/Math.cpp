@@ -317,6 +317,11 @@ Real MathCall::inWideType(Real X, Real Y, Value *N) {
                     .min(1);
     return Part * Part * Part.fma(-2, 3);
   }
+  case Hypot: {
+    // libdevice's may round the largest double up to infinity.
+    Real Length = X.call("hypot", Y), Bound = X.abs() + Y.abs();
+    return Wide->isFloatTy() ? Length : Length.unless(Bound < Length, Bound);
+  }
   case Pown:
     return integerPower(X, N);
   case Rootn:

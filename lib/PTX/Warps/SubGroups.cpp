@@ -47,12 +47,13 @@ Value *allEqual(Lowering &L) {
                                                       : Same);
 }
 
-/// The bits of a ballot that stand for lanes of this sub-group.
+/// The bits of a ballot that stand for lanes of a sub-group of the largest
+/// size.
 Value *ballotBits(Lowering &L, unsigned Index) {
   Type *Ty = L.arg(Index)->getType();
   L.require(Ty->isVectorTy() && Ty->isIntOrIntVectorTy(32));
   Value *Bits = L.B.CreateExtractElement(L.arg(Index), uint64_t(0));
-  return L.B.CreateAnd(Bits, Layout(L.B).existingBits());
+  return L.B.CreateAnd(Bits, maskTrailingOnes<uint32_t>(Layout(L.B).Width));
 }
 
 Value *ballotBit(Lowering &L, Value *Lane) {

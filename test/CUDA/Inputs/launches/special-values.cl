@@ -16,6 +16,7 @@
   SAME(fract(-infinity, &whole), -nought); \
   SAME(pown(-one, 16777217 + zero), -one); \
   SAME(rootn(-nought, -3), -infinity); \
+  SAME(hypot(-most * one, one), most); \
   SAME(powr(one / 2, most), nought); \
   EXPECT(rootn(most * one, -1) > 0 && isnan(powr(one, infinity)) && isnan(rootn(-one, 2))); \
   EXPECT(remquo(least * one * 254, least * 2, &sign) == 0 && sign == 127); \
@@ -25,6 +26,7 @@
   EXPECT(fabs(normalize((T##2)(least * 3, least * 4) * one).y - (T)0.8) < (T)0.01); \
   EXPECT(fabs(length((T##2)(most / 8 * 3, most / 8 * 4) * one) / most - (T)0.625) < (T)0.01); }
 kernel void edges(global int *failed, int zero) {
+  EXPECT(hypot(0x1.0000000000001p64 + zero, DBL_MAX) == DBL_MAX);
   EDGES(half, 0x1p-24h, HALF_MAX)
   EDGES(float, 0x1p-149f, FLT_MAX)
   EDGES(double, 0x1p-1074, DBL_MAX)

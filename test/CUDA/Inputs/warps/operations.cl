@@ -110,11 +110,11 @@ SIZED_TEST(votes) {
     EXPECT(sub_group_non_uniform_all_equal((ulong)Lane << 40) == (Least == Most));
     uint4 Votes = sub_group_ballot(1);
     EXPECT(all(Votes == (uint4)(Present, 0, 0, 0)));
-    EXPECT(sub_group_ballot_bit_count((uint4)(~0u)) == Size);
+    EXPECT(sub_group_ballot_bit_count((uint4)(~0u)) == get_max_sub_group_size());
     EXPECT(sub_group_ballot_exclusive_scan(Votes) == popcount(Present & BELOW));
     EXPECT(sub_group_ballot_inclusive_scan(Votes) == popcount(Present & BELOW) + 1);
     EXPECT(sub_group_ballot_find_lsb(Votes) == Least);
-    EXPECT(sub_group_ballot_find_msb(Votes | ~All) == Most);
+    EXPECT(sub_group_ballot_find_msb(Votes) == Most && sub_group_ballot_find_msb((uint4)~0u) == get_max_sub_group_size() - 1);
     EXPECT(sub_group_inverse_ballot((uint4)0x55555555) == !(Lane & 1));
     EXPECT(sub_group_ballot_bit_extract(Votes, Size / 2) == (Present >> Size / 2 & 1));
   }
