@@ -18,7 +18,7 @@ public:
 
   void wait() override {
     if (MayRunOthers && status() != EventStatus::Complete)
-      sleepUntilEnded();
+      return sleepUntilEnded();
     const cl_int Status = CL.WaitForEvents(1, &Id);
     // The event itself holds the cause.
     if (Status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
@@ -51,17 +51,19 @@ public:
   std::atomic<bool> MayRunOthers = false;
 
 private:
+  /// No call of the driver's follows, as the callback may come before the event
+  /// counts as complete.
   void sleepUntilEnded() const {
-    using Signal = std::promise<void>;
+    using Signal = std::promise<cl_int>;
     auto Ended = std::make_unique<Signal>();
-    const std::future<void> Sleeper = Ended->get_future();
-    const auto Wake = [](cl_event, cl_int, void *Given) {
-      std::unique_ptr<Signal>(static_cast<Signal *>(Given))->set_value();
+    std::future<cl_int> Sleeper = Ended->get_future();
+    const auto Wake = [](cl_event, cl_int State, void *Given) {
+      std::unique_ptr<Signal>(static_cast<Signal *>(Given))->set_value(State);
     };
     check(CL.SetEventCallback(Id, CL_COMPLETE, Wake, Ended.get()),
           "clSetEventCallback");
     std::ignore = Ended.release();
-    Sleeper.wait();
+    check(Sleeper.get(), "the command");
   }
 
   uint64_t time(cl_profiling_info What) const {
