@@ -157,6 +157,15 @@ struct NativeEvents {
 /// hold them up. It has been waited for when it is destroyed. Its commands
 /// never wait for the host: the core holds back those that would.
 ///
+/// What the call that gives a command to a driver does before it returns.
+enum class HostWork : uint8_t {
+  None,
+  /// It waits for the earlier commands, and then touches the host's memory.
+  WaitsForEarlier,
+  /// It may touch the host's memory at once.
+  NeedsEarlierDone,
+};
+
 /// A command returns its event if the queue profiles. Otherwise it returns null
 /// unless an event costs nothing: the runtime calls mark() when, and only when,
 /// the program turns out to want one.
@@ -172,11 +181,10 @@ public:
   virtual NativeEvents copyBox(void *Destination, Pitches To,
                                const void *Source, Pitches From,
                                const Size3 &Region);
-  /// Whether the driver would touch the memory, or wait for earlier commands,
-  /// before it returns from such a copy.
-  virtual bool copiesOnHost(const void * /*Destination*/,
-                            const void * /*Source*/, size_t /*Size*/) const {
-    return false;
+  virtual HostWork hostWorkOfCopy(const void * /*Destination*/,
+                                  const void * /*Source*/,
+                                  size_t /*Size*/) const {
+    return HostWork::None;
   }
   /// The pattern's size is a power of two up to MaxFillPattern, and divides the
   /// address and `Size`. The pattern lives only during the call.

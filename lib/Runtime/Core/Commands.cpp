@@ -29,10 +29,11 @@ struct Copy final : Copyable<Copy> {
   Copy(Side To, Side From, const Size3 &Region)
       : To(std::move(To)), From(std::move(From)), Region(Region) {}
 
-  bool runsOnHost(NativeQueue &Native) const override {
-    return To.Foreign || From.Foreign ||
-           Native.copiesOnHost(To.Start.Address, From.Start.Address,
-                               isPlain() ? Region[0] : SIZE_MAX);
+  HostWork hostWork(NativeQueue &Native) const override {
+    if (To.Foreign || From.Foreign)
+      return HostWork::NeedsEarlierDone;
+    return Native.hostWorkOfCopy(To.Start.Address, From.Start.Address,
+                                 isPlain() ? Region[0] : SIZE_MAX);
   }
 
   NativeEvents issue(NativeQueue &Native) const override {
@@ -112,7 +113,9 @@ struct Nothing final : Copyable<Nothing> {
 struct HostAction final : Copyable<HostAction> {
   explicit HostAction(std::function<void()> Action)
       : Action(std::move(Action)) {}
-  bool runsOnHost(NativeQueue &) const override { return true; }
+  HostWork hostWork(NativeQueue &) const override {
+    return HostWork::NeedsEarlierDone;
+  }
   NativeEvents issue(NativeQueue &) const override {
     Action();
     return {};

@@ -17,7 +17,7 @@ struct Queue::Held {
   std::shared_ptr<CommandEvent> Done;
   std::unique_ptr<Command> Work;
   Ordering Place;
-  bool OnHost;
+  HostWork OnHost;
   Clock::time_point Since = Clock::now();
   /// The dependencies that the driver will wait for.
   std::vector<EventPtr> ForDriver;
@@ -46,13 +46,13 @@ static std::exception_ptr dependencyFailure(const std::exception_ptr &Cause) {
 }
 
 void Queue::hold(const std::shared_ptr<CommandEvent> &Done, Dependencies After,
-                 const Command &Work, Ordering Place, bool OnHost) {
+                 const Command &Work, Ordering Place, HostWork OnHost) {
   const auto Entry = std::make_shared<Held>(
       Held{Done, Work.keep(), Options.OutOfOrder ? Place : Ordering{true, true},
            OnHost});
   std::vector<std::pair<Event *, EventStatus>> Unmet;
   for (const EventPtr &Each : After) {
-    const EventStatus Needed = statusNeeded(*Each, OnHost);
+    const EventStatus Needed = statusNeeded(*Each, OnHost != HostWork::None);
     if (Needed == EventStatus::Submitted)
       Entry->ForDriver.push_back(Each);
     if (Each->hasReached(Needed))
@@ -110,25 +110,25 @@ bool Queue::issueHeld(Guard &Locked, bool MayWait) {
   CommandEvent &Done = *Entry->Done;
   std::exception_ptr Failure = Entry->Failure;
   const bool Runs = !Failure;
+  const bool Blocks = Runs && Entry->OnHost != HostWork::None;
   NativeEvents Events;
   bool HasEnded = false;
   // Others may ask for it while the driver is not theirs to mark.
   const auto Previous = newestUnfinished();
   try {
-    const bool MustWait =
-        Runs && Entry->OnHost && (Completed != Issued || IsExposed);
+    const bool MustWait = Blocks && (Completed != Issued || IsExposed);
     if (MustWait && !MayWait && !Native->isIdle())
       return false;
     markNewest();
     IsIssuing = true;
-    if (MustWait)
+    if (MustWait && Entry->OnHost == HostWork::NeedsEarlierDone)
       waitForDriver(Locked);
     Done.TimeHeld = Clock::now() - Entry->Since;
     const Unlocked Meanwhile(Locked);
     if (Runs)
       Events = issue(*Entry->Work, unfinishedOfOthers(Entry->ForDriver));
     // To ask is cheaper than a mark and a wait for it.
-    HasEnded = Runs && Entry->OnHost && Native->isIdle();
+    HasEnded = Blocks && Native->isIdle();
   } catch (const std::exception &) {
     Failure = Runs ? std::current_exception() : Failure;
   }

@@ -78,8 +78,8 @@ EventPtr Queue::submit(Dependencies After, const Command &Work,
                        Ordering Place) {
   refuseInForkedChild();
   auto Done = std::make_shared<CommandEvent>(shared_from_this());
-  const bool OnHost = Work.runsOnHost(*Native);
-  if (!OnHost && areMet(After)) {
+  const HostWork OnHost = Work.hostWork(*Native);
+  if (OnHost == HostWork::None && areMet(After)) {
     const std::vector<NativeEventPtr> Others = unfinishedOfOthers(After);
     const std::scoped_lock Locked(Lock);
     if (Holding.empty() && !Unreported) {

@@ -36,9 +36,8 @@ public:
   virtual NativeEvents issue(NativeQueue &Native) const = 0;
   /// A copy that owns all that it needs, for a command that is held.
   virtual std::unique_ptr<Command> keep() const = 0;
-  /// Whether issue() does the work on the calling thread. It is then called
-  /// only when all earlier commands and all dependencies are complete.
-  virtual bool runsOnHost(NativeQueue &) const { return false; }
+  /// If issue() has any, it is called only when all dependencies are complete.
+  virtual HostWork hostWork(NativeQueue &) const { return HostWork::None; }
 };
 
 /// A command's place in a queue that is out of order.
@@ -98,7 +97,7 @@ private:
   void waitForDriver(Guard &Locked);
 
   void hold(const std::shared_ptr<CommandEvent> &Done, Dependencies After,
-            const Command &Work, Ordering Place, bool OnHost);
+            const Command &Work, Ordering Place, HostWork OnHost);
   HeldList::iterator findReady();
   bool issueHeld(Guard &Locked, bool MayWait);
   void help(Guard &Locked, const CommandEvent *Wanted, unsigned Depth);

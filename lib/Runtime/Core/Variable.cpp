@@ -22,9 +22,9 @@ struct Transfer final : Command {
   std::unique_ptr<Command> keep() const override {
     return std::make_unique<Transfer>(*this);
   }
-  bool runsOnHost(NativeQueue &Native) const override {
-    return Writes ? Native.copiesOnHost(Staged->address(), Other, Size)
-                  : Native.copiesOnHost(Other, Staged->address(), Size);
+  HostWork hostWork(NativeQueue &Native) const override {
+    return Writes ? Native.hostWorkOfCopy(Staged->address(), Other, Size)
+                  : Native.hostWorkOfCopy(Other, Staged->address(), Size);
   }
   NativeEvents issue(NativeQueue &Native) const override {
     void *const Pointer = Staged->address();

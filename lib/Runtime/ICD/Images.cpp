@@ -161,7 +161,8 @@ icd::readOpaqueArgument(const Ref<Context> &Home, const core::Parameter &Wanted,
           CL_INVALID_ARG_VALUE, "the driver has no pipes or device queues");
   require(Size == sizeof(void *), CL_INVALID_ARG_SIZE,
           "the argument takes a handle");
-  require(Value, CL_INVALID_ARG_VALUE, "the argument's value is null");
+  require(Value, IsSampler ? CL_INVALID_SAMPLER : CL_INVALID_ARG_VALUE,
+          "the argument's value is null");
   const void *Handle = core::pointerIn({.Data = Value});
   if (IsSampler)
     return {findIn<Sampler>(Home, Handle)->argument(), nullptr};

@@ -50,6 +50,9 @@ constexpr bool IsAlike<const ours::LinearResource, const CUDA_RESOURCE_DESC> =
 template <>
 constexpr bool IsAlike<const ours::TextureReading, const CUDA_TEXTURE_DESC> =
     sizeof(ours::TextureReading) == sizeof(CUDA_TEXTURE_DESC);
+template <>
+constexpr bool IsAlike<const ours::LaunchConfig, const CUlaunchConfig> =
+    sizeof(ours::LaunchConfig) == sizeof(CUlaunchConfig);
 template <class... Ours, class... Theirs>
 constexpr bool matches(int (*)(Ours...), CUresult (*)(Theirs...)) {
   return (IsAlike<Ours, Theirs> && ...);
@@ -287,6 +290,26 @@ static void printLaunch(const CUfunc_st &Function, void **Values) {
   std::puts(Function.IsFixed ? " fixed" : "");
 }
 
+/// A kernel that is not loaded would make the real one wait for the device.
+static CUresult launch(const CUkern_st &Kernel, const CUlaunchConfig &How,
+                       void **Values) {
+  const auto &[X, Y, Z, BX, BY, BZ, Shared, Stream, Attributes, NumAttributes] =
+      How;
+  const CUfunc_st &Function = Kernel.Function;
+  if (Y > 65535 || Z > 65535 || Shared > 232448 || !Kernel.Library->IsLoaded)
+    return CUDA_ERROR_INVALID_VALUE;
+  if (BX * BY * BZ > maxThreads(Function))
+    return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
+  if (std::getenv("CUDA_TEST_FAULT"))
+    Sticky = CUDA_ERROR_ILLEGAL_ADDRESS;
+  std::printf("priority %d launches %s grid %u,%u,%u block %u,%u,%u shared %u:",
+              Stream->Priority, Function.Name.c_str(), X, Y, Z, BX, BY, BZ,
+              Shared);
+  printLaunch(Function, Values);
+  imitate(Function, Values, Stream);
+  return CUDA_SUCCESS;
+}
+
 // The real driver crashes in a child of fork.
 #define ANYWHERE(Name, Parameters, ...)                                        \
   extern "C" CUresult Name Parameters {                                        \
@@ -377,14 +400,7 @@ IN_CONTEXT(cuLibraryGetGlobal, (CUdeviceptr *Address, size_t *, CUlibrary Librar
 IN_CONTEXT(cuFuncGetAttribute, (int *Value, CUfunction_attribute Which, CUfunction Function),
            *Value = Which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? maxThreads(*Function) : 0)
 IN_CONTEXT(cuFuncSetAttribute, (CUfunction, CUfunction_attribute, int), )
-IN_CONTEXT(cuLaunchKernel, (CUfunction Function, unsigned X, unsigned Y, unsigned Z, unsigned BX, unsigned BY,
-                            unsigned BZ, unsigned Shared, CUstream Stream, void **Values, void **),
-           if (Y > 65535 || Z > 65535 || Shared > 232448) return CUDA_ERROR_INVALID_VALUE;
-           if (BX * BY * BZ > maxThreads(*Function)) return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
-           if (std::getenv("CUDA_TEST_FAULT")) Sticky = CUDA_ERROR_ILLEGAL_ADDRESS;
-           std::printf("priority %d launches %s grid %u,%u,%u block %u,%u,%u shared %u:", Stream->Priority,
-                       Function->Name.c_str(), X, Y, Z, BX, BY, BZ, Shared);
-           printLaunch(*Function, Values);
-           imitate(*Function, Values, Stream))
+ANYWHERE(cuLaunchKernelEx, (const CUlaunchConfig *How, CUfunction Kernel, void **Values, void **),
+         return launch(*reinterpret_cast<CUkernel>(Kernel), *How, Values))
 // clang-format on
 // NOLINTEND(readability-identifier-naming)

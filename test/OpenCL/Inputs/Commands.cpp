@@ -201,6 +201,24 @@ CASE(events) {
   EXPECT(contentsOf(Buffer) == Ints{11});
 }
 
+/// A command's times lie between readings of the device's clock around it.
+CASE(deviceClock) {
+  cl_command_queue Timed =
+      makeQueue({CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE});
+  cl_mem Buffer = makeBuffer({0});
+  for (int Round = 0; Round < 20; ++Round) {
+    cl_ulong Before = 0, After = 0, OfHost = 0;
+    OK(clGetDeviceAndHostTimer(Devices.front(), &Before, &OfHost));
+    cl_event Done = add(Timed, Buffer, 1);
+    OK(clWaitForEvents(1, &Done));
+    OK(clGetDeviceAndHostTimer(Devices.front(), &After, &OfHost));
+    EXPECT(Before < ask<cl_ulong>(clGetEventProfilingInfo, Done,
+                                  CL_PROFILING_COMMAND_QUEUED));
+    EXPECT(ask<cl_ulong>(clGetEventProfilingInfo, Done,
+                         CL_PROFILING_COMMAND_END) < After);
+  }
+}
+
 /// Objects outlive the program's references while a command needs them.
 CASE(lifetimes) {
   cl_command_queue Own = makeQueue({});

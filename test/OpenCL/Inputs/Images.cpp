@@ -286,6 +286,14 @@ CASE(commonFormats) {
   checkFormat({CL_R, CL_SIGNED_INT16});
 }
 
+CASE(missingSampler) {
+  cl_program Program = loadProgram(Arguments.at(0));
+  OK(clBuildProgram(Program, 0, nullptr, "-cl-std=CL3.0", nullptr, nullptr));
+  cl_kernel Kernel = clCreateKernel(Program, "sample_image2d", WORKS);
+  EXPECT_IS(clSetKernelArg(Kernel, 1, sizeof(cl_sampler), nullptr),
+            CL_INVALID_SAMPLER);
+}
+
 CASE(allFormats) {
   std::vector<cl_image_format> Formats(200);
   cl_uint Count = 0;

@@ -93,7 +93,7 @@ public:
   /// These two need the context to be current. The stream is for the back
   /// end's own short commands, which wait for no queue.
   CUstream_st *serviceStream();
-  std::shared_ptr<const Epoch> epoch();
+  std::shared_ptr<const Epoch> epoch(bool MustBeNew = false);
 
   /// For a call that waits for the whole device, such as one that unloads code.
   /// It is made now if no queue has work, and otherwise at some later time when
@@ -118,7 +118,7 @@ public:
   void giveBack(CUevent_st *Event, bool IsTimed);
 
   /// The kernel of Transfers.h, once it is loaded.
-  std::atomic<CUfunc_st *> Repeat = nullptr;
+  std::atomic<CUkern_st *> Repeat = nullptr;
   std::unique_ptr<Module> RepeatCode;
   std::once_flag HasRepeat;
 
@@ -179,6 +179,12 @@ private:
   bool IsSwitched = false;
 };
 
+struct LoadedKernel {
+  /// For launches, and for its attributes in the device's context.
+  CUkern_st *Handle = nullptr;
+  CUfunc_st *Function = nullptr;
+};
+
 /// Assembled code. It is unloaded once the device is idle.
 class Module : public Resource {
 public:
@@ -186,7 +192,7 @@ public:
   Module(Device &Target, const char *PTX, std::string *Report = nullptr);
   ~Module() override;
   /// The first of these calls loads the code, and so waits for the device.
-  CUfunc_st *function(const std::string &Name) const;
+  LoadedKernel kernel(const std::string &Name) const;
   Address variable(const std::string &Name) const;
 
 private:
@@ -200,7 +206,15 @@ private:
   CUlib_st *Handle = nullptr;
 };
 
-/// The context must be current.
+/// A kernel that is loaded runs in the stream's context, so none has to be
+/// current. That saves a thirtieth of the call.
+inline void launch(CUkern_st *Kernel, const LaunchConfig &How,
+                   void **Parameters) {
+  check(driver().LaunchKernelEx(&How, reinterpret_cast<CUfunc_st *>(Kernel),
+                                Parameters, nullptr),
+        "cuLaunchKernelEx");
+}
+
 void enqueueKernel(NativeKernel &Kernel, CUstream_st *Stream,
                    std::span<const Argument> Arguments,
                    const LaunchShape &Shape);

@@ -143,14 +143,13 @@ Module::~Module() {
   Target.whenIdle([Handle = Handle] { driver().LibraryUnload(Handle); });
 }
 
-CUfunc_st *Module::function(const std::string &Name) const {
-  CUkern_st *Kernel = nullptr;
-  CUfunc_st *Function = nullptr;
-  checkAssembled(driver().LibraryGetKernel(&Kernel, Handle, Name.c_str()),
+LoadedKernel Module::kernel(const std::string &Name) const {
+  LoadedKernel Found;
+  checkAssembled(driver().LibraryGetKernel(&Found.Handle, Handle, Name.c_str()),
                  "cuLibraryGetKernel");
-  checkAssembled(driver().KernelGetFunction(&Function, Kernel),
+  checkAssembled(driver().KernelGetFunction(&Found.Function, Found.Handle),
                  "cuKernelGetFunction");
-  return Function;
+  return Found;
 }
 
 Address Module::variable(const std::string &Name) const {

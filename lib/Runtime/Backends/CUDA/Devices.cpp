@@ -180,9 +180,7 @@ HWThreadFacts Device::findHWThreads() {
   const Module Counter(*this, SlotCounter);
   CUstream_st *Stream = serviceStream();
   uint32_t Slots = 0;
-  check(Driver.LaunchKernel(Counter.function("count"), 1, 1, 1, 1, 1, 1, 0,
-                            Stream, nullptr, nullptr),
-        "cuLaunchKernel");
+  launch(Counter.kernel("count").Handle, {.Stream = Stream}, nullptr);
   check(Driver.MemcpyAsync(addressOf(&Slots), Counter.variable("slots"),
                            sizeof Slots, Stream),
         "cuMemcpyAsync");

@@ -36,6 +36,14 @@ struct BoxCopy {
   size_t Width = 0, Height = 0, Depth = 0;
 };
 
+/// CUlaunchConfig.
+struct LaunchConfig {
+  unsigned Grid[3] = {1, 1, 1}, Block[3] = {1, 1, 1}, SharedBytes = 0;
+  CUstream_st *Stream = nullptr;
+  void *Attributes = nullptr;
+  unsigned NumAttributes = 0;
+};
+
 /// CUDA_RESOURCE_DESC, for linear memory.
 struct LinearResource {
   int Type = 0;
@@ -159,8 +167,7 @@ struct TextureReading {
   X(KernelGetFunction, , CUfunc_st **, CUkern_st *)                            \
   X(FuncGetAttribute, , int *, int, CUfunc_st *)                               \
   X(FuncSetAttribute, , CUfunc_st *, int, int)                                 \
-  X(LaunchKernel, , CUfunc_st *, unsigned, unsigned, unsigned, unsigned,       \
-    unsigned, unsigned, unsigned, CUstream_st *, void **, void **)
+  X(LaunchKernelEx, , const LaunchConfig *, CUfunc_st *, void **, void **)
 // clang-format on
 
 #define X(Name, Theirs, Value) constexpr int Name = Value;

@@ -47,13 +47,13 @@ void growCUDAStack(size_t Bytes) {
 
 Form::Form(Program &Owner, std::shared_ptr<const Code> Given)
     : Compiled(std::move(Given)), Description(Compiled->kernel()),
-      Function(Compiled->Assembled->function(Description.entry)),
-      MaxGroupSize(attributeOf(Function, KernelMaxThreads)),
-      StaticShared(attributeOf(Function, KernelStaticShared)),
+      Kernel(Compiled->Assembled->kernel(Description.entry)),
+      MaxGroupSize(attributeOf(Kernel.Function, KernelMaxThreads)),
+      StaticShared(attributeOf(Kernel.Function, KernelStaticShared)),
       DynamicShared(Owner.Target.attribute(SharedOnRequest) - StaticShared),
-      PrivateMemory(attributeOf(Function, KernelPrivate)) {
+      PrivateMemory(attributeOf(Kernel.Function, KernelPrivate)) {
   bindVariables(Owner, *Compiled);
-  check(driver().FuncSetAttribute(Function, KernelMaxDynamicShared,
+  check(driver().FuncSetAttribute(Kernel.Function, KernelMaxDynamicShared,
                                   int(DynamicShared)),
         "cuFuncSetAttribute");
   growCUDAStack(PrivateMemory);
@@ -61,10 +61,10 @@ Form::Form(Program &Owner, std::shared_ptr<const Code> Given)
 
 void Form::launch(const Grid &Blocks, CUstream_st *Stream) const {
   const auto [X, Y, Z, CountX, CountY, CountZ] = Blocks.Sizes;
-  check(driver().LaunchKernel(Function, CountX, CountY, CountZ, X, Y, Z,
-                              Blocks.SharedBytes, Stream, Blocks.Parameters,
-                              nullptr),
-        "cuLaunchKernel");
+  cuda::launch(
+      Kernel.Handle,
+      {{CountX, CountY, CountZ}, {X, Y, Z}, Blocks.SharedBytes, Stream},
+      Blocks.Parameters);
 }
 
 } // namespace spirv_bridge::core::cuda

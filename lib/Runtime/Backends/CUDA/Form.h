@@ -9,7 +9,7 @@
 
 namespace spirv_bridge::core::cuda {
 
-/// What cuLaunchKernel takes beside the function and the stream.
+/// What a launch takes beside the function and the stream.
 struct Grid {
   /// The block's sizes and then the grid's, as ptx.h counts them.
   std::array<uint32_t, 6> Sizes;
@@ -24,7 +24,7 @@ struct Form {
 
   const std::shared_ptr<const Code> Compiled;
   const spirv_bridge_ptx_kernel &Description;
-  CUfunc_st *const Function;
+  const LoadedKernel Kernel;
   /// What its registers allow.
   const size_t MaxGroupSize;
   /// In bytes. The dynamic shared memory is the most that a launch can have.

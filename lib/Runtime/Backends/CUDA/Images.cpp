@@ -86,6 +86,7 @@ Address descriptionOf(ImageMemory &Image, Device &Target) {
   const std::scoped_lock Guard(Image.Lock);
   std::unique_ptr<Resource> &Known = Image.Views[&Target];
   if (!Known) {
+    const InContext Current(Target.context());
     auto Made = std::make_unique<ImageView>(Target);
     Made->describe(Image);
     Known = std::move(Made);

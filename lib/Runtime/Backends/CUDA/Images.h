@@ -9,8 +9,7 @@
 
 namespace spirv_bridge::core::cuda {
 
-/// A launch's arguments, with each image and sampler as its eight bytes. The
-/// context must be current.
+/// A launch's arguments, with each image and sampler as its eight bytes.
 class PlainArguments {
 public:
   PlainArguments(Device &Target, std::span<const Argument> Given);

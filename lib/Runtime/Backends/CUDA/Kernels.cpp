@@ -33,7 +33,7 @@ bool takes(const Form &Code, spirv_bridge_ptx_parameter_kind Kind) {
                             &spirv_bridge_ptx_parameter::kind) != 0;
 }
 
-/// The arguments as cuLaunchKernel takes them.
+/// The arguments as a launch takes them.
 class Parameters {
 public:
   Parameters(Device &Target, const Form &Code,
@@ -123,9 +123,9 @@ bool Parameters::placeLocalMemory(const Form &Code) {
 class Stacks {
 public:
   /// Lowers MaxGrid until the stacks of a grid take a bearable amount.
-  Stacks(size_t Least, size_t GroupSize, const Size3 &Groups, Size3 &MaxGrid,
-         CUstream_st *Stream)
-      : Stream(Stream) {
+  Stacks(Device &Target, size_t Least, size_t GroupSize, const Size3 &Groups,
+         Size3 &MaxGrid, CUstream_st *Stream)
+      : Current(Target.context()), Stream(Stream) {
     // A small launch gets deeper stacks, since they cost little.
     constexpr size_t Budget = 512 << 20, Cheap = 64 << 20, Deep = 4 << 20;
     constexpr size_t Most = size_t(1) << 31, Step = 16;
@@ -151,6 +151,7 @@ public:
   spirv_bridge_ptx_stack Memory{};
 
 private:
+  const InContext Current;
   CUstream_st *Stream;
 };
 
@@ -231,6 +232,7 @@ const Form &Kernel::roomierForm(bool IsPacked, bool IsBounded) {
   const std::scoped_lock Guard(Lock);
   const std::pair Key(IsPacked, IsBounded);
   if (!Roomier.contains(Key)) {
+    const InContext Current(Target.context());
     const size_t Bound =
         IsBounded ? Target.facts().MaxWorkGroupSize : General->MaxGroupSize;
     Roomier.try_emplace(
@@ -293,7 +295,8 @@ void Kernel::launch(CUstream_st *Stream, std::span<const Argument> Arguments,
   std::optional<Stacks> Held;
   if (const size_t Least = Code.Description.stack_size)
     Passed.Stack =
-        Held.emplace(Least, productOf(Block), Groups, MaxGrid, Stream).Memory;
+        Held.emplace(Target, Least, productOf(Block), Groups, MaxGrid, Stream)
+            .Memory;
 
   Grid Blocks{{}, Passed.SharedBytes, Passed.pointers()};
   // The grid of the first work-groups is the large one.

@@ -11,10 +11,6 @@
 namespace spirv_bridge::core::cuda {
 namespace {
 
-/// The most that the driver copies from pageable memory without waiting for the
-/// stream.
-constexpr size_t LargestInlineCopy = size_t(64) << 10;
-
 uint64_t nanosecondsBetween(const EventHandle &From, const EventHandle &To) {
   float Milliseconds = 0;
   check(driver().EventElapsedTime(&Milliseconds, From.get(), To.get()),
@@ -96,7 +92,8 @@ public:
   NativeEventPtr copy(void *Destination, const void *Source,
                       size_t Size) override {
     return submit([&] {
-      if (!copyInStages(Target, Stream.get(), Destination, Source, Size))
+      if (!readSmall(Target, Stream.get(), Destination, Source, Size) &&
+          !copyInStages(Target, Stream.get(), Destination, Source, Size))
         check(driver().MemcpyAsync(addressOf(Destination), addressOf(Source),
                                    Size, Stream.get()),
               "cuMemcpyAsync");
@@ -129,14 +126,17 @@ public:
 
   /// A small source is read during the call, without a wait. That is early
   /// enough unless a kernel that is still to run can write pageable memory.
-  bool copiesOnHost(const void *Destination, const void *Source,
-                    size_t Size) const override {
+  HostWork hostWorkOfCopy(const void *Destination, const void *Source,
+                          size_t Size) const override {
     const InContext Current(Context);
-    return isPageable(Destination) ||
-           ((Size > LargestInlineCopy ||
-             Target.facts().Aspects.contains(
-                 AspectId::usm_system_allocations)) &&
-            isPageable(Source));
+    if (isSmallRead(Destination, Source, Size))
+      return HostWork::WaitsForEarlier;
+    const bool TouchesMemory =
+        isPageable(Destination) ||
+        ((Size > LargestSmallCopy ||
+          Target.facts().Aspects.contains(AspectId::usm_system_allocations)) &&
+         isPageable(Source));
+    return TouchesMemory ? HostWork::NeedsEarlierDone : HostWork::None;
   }
 
   NativeEventPtr fill(void *Destination, std::span<const std::byte> Pattern,
@@ -162,7 +162,7 @@ public:
     const size_t Head = -addressOf(Start) % VectorSize,
                  Cycle = std::lcm(Period, VectorSize);
     const InContext Current(Context);
-    CUfunc_st *Kernel = Size >= std::max(LeastForKernel, 4 * Cycle)
+    CUkern_st *Kernel = Size >= std::max(LeastForKernel, 4 * Cycle)
                             ? findRepeatKernel(Target)
                             : nullptr;
     if (!Kernel)
@@ -181,10 +181,14 @@ public:
   NativeEventPtr launch(const std::shared_ptr<NativeKernel> &Kernel,
                         std::span<const Argument> Arguments,
                         const LaunchShape &Shape) override {
-    return submit([&] {
+    const auto Enqueue = [&] {
       enqueueKernel(*Kernel, Stream.get(),
                     PlainArguments(Target, Arguments).View, Shape);
-    });
+    };
+    if (Options.Profiling)
+      return withEvent(Enqueue);
+    Enqueue();
+    return nullptr;
   }
 
   NativeEventPtr mark() override {
@@ -261,20 +265,26 @@ CUstream_st *Device::serviceStream() {
   return Service.get();
 }
 
-std::shared_ptr<const Epoch> Device::epoch() {
+std::shared_ptr<const Epoch> Device::epoch(bool MustBeNew) {
   // Within a second, a float of milliseconds is finer than the device's clock.
   constexpr std::chrono::seconds Lifetime(1);
   const std::scoped_lock Guard(EpochLock);
   const auto Now = std::chrono::steady_clock::now();
-  if (Latest && Now - Latest->Taken < Lifetime)
+  if (Latest && !MustBeNew && Now - Latest->Taken < Lifetime)
     return Latest;
   EventHandle Event = record(*this, serviceStream(), /*IsTimed=*/true);
   check(driver().EventSynchronize(Event.get()), "cuEventSynchronize");
   const uint64_t Time =
       Latest ? Latest->Nanoseconds + nanosecondsBetween(Latest->Event, Event)
              : nanosecondsIn(Now.time_since_epoch());
-  return Latest = std::make_shared<Epoch>(
-             Epoch{std::move(Event), Time, std::chrono::steady_clock::now()});
+  // The host learns of the event late, by a time that varies. The earlier
+  // estimate is the better one, but for the drift between the two clocks.
+  auto Taken = std::chrono::steady_clock::now();
+  if (Latest) {
+    const std::chrono::nanoseconds Passed(Time - Latest->Nanoseconds);
+    Taken = std::min(Taken, Latest->Taken + Passed + Passed / 10'000);
+  }
+  return Latest = std::make_shared<Epoch>(Epoch{std::move(Event), Time, Taken});
 }
 
 uint64_t Epoch::now() const {
@@ -283,7 +293,8 @@ uint64_t Epoch::now() const {
 
 std::optional<uint64_t> Device::now() {
   const InContext Current(context());
-  return epoch()->now();
+  // Only a new one is sure to be later than the commands that have ended.
+  return epoch(/*MustBeNew=*/true)->now();
 }
 
 CUevent_st *Device::takeEvent(bool IsTimed) {

@@ -17,6 +17,27 @@ namespace {
 constexpr size_t PieceSize = size_t(1) << 20, MostThreads = 8;
 constexpr size_t StagingSize = PieceSize * 2 * MostThreads;
 
+/// Pinned memory, which the device keeps for the next copy.
+class Staging {
+public:
+  Staging(Device &Target, size_t Size)
+      : Start(
+            static_cast<std::byte *>(Target.allocate(MemoryKind::Host, Size))),
+        Target(Target), Size(Size) {}
+  Staging(const Staging &) = delete;
+  ~Staging() {
+    if (Start)
+      Target.release(Start, MemoryKind::Host, Size);
+  }
+
+  /// Null if there was no room.
+  std::byte *const Start;
+
+private:
+  Device &Target;
+  size_t Size;
+};
+
 class StagedCopy {
 public:
   StagedCopy(Device &Target, CUstream_st *Stream, std::byte *Pageable,
@@ -24,10 +45,10 @@ public:
       : Target(Target), Stream(Stream), Pageable(Pageable), OnDevice(OnDevice),
         Size(Size) {}
 
-  /// One thread's share, through the two pieces at `Staging`.
-  void run(std::byte *Staging, bool Uploads) {
+  /// One thread's share, through the two pieces at `Pinned`.
+  void run(std::byte *Pinned, bool Uploads) {
     const InContext Current(Target.context());
-    std::array Slots{Slot{Staging}, Slot{Staging + PieceSize}};
+    std::array Slots{Slot{Pinned}, Slot{Pinned + PieceSize}};
     for (size_t Turn = 0, Misses = 0; Misses < Slots.size(); ++Turn) {
       Slot &Next = Slots[Turn % Slots.size()];
       if (Next.Moved) {
@@ -124,6 +145,28 @@ bool isPageable(const void *Pointer) {
                                       addressOf(Pointer)) != Success;
 }
 
+bool isSmallRead(const void *Destination, const void *Source, size_t Size) {
+  return Size <= LargestSmallCopy && isPageable(Destination) &&
+         !isPageable(Source);
+}
+
+bool readSmall(Device &Target, CUstream_st *Stream, void *Destination,
+               const void *Source, size_t Size) {
+  if (!isSmallRead(Destination, Source, Size))
+    return false;
+  const Staging Pinned(Target, LargestSmallCopy);
+  if (!Pinned.Start)
+    return false;
+  check(driver().MemcpyAsync(addressOf(Pinned.Start), addressOf(Source), Size,
+                             Stream),
+        "cuMemcpyAsync");
+  const int Status = driver().StreamSynchronize(Stream);
+  Target.afterWait(Status);
+  check(Status, "a command");
+  std::memcpy(Destination, Pinned.Start, Size);
+  return true;
+}
+
 bool copyInStages(Device &Target, CUstream_st *Stream, void *Destination,
                   const void *Source, size_t Size) {
   constexpr size_t LeastPiecesEach = 2;
@@ -134,23 +177,18 @@ bool copyInStages(Device &Target, CUstream_st *Stream, void *Destination,
   const bool Uploads = isPageable(Source);
   if (Threads < 2 || Uploads == isPageable(Destination))
     return false;
-  // The device keeps it for the next copy.
-  const auto GiveBack = [&](void *Memory) {
-    driver().StreamSynchronize(Stream);
-    Target.release(Memory, MemoryKind::Host, StagingSize);
-  };
-  const std::unique_ptr<void, decltype(GiveBack)> Staging(
-      Target.allocate(MemoryKind::Host, StagingSize), GiveBack);
-  if (!Staging)
+  const Staging Pinned(Target, StagingSize);
+  if (!Pinned.Start)
     return false;
+  // After a failure, pieces may still be on their way.
+  const Owned<CUstream_st, &Api::StreamSynchronize> Drained(Stream);
 
   StagedCopy Whole(Target, Stream,
                    static_cast<std::byte *>(Uploads ? const_cast<void *>(Source)
                                                     : Destination),
                    addressOf(Uploads ? Destination : Source), Size);
   const auto Share = [&](size_t Index) {
-    Whole.run(static_cast<std::byte *>(Staging.get()) + (Index * 2 * PieceSize),
-              Uploads);
+    Whole.run(Pinned.Start + (Index * 2 * PieceSize), Uploads);
   };
   std::vector<std::future<void>> Others;
   for (size_t Index = 1; Index < Threads; ++Index)
@@ -161,12 +199,12 @@ bool copyInStages(Device &Target, CUstream_st *Stream, void *Destination,
   return true;
 }
 
-CUfunc_st *findRepeatKernel(Device &Target) {
+CUkern_st *findRepeatKernel(Device &Target) {
   std::call_once(Target.HasRepeat, [&] {
     Target.whenIdle([&Target] {
       try {
         Target.RepeatCode = std::make_unique<Module>(Target, RepeatKernel);
-        Target.Repeat = Target.RepeatCode->function("repeat");
+        Target.Repeat = Target.RepeatCode->kernel("repeat").Handle;
       } catch (const Error &) {
         // Copies do the same, more slowly.
         Target.Repeat = nullptr;
@@ -176,14 +214,17 @@ CUfunc_st *findRepeatKernel(Device &Target) {
   return Target.Repeat;
 }
 
-void repeatByKernel(CUfunc_st *Kernel, CUstream_st *Stream, Address Start,
+void repeatByKernel(CUkern_st *Kernel, CUstream_st *Stream, Address Start,
                     uint64_t Period, uint64_t Count) {
   constexpr unsigned Block = 256, VectorsEach = 8;
   uint64_t Threads = divideRoundingUp(Count, VectorsEach * Period) * Period;
   std::array<void *, 4> Given{&Start, &Period, &Count, &Threads};
-  check(driver().LaunchKernel(Kernel, divideRoundingUp(Threads, Block), 1, 1,
-                              Block, 1, 1, 0, Stream, Given.data(), nullptr),
-        "cuLaunchKernel");
+  launch(Kernel,
+         {{unsigned(divideRoundingUp(Threads, Block)), 1, 1},
+          {Block, 1, 1},
+          0,
+          Stream},
+         Given.data());
 }
 
 } // namespace spirv_bridge::core::cuda
