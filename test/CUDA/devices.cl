@@ -8,7 +8,7 @@
 // RUN: %test_driver ONEAPI_DEVICE_SELECTOR=cuda:0 not spirv-device check %t.spv | FileCheck %s
 // CHECK-DAG: numbers{{.*}} ok
 // CHECK-DAG: picture{{.*}} ok
-// CHECK-DAG: the device does not support pipes
+// CHECK-DAG: plumbing{{.*}}: the device does not support pipes
 // RUN: %test_driver ONEAPI_DEVICE_SELECTOR=cuda:1 not spirv-device check %t.spv | not grep ' ok'
 
 kernel void numbers(global double *Data) { *Data = sqrt(*Data); }
