@@ -80,11 +80,14 @@ void moveOffZero(GlobalVariable &Old) {
 } // namespace
 
 void preserveNullPointers(Module &M) {
-  auto *Shared = PointerType::get(M.getContext(), addrspace::Local);
   auto *Generic = PointerType::get(M.getContext(), GenericSpace);
-  for (auto [From, To] : {std::pair(Shared, Generic), {Generic, Shared}})
-    ConstantExpr::getAddrSpaceCast(ConstantPointerNull::get(From), To)
-        ->replaceAllUsesWith(ConstantPointerNull::get(To));
+  // An initialiser can hold no cast of null at all.
+  for (unsigned Space : {addrspace::Local, addrspace::Global}) {
+    auto *Named = PointerType::get(M.getContext(), Space);
+    for (auto [From, To] : {std::pair(Named, Generic), {Generic, Named}})
+      ConstantExpr::getAddrSpaceCast(ConstantPointerNull::get(From), To)
+          ->replaceAllUsesWith(ConstantPointerNull::get(To));
+  }
 
   bool SeesNull = false;
   for (Function &F : M)
