@@ -43,6 +43,8 @@ constexpr std::pair<StringLiteral, unsigned> Flags[] = {
 
 /// No pass of LLVM's runs here, as the device's compiler optimises. -O2 only
 /// makes Clang leave out `optnone` and keep the bodies of `inline` functions.
+/// Two warnings that Clang has since made errors stay warnings, as programs
+/// were written for drivers with an older one.
 constexpr const char *Always[] = {"-x",
                                   "cl",
                                   "-cl-std=CL1.2",
@@ -54,6 +56,8 @@ constexpr const char *Always[] = {"-x",
                                   "-nostdsysteminc",
                                   "-nobuiltininc",
                                   "-disable-pragma-debug-crash",
+                                  "-Wno-error=incompatible-pointer-types",
+                                  "-Wno-error=int-conversion",
                                   "-ferror-limit",
                                   "50",
                                   "-D__OPENCL_VERSION__=300"};

@@ -52,9 +52,15 @@ void makeRunnable(const Program &Whole, const Device &Target, Build &Built) {
   if (!Refusals.empty() && Runnable.empty())
     throw BuildFailure{Refusals};
   Built.Log += Refusals;
+  // Other drivers would refuse NVIDIA's options.
+  std::string Options;
+  for (const std::string &Each : wordsOf(Unit.DeviceOptions))
+    if (!Each.starts_with("-cl-nv-") ||
+        Target.Core->platform().Backend == core::BackendId::CUDA)
+      Options += Each + " ";
   const auto Executable = std::make_shared<core::Program>(
       Whole.Home->Core, Target.Core, std::span(&Module, 1),
-      core::ProgramOptions{.BuildOptions = Unit.DeviceOptions,
+      core::ProgramOptions{.BuildOptions = Options,
                            .SetsUpDeviceGlobals = false});
   if (Unit.hasOption("-cl-nv-verbose"))
     Built.Log += compileAll(*Executable, Runnable);
