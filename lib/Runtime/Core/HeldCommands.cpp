@@ -70,7 +70,11 @@ void Queue::hold(const std::shared_ptr<CommandEvent> &Done, Dependencies After,
   Holding.push_back(Entry);
   if (Unmet.empty()) {
     // What the program adds through the driver's handle has to come after this.
-    if (Holding.size() != 1 || !issueHeld(Locked, /*MayWait=*/IsExposed))
+    if (Holding.size() == 1 && issueHeld(Locked, /*MayWait=*/IsExposed))
+      return;
+    // The caller usually waits for it next, and to wake a thread costs more
+    // than a small read does.
+    if (!WorkerNaps)
       wakeWorker();
     return;
   }
@@ -243,7 +247,9 @@ void Queue::wakeWorker() {
 /// has waited so far, which bounds both its cost and its lateness.
 void Queue::work() {
   constexpr Clock::duration Shortest = 10us, Longest = 1ms, Linger = 200ms;
+  constexpr Clock::duration Nap = 200us;
   Guard Locked(Lock);
+  uint64_t SeenTickets = Tickets;
   for (Clock::time_point Since = Clock::now();;) {
     const bool HasPolled = pollWatched(Locked);
     if (issueHeld(Locked, /*MayWait=*/false) || HasPolled) {
@@ -253,6 +259,13 @@ void Queue::work() {
     const Clock::duration Waited = Clock::now() - Since;
     if (!Watched.empty() || (!IsIssuing && findReady() != Holding.end())) {
       WorkerNeeded.wait_for(Locked, std::clamp(Waited / 8, Shortest, Longest));
+      continue;
+    }
+    if (std::exchange(SeenTickets, Tickets) != Tickets) {
+      WorkerNaps = true;
+      WorkerNeeded.wait_for(Locked, Nap);
+      WorkerNaps = false;
+      Since = Clock::now();
       continue;
     }
     if (IsClosed || Waited >= Linger)

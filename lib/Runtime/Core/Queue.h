@@ -132,6 +132,8 @@ private:
   /// The issued events that have callbacks, by number.
   std::multimap<uint64_t, std::shared_ptr<CommandEvent>> Watched;
   bool HasWorker = false, IsClosed = false;
+  /// Whether the worker is about to wake by itself.
+  bool WorkerNaps = false;
   /// Whether the program has the driver's handle, and may add to it.
   bool IsExposed = false;
 };
