@@ -160,7 +160,7 @@ struct NativeEvents {
 /// What the call that gives a command to a driver does before it returns.
 enum class HostWork : uint8_t {
   None,
-  /// It waits for the earlier commands, and then touches the host's memory.
+  /// It waits for the earlier commands, and then does all of this one.
   WaitsForEarlier,
   /// It may touch the host's memory at once.
   NeedsEarlierDone,

@@ -43,7 +43,10 @@ QueuePtr Context::createQueue(DevicePtr Target, const QueueOptions &Options) {
   drainAtExit(Made);
   const std::scoped_lock Guard(Lock);
   addLive(Queues, Made);
-  return Made;
+  // The callers have a count of their own, apart from that of the events.
+  Queue *Plain = Made.get();
+  return {Plain,
+          [Made = std::move(Made)](Queue *) { Made->stopReusingEvents(); }};
 }
 
 std::vector<QueuePtr> Context::liveQueues() {

@@ -45,8 +45,9 @@ static std::exception_ptr dependencyFailure(const std::exception_ptr &Cause) {
   }
 }
 
-void Queue::hold(const std::shared_ptr<CommandEvent> &Done, Dependencies After,
-                 const Command &Work, Ordering Place, HostWork OnHost) {
+EventPtr Queue::hold(Dependencies After, const Command &Work, Ordering Place,
+                     HostWork OnHost) {
+  auto Done = std::make_shared<CommandEvent>(shared_from_this());
   const auto Entry = std::make_shared<Held>(
       Held{Done, Work.keep(), Options.OutOfOrder ? Place : Ordering{true, true},
            OnHost});
@@ -64,6 +65,7 @@ void Queue::hold(const std::shared_ptr<CommandEvent> &Done, Dependencies After,
   Entry->Blockers = Unmet.size();
 
   Guard Locked(Lock);
+  Reusable.reset();
   Entry->Ticket = ++Tickets;
   if (Unreported && !Options.OutOfOrder)
     Entry->Failure = dependencyFailure(Unreported);
@@ -71,12 +73,12 @@ void Queue::hold(const std::shared_ptr<CommandEvent> &Done, Dependencies After,
   if (Unmet.empty()) {
     // What the program adds through the driver's handle has to come after this.
     if (Holding.size() == 1 && issueHeld(Locked, /*MayWait=*/IsExposed))
-      return;
+      return Done;
     // The caller usually waits for it next, and to wake a thread costs more
     // than a small read does.
     if (!WorkerNaps)
       wakeWorker();
-    return;
+    return Done;
   }
   Locked.unlock();
   for (const auto &[Dependency, Needed] : Unmet)
@@ -90,6 +92,7 @@ void Queue::hold(const std::shared_ptr<CommandEvent> &Done, Dependencies After,
       Owner.HeldChanged.notify_all();
       Owner.wakeWorker();
     });
+  return Done;
 }
 
 Queue::HeldList::iterator Queue::findReady() {
@@ -132,7 +135,8 @@ bool Queue::issueHeld(Guard &Locked, bool MayWait) {
     if (Runs)
       Events = issue(*Entry->Work, unfinishedOfOthers(Entry->ForDriver));
     // To ask is cheaper than a mark and a wait for it.
-    HasEnded = Blocks && Native->isIdle();
+    HasEnded = Blocks &&
+               (Entry->OnHost == HostWork::WaitsForEarlier || Native->isIdle());
   } catch (const std::exception &) {
     Failure = Runs ? std::current_exception() : Failure;
   }

@@ -71,19 +71,42 @@ void Queue::recordIssued(const std::shared_ptr<CommandEvent> &Done,
                          NativeEvents Events) {
   Done->Number = ++Issued;
   Done->Native = std::move(Events);
-  Newest = Done;
+  if (Done != Reusable)
+    Newest = Done;
+}
+
+/// For a command that is issued at once.
+std::shared_ptr<CommandEvent> Queue::nextEvent() {
+  if (Reusable.use_count() == 1) {
+    // The copy orders this thread behind the event's last other owner.
+    std::shared_ptr<CommandEvent> Again = Reusable;
+    Again->Failure = nullptr;
+    return Again;
+  }
+  markNewest();
+  auto Made = std::make_shared<CommandEvent>(shared_from_this());
+  if (ReusesEvents)
+    Newest = Reusable = Made;
+  return Made;
+}
+
+void Queue::stopReusingEvents() {
+  if (driversAreGone())
+    return;
+  const std::scoped_lock Locked(Lock);
+  ReusesEvents = false;
+  Reusable.reset();
 }
 
 EventPtr Queue::submit(Dependencies After, const Command &Work,
                        Ordering Place) {
   refuseInForkedChild();
-  auto Done = std::make_shared<CommandEvent>(shared_from_this());
   const HostWork OnHost = Work.hostWork(*Native);
   if (OnHost == HostWork::None && areMet(After)) {
     const std::vector<NativeEventPtr> Others = unfinishedOfOthers(After);
     const std::scoped_lock Locked(Lock);
     if (Holding.empty() && !Unreported) {
-      markNewest();
+      std::shared_ptr<CommandEvent> Done = nextEvent();
       try {
         recordIssued(Done, issue(Work, Others));
       } catch (...) {
@@ -94,8 +117,7 @@ EventPtr Queue::submit(Dependencies After, const Command &Work,
       return Done;
     }
   }
-  hold(Done, After, Work, Place, OnHost);
-  return Done;
+  return hold(After, Work, Place, OnHost);
 }
 
 void Queue::noteComplete(uint64_t Number) {

@@ -13,7 +13,7 @@
 //
 // Most events are dropped at once, so the driver is asked to mark a command's
 // end only if its event is still alive when the next command comes, or is
-// waited for.
+// waited for. Otherwise the next command takes that event over.
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -73,6 +73,8 @@ public:
   /// Says that no command follows. The queue then stays alive until its
   /// commands have ended, so that its last owner does not have to wait.
   void close();
+  /// For Context::createQueue, when only events are left to own the queue.
+  void stopReusingEvents();
   /// Ends when all that the driver has been given has; null if it already has.
   EventPtr lastSubmitted();
   /// Events that have all ended when the commands so far have.
@@ -90,14 +92,15 @@ private:
   NativeEvents issue(const Command &Work,
                      std::span<const NativeEventPtr> After);
   void markNewest();
+  std::shared_ptr<CommandEvent> nextEvent();
   std::shared_ptr<CommandEvent> newestUnfinished();
   void recordIssued(const std::shared_ptr<CommandEvent> &Done,
                     NativeEvents Events);
   void noteComplete(uint64_t Number);
   void waitForDriver(Guard &Locked);
 
-  void hold(const std::shared_ptr<CommandEvent> &Done, Dependencies After,
-            const Command &Work, Ordering Place, HostWork OnHost);
+  EventPtr hold(Dependencies After, const Command &Work, Ordering Place,
+                HostWork OnHost);
   HeldList::iterator findReady();
   bool issueHeld(Guard &Locked, bool MayWait);
   void help(Guard &Locked, const CommandEvent *Wanted, unsigned Depth);
@@ -120,6 +123,9 @@ private:
   /// Counts of the commands that were issued, and are known to be complete.
   uint64_t Issued = 0, Completed = 0;
   std::weak_ptr<CommandEvent> Newest;
+  /// The same event, or null. It owns the queue in turn.
+  std::shared_ptr<CommandEvent> Reusable;
+  bool ReusesEvents = true;
 
   /// In the order of submission. One stays here while it is being issued, which
   /// happens without the lock; no other thread then adds to `Native`.

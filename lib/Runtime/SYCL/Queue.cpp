@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <memory_resource>
 
 namespace spirv_bridge::runtime {
 using namespace detail;
@@ -112,12 +111,12 @@ event queue::launch(const launch_shape &Shape, dependencies After,
       const std::scoped_lock Guard(Launched.Lock);
       return LaunchWith(Launched.Given);
     }
-    std::array<std::byte, 16 * sizeof(core::Argument)> Space;
-    std::pmr::monotonic_buffer_resource Arena(Space.data(), Space.size());
-    std::pmr::vector<core::Argument> Given(Count, &Arena);
+    std::array<core::Argument, 16> Few;
+    std::vector<core::Argument> Many(Count > Few.size() ? Count : 0);
+    const std::span Given(Many.empty() ? Few.data() : Many.data(), Count);
     for (size_t I = 0; I < Count; ++I)
       Given[I] = toCore(Arguments[I]);
-    return LaunchWith(Given);
+    return LaunchWith(std::span<const core::Argument>(Given));
   });
 }
 

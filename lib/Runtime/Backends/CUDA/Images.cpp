@@ -97,10 +97,7 @@ Address descriptionOf(ImageMemory &Image, Device &Target) {
 } // namespace
 
 PlainArguments::PlainArguments(Device &Target, std::span<const Argument> Given)
-    : View(Given) {
-  if (std::ranges::count(Given, ParameterKind::Opaque, &Argument::Kind) == 0)
-    return;
-  Copies.assign(Given.begin(), Given.end());
+    : Copies(Given.begin(), Given.end()) {
   Handles.reserve(Given.size());
   for (Argument &Each : Copies) {
     if (Each.Kind != ParameterKind::Opaque)
@@ -111,7 +108,6 @@ PlainArguments::PlainArguments(Device &Target, std::span<const Argument> Given)
         &Handles.emplace_back(Image ? descriptionOf(*Image, Target) : Sampler),
         sizeof(uint64_t)};
   }
-  View = Copies;
 }
 
 } // namespace spirv_bridge::core::cuda

@@ -15,10 +15,9 @@ public:
   PlainArguments(Device &Target, std::span<const Argument> Given);
   PlainArguments(const PlainArguments &) = delete;
 
-  std::span<const Argument> View;
+  std::vector<Argument> Copies;
 
 private:
-  std::vector<Argument> Copies;
   std::vector<uint64_t> Handles;
 };
 

@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <memory_resource>
 #include <utility>
 
 namespace spirv_bridge::core::cuda {
@@ -42,7 +41,7 @@ public:
   /// Puts the arguments' work-group memory behind the kernel's own. Returns
   /// whether that leaves gaps to align them, which the general form needs.
   bool placeLocalMemory(const Form &Code);
-  void **pointers() { return Pointers.data(); }
+  void **pointers() { return Pointers; }
 
   spirv_bridge_ptx_range Range;
   spirv_bridge_ptx_stack Stack{};
@@ -55,16 +54,19 @@ private:
   };
 
   Device &Target;
-  std::array<std::byte, 512> Space;
-  std::pmr::monotonic_buffer_resource Arena{Space.data(), Space.size()};
-  std::pmr::vector<void *> Pointers;
-  std::pmr::vector<Local> Locals;
+  std::array<void *, 32> Few;
+  std::vector<void *> Many;
+  void **const Pointers;
+  std::vector<Local> Locals;
 };
 
 Parameters::Parameters(Device &Target, const Form &Code,
                        std::span<const Argument> Arguments)
-    : Target(Target), Pointers(&Arena), Locals(&Arena) {
-  Pointers.reserve(Code.Description.num_parameters);
+    : Target(Target), Many(Code.Description.num_parameters > Few.size()
+                               ? Code.Description.num_parameters
+                               : 0),
+      Pointers(Many.empty() ? Few.data() : Many.data()) {
+  size_t Place = 0;
   for (const spirv_bridge_ptx_parameter &Each : parametersOf(Code)) {
     const void *Bytes = nullptr;
     switch (Each.kind) {
@@ -75,7 +77,7 @@ Parameters::Parameters(Device &Target, const Form &Code,
                                                  : &Stack;
       break;
     case SPIRV_BRIDGE_PTX_PARAMETER_LOCAL_OFFSET:
-      Locals.push_back({Pointers.size(), Arguments[Each.argument].Size});
+      Locals.push_back({Place, Arguments[Each.argument].Size});
       break;
     case SPIRV_BRIDGE_PTX_PARAMETER_RANGE:
       Bytes = &Range;
@@ -87,7 +89,7 @@ Parameters::Parameters(Device &Target, const Form &Code,
       Bytes = &Stack;
       break;
     }
-    Pointers.push_back(const_cast<void *>(Bytes));
+    Pointers[Place++] = const_cast<void *>(Bytes);
   }
 }
 
@@ -159,6 +161,9 @@ private:
 /// and are no more than a grid holds.
 void forEachRun(size_t Global, size_t Local, size_t MaxCount,
                 const auto &Visit) {
+  // Most launches have an axis or two like this, and divisions are slow.
+  if (Global == Local)
+    return Visit(0, 1, uint32_t(Local));
   const size_t Full = Global / Local;
   for (size_t First = 0; First < Full; First += MaxCount)
     Visit(First, uint32_t(std::min(MaxCount, Full - First)), uint32_t(Local));

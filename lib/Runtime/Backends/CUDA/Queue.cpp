@@ -5,6 +5,7 @@
 #include "Backends/CUDA/Images.h"
 #include "Backends/CUDA/Transfers.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -182,8 +183,12 @@ public:
                         std::span<const Argument> Arguments,
                         const LaunchShape &Shape) override {
     const auto Enqueue = [&] {
-      enqueueKernel(*Kernel, Stream.get(),
-                    PlainArguments(Target, Arguments).View, Shape);
+      if (std::ranges::count(Arguments, ParameterKind::Opaque,
+                             &Argument::Kind) == 0)
+        enqueueKernel(*Kernel, Stream.get(), Arguments, Shape);
+      else
+        enqueueKernel(*Kernel, Stream.get(),
+                      PlainArguments(Target, Arguments).Copies, Shape);
     };
     if (Options.Profiling)
       return withEvent(Enqueue);
