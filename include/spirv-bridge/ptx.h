@@ -144,18 +144,30 @@ enum {
   SPIRV_BRIDGE_PTX_KNOWN_ALIGNMENT = 16,
 };
 
+/// What can be promised of an input.
+enum {
+  /// Its value.
+  SPIRV_BRIDGE_PTX_INPUT_INTEGER,
+  /// That the address is a multiple of SPIRV_BRIDGE_PTX_KNOWN_ALIGNMENT.
+  SPIRV_BRIDGE_PTX_INPUT_ALIGNED,
+  /// That the address is the start of an allocation, and differs from the
+  /// others
+  /// of which this is promised.
+  SPIRV_BRIDGE_PTX_INPUT_SEPARATE,
+};
+
 /// An integer or an address that a kernel gets from its launch.
 typedef struct {
   /// Its place among the parameters in PTX, or SPIRV_BRIDGE_PTX_LAUNCH_SIZES.
   int32_t parameter;
   /// In bytes, within that.
   uint32_t offset, size;
-  uint32_t is_address;
+  uint32_t kind;
 } spirv_bridge_ptx_input;
 
 typedef struct {
   spirv_bridge_ptx_input input;
-  /// Of an address, only its remainder by SPIRV_BRIDGE_PTX_KNOWN_ALIGNMENT.
+  /// 0 for an address.
   uint64_t value;
 } spirv_bridge_ptx_known_input;
 
@@ -165,6 +177,9 @@ typedef struct {
   uint32_t max_work_group_size;
   const spirv_bridge_ptx_known_input *inputs;
   size_t num_inputs;
+  /// One block may do the work of up to so many, if all the launch's sizes
+  /// are among the inputs. See `merged_blocks`.
+  uint32_t max_merged_blocks;
 } spirv_bridge_ptx_promises;
 
 typedef enum {
@@ -211,6 +226,10 @@ typedef struct {
   /// Those that are worth a promise.
   const spirv_bridge_ptx_input *inputs;
   size_t num_inputs;
+  /// A block does the work of so many along each axis. With M of them, a side
+  /// of N blocks is launched as N / M + N % M, and with M times the dynamic
+  /// shared memory, rounded up to SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT each time.
+  uint32_t merged_blocks[3];
 } spirv_bridge_ptx_kernel;
 
 /// What `kernels` says of each kernel, summed up.

@@ -5,6 +5,7 @@
 #ifndef SPIRV_BRIDGE_PTX_ACCESSES_H
 #define SPIRV_BRIDGE_PTX_ACCESSES_H
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/Argument.h"
 
 #include <optional>
@@ -27,6 +28,11 @@ std::optional<std::vector<Access>> accessesTo(llvm::Value &Object,
 
 /// Whether it is a structure by value that the kernel never changes.
 bool isUnchangedStructure(llvm::Argument &Param);
+
+/// Starts numbers the pointers that are the starts of different allocations.
+/// Returns whether it changed the kernel.
+bool separateAllocations(llvm::Function &Kernel,
+                         const llvm::DenseMap<llvm::Value *, unsigned> &Starts);
 
 } // namespace spirv_bridge::ptx
 

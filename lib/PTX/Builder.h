@@ -12,6 +12,13 @@ namespace spirv_bridge::ptx {
 
 inline constexpr unsigned WarpSize = 32;
 
+/// These are the only inline PTX that has neither operands nor a result.
+inline bool isBarrierOrFence(const llvm::Instruction &I) {
+  const auto *Call = llvm::dyn_cast<llvm::CallInst>(&I);
+  return Call && Call->isInlineAsm() && Call->arg_empty() &&
+         I.getType()->isVoidTy();
+}
+
 class Builder : public llvm::IRBuilder<> {
 public:
   using Value = llvm::Value;

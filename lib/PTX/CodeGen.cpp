@@ -16,6 +16,7 @@
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
 
 using namespace llvm;
 
@@ -25,6 +26,11 @@ namespace {
 constexpr char TripleName[] = "nvptx64-nvidia-cuda";
 /// The first with PTX's memory model.
 constexpr unsigned OldestArch = 70;
+
+/// Passes of LLVM's that do a GPU's code more harm than good.
+constexpr StringLiteral LeftOut[] = {
+    // It splits the load of a vector into one for each lane.
+    "VectorCombinePass"};
 
 struct Interlude : PassInfoMixin<Interlude> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) const {
@@ -75,7 +81,7 @@ Target::Target(StringRef Name, bool TakeNearest) {
   // PTX 8.1 lifts the limit of 4 KiB on parameters. Later GPUs imply more.
   Machine.reset(findNVPTX().createTargetMachine(
       GPU, Processor, Arch <= 90 && Arch != 88 ? "+ptx81" : "", TargetOptions(),
-      std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
+      std::nullopt, std::nullopt, CodeGenOptLevel::Default));
 }
 
 Target::~Target() = default;
@@ -85,7 +91,7 @@ void Target::adopt(Module &M) const {
   M.setDataLayout(Machine->createDataLayout());
 }
 
-void Target::optimize(Module &M, function_ref<bool()> Midway) const {
+void Target::optimize(Module &M, ArrayRef<function_ref<bool()>> Steps) const {
   for (Function &F : M) {
     moveLargeAggregatesToMemory(F);
     splitFunnelShifts(F);
@@ -96,7 +102,10 @@ void Target::optimize(Module &M, function_ref<bool()> Midway) const {
   ModuleAnalysisManager Modules;
   PipelineTuningOptions Tuning;
   Tuning.LoopVectorization = false;
-  PassBuilder Builder(Machine.get(), Tuning);
+  PassInstrumentationCallbacks Callbacks;
+  Callbacks.registerShouldRunOptionalPassCallback(
+      [](StringRef Name, const Any &) { return !is_contained(LeftOut, Name); });
+  PassBuilder Builder(Machine.get(), Tuning, std::nullopt, &Callbacks);
   Builder.registerPipelineEarlySimplificationEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
         Passes.addPass(ChooseCalls());
@@ -104,7 +113,8 @@ void Target::optimize(Module &M, function_ref<bool()> Midway) const {
   Builder.registerOptimizerEarlyEPCallback([&](ModulePassManager &Passes,
                                                OptimizationLevel Level,
                                                ThinOrFullLTOPhase Phase) {
-    Passes.addPass(Interlude{{}, Midway, Builder, Level, Phase});
+    for (function_ref<bool()> Step : Steps)
+      Passes.addPass(Interlude{{}, Step, Builder, Level, Phase});
   });
   // By then, the loops that can be unrolled whole are gone.
   Builder.registerVectorizerStartEPCallback(
@@ -112,12 +122,15 @@ void Target::optimize(Module &M, function_ref<bool()> Midway) const {
         Passes.addPass(PromoteArrays());
         Passes.addPass(ADCEPass());
         Passes.addPass(SROAPass(SROAOptions::ModifyCFG));
+        Passes.addPass(LoopSimplifyPass());
+        Passes.addPass(StepPointers());
         Passes.addPass(AskForUnrolling());
       });
   Builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
         Passes.addPass(createModuleToFunctionPassAdaptor(ExpandCopies()));
         Passes.addPass(createModuleToFunctionPassAdaptor(TakeShortcuts()));
+        Passes.addPass(createModuleToFunctionPassAdaptor(WidenProducts()));
       });
   Builder.registerModuleAnalyses(Modules);
   Builder.registerCGSCCAnalyses(Calls);

@@ -174,6 +174,7 @@ Output compile(std::string_view Bytes, const Request &Asked) {
   if (Asked.has(SPIRV_BRIDGE_PTX_OUTPUT_RING))
     printToRing(*M);
   lowerInstructions(*M, GPU.Arch);
+  bool HoldsSlots = M->getFunction(SlotGetter);
   claimHardwareThreads(*M);
   trackLanes(*M);
   prepareVariables(*M);
@@ -185,7 +186,10 @@ Output compile(std::string_view Bytes, const Request &Asked) {
 
   GPU.adopt(*M);
   linkLibraries(*M);
-  GPU.optimize(*M, [&] { return tuneKernels(*M, Asked, Out); });
+  GPU.optimize(*M,
+               {[&] { return tuneKernels(*M, Asked, Out); },
+                [&] { return useSeparateInputs(*M, Asked); },
+                [&] { return !HoldsSlots && mergeBlocks(*M, Asked, Out); }});
   lowerBranchVotes(*M);
   finishAtomics(*M, GPU.Arch);
   if (Asked.has(SPIRV_BRIDGE_PTX_STACK_IN_MEMORY))

@@ -27,6 +27,7 @@ ptx::Request requestFor(const spirv_bridge_ptx_options &Opts,
   Asked.Flags = Opts.flags;
   Asked.MaxGroupSize = Promises.max_work_group_size;
   Asked.Known.assign(Promises.inputs, Promises.inputs + Promises.num_inputs);
+  Asked.MaxMerged = Promises.max_merged_blocks;
   return Asked;
 }
 
@@ -75,7 +76,9 @@ private:
          .work_group_shape = {Kernel.GroupShape[0], Kernel.GroupShape[1],
                               Kernel.GroupShape[2]},
          .inputs = Kernel.Inputs.data(),
-         .num_inputs = Kernel.Inputs.size()});
+         .num_inputs = Kernel.Inputs.size(),
+         .merged_blocks = {Kernel.Merged[0], Kernel.Merged[1],
+                           Kernel.Merged[2]}});
     for (const spirv_bridge_ptx_parameter &Each : Kernel.Parameters)
       if (Each.kind == SPIRV_BRIDGE_PTX_PARAMETER_RANGE)
         facts |= SPIRV_BRIDGE_PTX_TAKES_RANGE;

@@ -26,6 +26,12 @@ struct ChooseCalls : llvm::PassInfoMixin<ChooseCalls> {
                               llvm::ModuleAnalysisManager &Analyses);
 };
 
+// NarrowProducts.cpp
+struct WidenProducts : llvm::PassInfoMixin<WidenProducts> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 // PrivateArrays.cpp
 struct PromoteArrays : llvm::PassInfoMixin<PromoteArrays> {
   llvm::PreservedAnalyses run(llvm::Function &F,
@@ -34,6 +40,12 @@ struct PromoteArrays : llvm::PassInfoMixin<PromoteArrays> {
 
 // Shortcuts.cpp
 struct TakeShortcuts : llvm::PassInfoMixin<TakeShortcuts> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+// Strides.cpp
+struct StepPointers : llvm::PassInfoMixin<StepPointers> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };

@@ -47,7 +47,7 @@ struct Request {
   std::map<uint32_t, uint64_t> Constants;
   std::vector<std::string> BuildOptions;
   uint32_t Flags = 0;
-  uint32_t MaxGroupSize = 0;
+  uint32_t MaxGroupSize = 0, MaxMerged = 0;
   std::vector<spirv_bridge_ptx_known_input> Known;
 };
 
@@ -57,7 +57,7 @@ struct KernelDescription {
   std::vector<spirv_bridge_ptx_parameter> Parameters;
   uint32_t DynamicLocalMemory = 0, StackSize = 0, SubGroupSize = 0;
   bool SeesGroups = false;
-  std::array<uint32_t, 3> GroupShape{};
+  std::array<uint32_t, 3> GroupShape{}, Merged{1, 1, 1};
   std::vector<spirv_bridge_ptx_input> Inputs;
 };
 
@@ -151,6 +151,15 @@ std::array<uint32_t, 3> chooseGroupShape(llvm::Function &Kernel);
 bool specialize(llvm::Function &Kernel,
                 llvm::ArrayRef<spirv_bridge_ptx_known_input> Known,
                 KernelDescription &Description);
+/// Once the known integers are folded. Returns whether it changed the kernel.
+bool useSeparateInputs(llvm::Module &M, const Request &Asked);
+/// The block's sizes and then the grid's; 0 for one that is not known.
+std::array<uint32_t, 6>
+knownSizes(llvm::ArrayRef<spirv_bridge_ptx_known_input> Known);
+
+// Merging.cpp
+/// For a specialised form. Returns whether it changed the kernel.
+bool mergeBlocks(llvm::Module &M, const Request &Asked, Output &Out);
 
 // Stack.cpp
 void moveStackToMemory(llvm::Module &M, Output &Out);
@@ -209,9 +218,10 @@ struct Target {
   Target(llvm::StringRef Name, bool TakeNearest);
   ~Target();
   void adopt(llvm::Module &M) const;
-  /// Midway runs once calls are inlined, and before loops are unrolled. It
+  /// The steps run once calls are inlined, and before loops are unrolled. Each
   /// returns whether the functions are worth simplifying again.
-  void optimize(llvm::Module &M, llvm::function_ref<bool()> Midway) const;
+  void optimize(llvm::Module &M,
+                llvm::ArrayRef<llvm::function_ref<bool()>> Steps) const;
   std::string emit(llvm::Module &M) const;
 
   unsigned Arch = 0;

@@ -35,6 +35,9 @@ constexpr uint64_t LargestArray = 256, LargestTotal = 384;
 constexpr uint64_t FewElements = 8, MostElements = 32;
 /// In instructions, for each array.
 constexpr uint64_t MostUnrolled = 8192, MostChoices = 2048;
+/// In instructions of a loop, for each access. Rarer ones cost too little to be
+/// worth the registers and the code.
+constexpr uint64_t LargestShare = 48;
 
 class Array {
 public:
@@ -143,6 +146,14 @@ std::optional<SetVector<Loop *>> Array::loopsToUnroll() {
     if (!Fits)
       return std::nullopt;
   }
+  if (any_of(Counting, [&](Loop *L) {
+        return L->isInnermost() &&
+               unrolledSize(*L, {}) >
+                   LargestShare * count_if(Indexed, [&](Instruction *I) {
+                     return L->contains(I);
+                   }) + LargestShare;
+      }))
+    return std::nullopt;
   uint64_t Total = 0;
   for (Loop *L : Counting)
     if (none_of(Counting,

@@ -24,7 +24,7 @@ namespace {
 void visit(auto &Do, KernelDescription &Kernel) {
   Do(Kernel.Name, Kernel.Entry, Kernel.Parameters, Kernel.DynamicLocalMemory,
      Kernel.StackSize, Kernel.SubGroupSize, Kernel.SeesGroups,
-     Kernel.GroupShape, Kernel.Inputs);
+     Kernel.GroupShape, Kernel.Inputs, Kernel.Merged);
 }
 void visit(auto &Do, Output &Out) {
   Do(Out.PTX, Out.Warnings, Out.Kernels, Out.Variables);
@@ -34,7 +34,7 @@ void visit(auto &Do, Request &Asked) {
   for (auto [Id, Bits] : Asked.Constants)
     Constants.push_back({Id, Bits});
   Do(Asked.Arch, Asked.Kernels, Constants, Asked.BuildOptions, Asked.Flags,
-     Asked.MaxGroupSize, Asked.Known);
+     Asked.MaxGroupSize, Asked.MaxMerged, Asked.Known);
 }
 
 template <class T>

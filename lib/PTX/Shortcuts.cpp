@@ -7,8 +7,10 @@
 #include "FloatModes.h"
 #include "Optimizations.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -17,6 +19,34 @@ using namespace llvm::PatternMatch;
 
 namespace spirv_bridge::ptx {
 namespace {
+
+/// Such as a sum of squares plus a constant, which no rounding makes smaller.
+bool isNeverTiny(Value *V, const DataLayout &Layout) {
+  const APFloat *Number = nullptr;
+  if (match(V, m_APFloat(Number)))
+    return Number->isNormal() && !Number->isNegative();
+  auto *I = dyn_cast<Instruction>(V);
+  auto IsPositive = [&](Value *Term) {
+    return cannotBeOrderedLessThanZero(Term, SimplifyQuery(Layout));
+  };
+  Value *X = nullptr, *Y = nullptr;
+  if (match(V, m_FAdd(m_Value(X), m_Value(Y))))
+    return (IsPositive(X) && isNeverTiny(Y, Layout)) ||
+           (IsPositive(Y) && isNeverTiny(X, Layout));
+  return (match(V, m_Intrinsic<Intrinsic::fma>(m_Value(X), m_Deferred(X))) ||
+          match(V,
+                m_Intrinsic<Intrinsic::fmuladd>(m_Value(X), m_Deferred(X)))) &&
+         isNeverTiny(I->getOperand(2), Layout);
+}
+
+/// The hardware's functions flush, and take three more instructions not to.
+Value *rootOfNormalNumber(Instruction &I) {
+  Value *X = nullptr;
+  return match(&I, m_Intrinsic<Intrinsic::nvvm_rsqrt_approx_f>(m_Value(X))) &&
+                 isNeverTiny(X, I.getDataLayout())
+             ? Builder(&I).call("llvm.nvvm.rsqrt.approx.ftz.f", I.getType(), X)
+             : nullptr;
+}
 
 /// NVIDIA gives at most 2 ULPs for each, over the whole range.
 Value *inexactDivisionOrRoot(Instruction &I) {
@@ -33,9 +63,11 @@ Value *inexactDivisionOrRoot(Instruction &I) {
   Value *X = nullptr, *Y = nullptr;
   if (match(&I, m_FDiv(m_Value(X), m_Value(Y))))
     return Each("llvm.nvvm.div.full" + Flush, {X, Y});
-  if (match(&I, m_Sqrt(m_Value(X))))
-    return Each("llvm.nvvm.sqrt.approx" + Flush + ".f", X);
-  return nullptr;
+  if (!match(&I, m_Sqrt(m_Value(X))))
+    return nullptr;
+  if (isNeverTiny(X, I.getDataLayout()))
+    Flush = ".ftz";
+  return Each("llvm.nvvm.sqrt.approx" + Flush + ".f", X);
 }
 
 /// PTX's conversion rounds in any direction, saturates, and makes 0 of a NaN
@@ -87,6 +119,38 @@ Value *accumulatingDot(Instruction &I) {
   return nullptr;
 }
 
+/// With P = A * Y, the optimiser turns P * Y + P, which is one instruction,
+/// into (P + A) * Y.
+Value *productPlusFactor(Instruction &I) {
+  Value *P = nullptr, *A = nullptr, *Y = nullptr;
+  for (unsigned Side : {0, 1}) {
+    if (I.getOpcode() != Instruction::Mul ||
+        !match(I.getOperand(Side), m_OneUse(m_Add(m_Value(P), m_Value(A)))))
+      continue;
+    Y = I.getOperand(1 - Side);
+    if (match(A, m_c_Mul(m_Specific(P), m_Specific(Y))))
+      std::swap(P, A);
+    if (match(P, m_c_Mul(m_Specific(A), m_Specific(Y)))) {
+      Builder B(&I);
+      return B.CreateAdd(B.CreateMul(P, Y), P);
+    }
+  }
+  return nullptr;
+}
+
+/// The back end turns (X + 1) * Y into X * Y + Y, which then shares no work
+/// with the high half of the same product.
+Value *lowHalfOfProduct(Instruction &I) {
+  Value *Sum = nullptr, *Y = nullptr;
+  if (!I.getType()->isIntegerTy(64) ||
+      !match(&I,
+             m_c_Mul(m_Value(Sum, m_Add(m_Value(), m_One())), m_Value(Y))) ||
+      none_of(Sum->users(),
+              [](User *U) { return U->getType()->isIntegerTy(128); }))
+    return nullptr;
+  return Builder(&I).pure("mul.lo.s64 $0, $1, $2;", I.getType(), {Sum, Y});
+}
+
 /// For NVPTX the attribute covers 16-bit types too, whose denormals must stay.
 void flushIfAllowed(Function &F) {
   auto IsShort = [](const Value *V) {
@@ -104,8 +168,10 @@ PreservedAnalyses TakeShortcuts::run(Function &F, FunctionAnalysisManager &) {
   flushIfAllowed(F);
   SmallVector<WeakTrackingVH> Replaced;
   for (Instruction &I : instructions(F))
-    for (auto *Shortcut : {inexactDivisionOrRoot, saturatingConversion,
-                           accumulatingDot, combineByteProducts})
+    for (auto *Shortcut :
+         {inexactDivisionOrRoot, rootOfNormalNumber, saturatingConversion,
+          accumulatingDot, productPlusFactor, lowHalfOfProduct,
+          combineByteProducts})
       if (Value *Better = Shortcut(I)) {
         I.replaceAllUsesWith(Better);
         Replaced.emplace_back(&I);

@@ -25,7 +25,7 @@ namespace spirv_bridge::ptx {
 namespace {
 
 /// The launch compares each input, so it should have few.
-constexpr size_t MaxInputs = 64;
+constexpr size_t MaxInputs = 96;
 
 /// Replaces a sum that may take in a product of its block, as NVPTX would.
 void fuse(Instruction &Sum) {
@@ -144,8 +144,8 @@ using Holder = std::pair<spirv_bridge_ptx_input, Value *>;
 
 bool isSame(const spirv_bridge_ptx_input &Left,
             const spirv_bridge_ptx_input &Right) {
-  return std::tie(Left.parameter, Left.offset, Left.size, Left.is_address) ==
-         std::tie(Right.parameter, Right.offset, Right.size, Right.is_address);
+  return std::tie(Left.parameter, Left.offset, Left.size, Left.kind) ==
+         std::tie(Right.parameter, Right.offset, Right.size, Right.kind);
 }
 
 /// An integer that goes straight to memory or becomes a float is only data.
@@ -156,17 +156,37 @@ bool isWorthKnowing(const Value &V) {
   });
 }
 
+/// A copy of a structure leaves its pointers as integers, whose whole value a
+/// form would then know, and lose with the next allocation.
+LoadInst &restorePointer(LoadInst &Load) {
+  auto Cast = find_if(Load.users(), IsaPred<IntToPtrInst>);
+  if (Cast == Load.user_end() || !Load.getType()->isIntegerTy(64))
+    return Load;
+  IRBuilder<> B(&Load);
+  LoadInst *Pointer = B.CreateAlignedLoad(
+      Cast->getType(), Load.getPointerOperand(), Load.getAlign());
+  for (User *U : Load.users())
+    if (isa<IntToPtrInst>(U) && U->getType() == Pointer->getType())
+      U->replaceAllUsesWith(Pointer);
+  Load.replaceAllUsesWith(B.CreatePtrToInt(Pointer, Load.getType()));
+  return *Pointer;
+}
+
 SmallVector<Holder> findHolders(Function &Kernel) {
   const DataLayout &Layout = Kernel.getDataLayout();
   SmallVector<Holder> Found;
   auto Add = [&](Value &V, const Argument &Param, int64_t Offset) {
     Type *Ty = V.getType();
-    if ((Ty->isPointerTy() || Ty->isIntegerTy()) && isWorthKnowing(V) &&
-        Layout.typeSizeEqualsStoreSize(Ty) && Layout.getTypeStoreSize(Ty) <= 8)
-      Found.push_back(
-          {{int32_t(Param.getArgNo()), uint32_t(Offset),
-            uint32_t(Layout.getTypeStoreSize(Ty)), Ty->isPointerTy()},
-           &V});
+    if (!Ty->isIntOrPtrTy() || !isWorthKnowing(V) ||
+        !Layout.typeSizeEqualsStoreSize(Ty) || Layout.getTypeStoreSize(Ty) > 8)
+      return;
+    for (uint32_t Kind :
+         {SPIRV_BRIDGE_PTX_INPUT_INTEGER, SPIRV_BRIDGE_PTX_INPUT_ALIGNED,
+          SPIRV_BRIDGE_PTX_INPUT_SEPARATE})
+      if (Ty->isIntegerTy() == (Kind == SPIRV_BRIDGE_PTX_INPUT_INTEGER))
+        Found.push_back({{int32_t(Param.getArgNo()), uint32_t(Offset),
+                          uint32_t(Layout.getTypeStoreSize(Ty)), Kind},
+                         &V});
   };
   for (Argument &Param : Kernel.args()) {
     if (!Param.hasByValAttr()) {
@@ -181,7 +201,7 @@ SmallVector<Holder> findHolders(Function &Kernel) {
       if (auto *Load = dyn_cast<LoadInst>(Each.Address->getUser());
           Load && Each.Offset && *Each.Offset >= 0 &&
           *Each.Offset + Each.Size <= Size)
-        Add(*Load, Param, *Each.Offset);
+        Add(restorePointer(*Load), Param, *Each.Offset);
   }
   return Found;
 }
@@ -190,8 +210,6 @@ void tell(Value &V, uint64_t Bits) {
   if (V.getType()->isIntegerTy())
     return V.replaceAllUsesWith(ConstantInt::get(
         V.getType(), APInt(64, Bits).trunc(V.getType()->getIntegerBitWidth())));
-  if (Bits != 0)
-    return;
   LLVMContext &Context = V.getContext();
   constexpr Align Known = Align::Constant<SPIRV_BRIDGE_PTX_KNOWN_ALIGNMENT>();
   if (auto *Param = dyn_cast<Argument>(&V))
@@ -264,6 +282,16 @@ void tellSize(Module &M, unsigned Place, uint32_t Size) {
 
 } // namespace
 
+std::array<uint32_t, 6>
+knownSizes(ArrayRef<spirv_bridge_ptx_known_input> Known) {
+  std::array<uint32_t, 6> Sizes{};
+  for (const auto &[Input, Value] : Known)
+    if (Input.parameter == SPIRV_BRIDGE_PTX_LAUNCH_SIZES &&
+        Input.offset / 4 < Sizes.size())
+      Sizes[Input.offset / 4] = Value;
+  return Sizes;
+}
+
 bool specialize(Function &Kernel, ArrayRef<spirv_bridge_ptx_known_input> Known,
                 KernelDescription &Description) {
   std::vector<spirv_bridge_ptx_input> &Inputs = Description.Inputs;
@@ -275,7 +303,8 @@ bool specialize(Function &Kernel, ArrayRef<spirv_bridge_ptx_known_input> Known,
   }
 
   for (uint32_t Place = 0; Place < 6; ++Place)
-    Inputs.push_back({SPIRV_BRIDGE_PTX_LAUNCH_SIZES, 4 * Place, 4, false});
+    Inputs.push_back({SPIRV_BRIDGE_PTX_LAUNCH_SIZES, 4 * Place, 4,
+                      SPIRV_BRIDGE_PTX_INPUT_INTEGER});
   for (auto [Input, V] : findHolders(Kernel)) {
     // The ring's addresses change from run to run, and so would the cache's
     // key.
@@ -285,15 +314,15 @@ bool specialize(Function &Kernel, ArrayRef<spirv_bridge_ptx_known_input> Known,
         none_of(Inputs, [&](const auto &Each) { return isSame(Each, Input); }))
       Inputs.push_back(Input);
     for (const spirv_bridge_ptx_known_input &Each : Known)
-      if (isSame(Each.input, Input))
+      if (isSame(Each.input, Input) &&
+          Input.kind != SPIRV_BRIDGE_PTX_INPUT_SEPARATE)
         tell(*V, Each.value);
   }
 
-  std::array<uint64_t, 6> Sizes{};
-  for (const auto &[Input, Value] : Known)
-    if (Input.parameter == SPIRV_BRIDGE_PTX_LAUNCH_SIZES &&
-        Input.offset / 4 < Sizes.size() && uint32_t(Value) != 0)
-      tellSize(M, Input.offset / 4, Sizes[Input.offset / 4] = Value);
+  std::array<uint32_t, 6> Sizes = knownSizes(Known);
+  for (auto [Place, Size] : enumerate(Sizes))
+    if (Size != 0)
+      tellSize(M, Place, Size);
   if (Sizes[0] && Sizes[1] && Sizes[2]) {
     Kernel.removeFnAttr("nvvm.maxntid");
     Kernel.addFnAttr("nvvm.reqntid", (Twine(Sizes[0]) + "," + Twine(Sizes[1]) +
@@ -303,6 +332,20 @@ bool specialize(Function &Kernel, ArrayRef<spirv_bridge_ptx_known_input> Known,
   if (!Known.empty())
     alignAccesses(Kernel);
   return !Known.empty();
+}
+
+bool useSeparateInputs(Module &M, const Request &Asked) {
+  auto Kernel = find_if(M, isKernel);
+  if (!Asked.has(SPIRV_BRIDGE_PTX_SPECIALIZABLE) || Asked.Known.empty() ||
+      Kernel == M.end())
+    return false;
+  DenseMap<Value *, unsigned> Starts;
+  for (auto [Input, V] : findHolders(*Kernel))
+    for (auto [Number, Each] : enumerate(Asked.Known))
+      if (Input.kind == SPIRV_BRIDGE_PTX_INPUT_SEPARATE &&
+          isSame(Each.input, Input))
+        Starts[V] = Number;
+  return separateAllocations(*Kernel, Starts);
 }
 
 } // namespace spirv_bridge::ptx

@@ -10,6 +10,7 @@
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/UnrollLoop.h"
 
 using namespace llvm;
 
@@ -31,6 +32,19 @@ bool isWorthUnrolling(const Loop &L) {
          });
 }
 
+/// LLVM would mark the unrolled loop as done. NVIDIA's assembler unrolls it
+/// further where the registers allow, which only it can tell.
+void leaveToAssembler(Loop &L) {
+  LLVMContext &Context = L.getHeader()->getContext();
+  MDNode *Progress =
+      MDNode::get(Context, MDString::get(Context, "llvm.loop.mustprogress"));
+  MDNode *Afterwards = MDNode::get(
+      Context,
+      {MDString::get(Context, LLVMLoopUnrollFollowupUnrolled), Progress});
+  L.setLoopID(
+      makePostTransformationMetadata(Context, L.getLoopID(), {}, Afterwards));
+}
+
 } // namespace
 
 PreservedAnalyses AskForUnrolling::run(Function &F,
@@ -44,8 +58,10 @@ PreservedAnalyses AskForUnrolling::run(Function &F,
     addStringMetadataToLoop(L, "llvm.loop.mustprogress", 1);
     Evolution.forgetLoop(L);
     // Without a trip count each copy keeps its test, and waits for its load.
-    if (Evolution.hasLoopInvariantBackedgeTakenCount(L))
-      addStringMetadataToLoop(L, "llvm.loop.unroll.count", Copies);
+    if (!Evolution.hasLoopInvariantBackedgeTakenCount(L))
+      continue;
+    addStringMetadataToLoop(L, "llvm.loop.unroll.count", Copies);
+    leaveToAssembler(*L);
   }
   return PreservedAnalyses::none();
 }

@@ -24,6 +24,37 @@ kernel void bytes(global int *P, uint X, uint Y, char4 U, uchar4 V) {
   P[2] = U.x * V.x + U.y * V.y + U.z * V.z + U.w * V.w;
 }
 
+// Each load of a vector stays whole, and the assembler may unroll the loop further.
+// RUN: %{ptx} rows | FileCheck %s --check-prefix=ROWS
+// ROWS-NOT:     nounroll
+// ROWS-COUNT-4: dp4a.s32.s32
+kernel void rows(global int *Out, global const char4 *In, int N) {
+  int Sum = 0;
+  for (int I = 0; I < N; ++I) {
+    char4 U = In[I], V = In[I * N];
+    Sum += U.x * V.x + U.y * V.y + U.z * V.z + U.w * V.w;
+  }
+  *Out = Sum;
+}
+
+// Narrow products have 32 bits, and each takes its sum with it.
+// RUN: %{ptx} narrow | FileCheck %s --check-prefix=NARROW --implicit-check-not=add.s --implicit-check-not=.lo.s16
+// NARROW-COUNT-16: mad.lo.s32
+kernel void narrow(global uchar4 *P) {
+  uchar4 X = P[0], Y = P[1];
+  X = Y * X + Y, Y = X * Y + X, X = Y * X + Y, P[2] = X * Y + X;
+}
+
+// RUN: %{ptx} roots | FileCheck %s --check-prefix=ROOTS
+// ROOTS: rsqrt.approx.ftz.f32
+// ROOTS: rsqrt.approx.f32
+// ROOTS: rsqrt.approx.f32
+kernel void roots(global float *F) {
+  F[0] = rsqrt(F[0] * F[0] + F[1] * F[1] + 0.01f);
+  F[2] = rsqrt(F[2] * F[3] + 0.01f);
+  F[4] = rsqrt(F[4] * F[4] + F[5] * F[5]);
+}
+
 // RUN: %opencl_c -O2 %inputs/launches/private-arrays.cl -o - | llvm-spirv - -o - | spirv-to-ptx - -o %t.ptx
 // RUN: not grep local %t.ptx
 // RUN: %opencl_c -O0 %inputs/launches/private-arrays.cl -o - | llvm-spirv - -o - | spirv-to-ptx - -o %t.ptx
@@ -57,6 +88,7 @@ kernel void divides(global float *F, global double *D) {
 }
 
 // RUN: %{ptx} sine | not grep sin.approx
+// RUN: %{ptx} sine | grep 'call.*large.*sinf'
 // RUN: %{ptx} sine --options=-cl-fast-relaxed-math | grep sin.approx
 // RUN: %opencl_c -cl-std=CL3.0 -O2 -cl-fast-relaxed-math %s -o - | llvm-spirv - -o - | \
 // RUN:   spirv-to-ptx - --kernel sine -o - | grep sin.approx

@@ -94,6 +94,7 @@ private:
   Value *joinPresent(Value *V, Value *Present, Value *Span);
   Value *inclusive(Value *V);
   Value *exclusive(Value *Inclusive, Value *V, Value *InFirstLane);
+  Value *reduceWarpOfBlock(Value *V);
   void joinWarps(Value *Warps);
   bool reduces() const {
     return Mode == GroupOperation::Reduce ||
@@ -266,6 +267,18 @@ Value *Collective::scan(Value *V, bool MayHaveGaps) {
   return B.CreateSelect(B.CreateIsNull(Earlier), identity(), Before);
 }
 
+/// The block's size tells which lanes there are, and a form may know that size.
+Value *Collective::reduceWarpOfBlock(Value *V) {
+  if (HasRedux)
+    return redux(V);
+  return B.choose(
+      B.CreateIsNull(B.CreateAnd(B.threadsInBlock(), WarpSize - 1)),
+      [&] { return butterfly(V, WarpSize); },
+      [&] {
+        return joinPresent(V, Group.ballot(B.getTrue()), B.getInt32(WarpSize));
+      });
+}
+
 /// Run by a whole warp. Replaces each warp's total by that of the block, or for
 /// a scan by that of the warps before it.
 void Collective::joinWarps(Value *Warps) {
@@ -280,7 +293,7 @@ void Collective::joinWarps(Value *Warps) {
 }
 
 Value *Collective::inBlock(Value *V) {
-  Value *Own = reduces() ? reduce(V, WarpSize) : inclusive(V);
+  Value *Own = reduces() ? reduceWarpOfBlock(V) : inclusive(V);
   Value *Warp = Group.groupInBlock(), *Slot = slotOf(B, Warp);
   // A scan needs no total of the last warp, the only one that can be short.
   B.when(B.CreateICmpEQ(Group.lane(), B.getInt32(reduces() ? 0 : WarpSize - 1)),

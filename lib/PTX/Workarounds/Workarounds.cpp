@@ -20,7 +20,9 @@ constexpr StringLiteral LeftOut[] = {
     "nvptx-lower-aggr-copies",
     // No faults: these two take up to half of the time on long blocks, for
     // address arithmetic that NVIDIA's assembler simplifies again.
-    "slsr", "nary-reassociate"};
+    "slsr", "nary-reassociate",
+    // No fault either: Strides.cpp does this work in a way that suits a GPU.
+    "loop-reduce"};
 
 /// The first pass after which machine code is no longer in SSA form.
 constexpr StringLiteral EndOfSSA = "processimpdefs";

@@ -1,4 +1,4 @@
-// Checks spirv-bridge/ptx.h. Usage: ptx-interface forms.spv
+// Checks spirv-bridge/ptx.h. Usage: ptx-interface forms.spv merging.spv
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -22,6 +22,10 @@ static bool holds(const char *Text, const char *Part) {
   return Text && std::string_view(Text).find(Part) != std::string_view::npos;
 }
 
+static bool holds(const std::string &Text, const char *Part) {
+  return holds(Text.c_str(), Part);
+}
+
 static void testDescription(const std::string &Bytes) {
   const char *Names[] = {"transpose", "share"};
   const spirv_bridge_ptx_options Options = {
@@ -42,10 +46,15 @@ static void testDescription(const std::string &Bytes) {
   spirv_bridge_ptx_free(Result);
 }
 
-static void testPromises(const std::string &Bytes) {
+struct Form {
+  std::string GeneralPTX, PTX;
+  uint32_t Merged;
+};
+
+/// With all that can be promised. Each integer is 4.
+static Form specialize(const std::string &Bytes, const char *Name) {
   const spirv_bridge_ptx_module Module = {Bytes.data(), Bytes.size(), nullptr};
   const auto *Program = spirv_bridge_ptx_open(&Module, 1, nullptr);
-  const char *Name = "mix";
   const spirv_bridge_ptx_options Options = {
       "sm_90", &Name, 1, nullptr, 0, SPIRV_BRIDGE_PTX_SPECIALIZABLE};
   const auto *General = spirv_bridge_ptx_build(Program, &Options, nullptr);
@@ -53,23 +62,43 @@ static void testPromises(const std::string &Bytes) {
   std::vector<spirv_bridge_ptx_known_input> Known;
   for (size_t Place = 0; Place < General->kernels->num_inputs; ++Place) {
     const spirv_bridge_ptx_input Input = General->kernels->inputs[Place];
-    Known.push_back({Input, Input.is_address ? 0U : 3U});
+    Known.push_back(
+        {Input, Input.kind == SPIRV_BRIDGE_PTX_INPUT_INTEGER ? 4U : 0U});
   }
-  const spirv_bridge_ptx_promises Promises = {0, Known.data(), Known.size()};
+  const spirv_bridge_ptx_promises Promises = {0, Known.data(), Known.size(), 4};
   const auto *Special = spirv_bridge_ptx_build(Program, &Options, &Promises);
-  spirv_bridge_ptx_close(Program);
-
-  EXPECT(!holds(General->ptx, "st.global.v4") &&
-         holds(Special->ptx, "st.global.v4"));
-  EXPECT(holds(General->ptx, "[mix_param_2]") &&
-         !holds(Special->ptx, "[mix_param_2]"));
-  EXPECT(holds(Special->ptx, ".reqntid 3, 3, 3"));
-  // Nothing is left for the assembler to fuse, or to work out exactly.
-  EXPECT(!holds(General->ptx, "add.f32") && !holds(Special->ptx, "add.f32"));
-  EXPECT(holds(Special->ptx, "sin.approx") &&
-         holds(Special->ptx, "%dynamic_smem_size"));
+  EXPECT(!Special->error);
+  const auto [X, Y, Z] = Special->kernels->merged_blocks;
+  Form Made{General->ptx, Special->ptx, X * Y * Z};
   spirv_bridge_ptx_free(General);
   spirv_bridge_ptx_free(Special);
+  spirv_bridge_ptx_close(Program);
+  return Made;
+}
+
+static void testPromises(const std::string &Bytes) {
+  const auto [General, Special, Merged] = specialize(Bytes, "mix");
+  EXPECT(!holds(General, "st.global.v4") && holds(Special, "st.global.v4"));
+  EXPECT(holds(General, "[mix_param_2]") && !holds(Special, "[mix_param_2]"));
+  EXPECT(holds(Special, ".reqntid 4, 4, 4"));
+  // Nothing is left for the assembler to fuse, or to work out exactly.
+  EXPECT(!holds(General, "add.f32") && !holds(Special, "add.f32"));
+  EXPECT(holds(Special, "sin.approx") && holds(Special, "%dynamic_smem_size"));
+}
+
+static void testAllocations(const std::string &Bytes) {
+  EXPECT(holds(specialize(Bytes, "transpose").PTX, "ld.global.nc"));
+  EXPECT(!holds(specialize(Bytes, "from_end").PTX, ".nc"));
+  EXPECT(!holds(specialize(Bytes, "scatter").PTX, ".nc"));
+  EXPECT(holds(specialize(Bytes, "copied").PTX, "ld.global.nc.v"));
+}
+
+static void testMerging(const std::string &Bytes,
+                        const std::string &Mergeable) {
+  for (const char *Name : {"plain", "guarded", "branches_on_data", "product",
+                           "variables", "collectives", "atomics"})
+    EXPECT(specialize(Mergeable, Name).Merged == 4);
+  EXPECT(specialize(Bytes, "locked").Merged == 1);
 }
 
 /// Memory that cannot be read stands in for a fault of LLVM's.
@@ -85,11 +114,18 @@ static void testCrash() {
   spirv_bridge_ptx_free(Result);
 }
 
-int main(int Argc, char **Argv) {
-  EXPECT(Argc == 2);
+static std::string read(const char *Path) {
   std::ostringstream Bytes;
-  Bytes << std::ifstream(Argv[1], std::ios::binary).rdbuf();
+  Bytes << std::ifstream(Path, std::ios::binary).rdbuf();
+  return Bytes.str();
+}
+
+int main(int Argc, char **Argv) {
+  EXPECT(Argc == 3);
+  const std::string Forms = read(Argv[1]);
   testCrash();
-  testDescription(Bytes.str());
-  testPromises(Bytes.str());
+  testDescription(Forms);
+  testPromises(Forms);
+  testAllocations(Forms);
+  testMerging(Forms, read(Argv[2]));
 }

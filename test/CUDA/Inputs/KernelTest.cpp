@@ -1,5 +1,5 @@
 // Checks the forms of a kernel on the selected device, where that takes several
-// launches. Usage: gpu-kernel-test CASE forms.spv
+// launches. Usage: gpu-kernel-test CASE MODULE
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -13,6 +13,7 @@
 #include <cstring>
 #include <map>
 #include <numeric>
+#include <random>
 #include <thread>
 
 namespace {
@@ -103,6 +104,62 @@ void testSameBytes(Setup &S) {
   EXPECT(First[0] != First[1] && First[0] != First[2] && First[0] == First[3]);
 }
 
+/// The kernels of merging.cl, with a grid that leaves blocks over on both axes.
+struct LargeGrid {
+  static constexpr size_t Width = size_t(67) * 16, Height = size_t(37) * 4,
+                          Count = Width * Height;
+
+  std::vector<uint32_t> launch(const sycl::kernel &Kernel, bool IsInPlace) {
+    S.Queue.copy(Start.data(), In, Count);
+    S.Queue.copy(Start.data(), Out, Count);
+    S.Queue.parallel_for(sycl::nd_range<2>({Height, Width}, {4, 16}), Kernel,
+                         Out, IsInPlace ? Out : In, int(Count - 333),
+                         sycl::local_memory{256});
+    std::vector<uint32_t> Result(Count);
+    S.Queue.copy(Out, Result.data(), Count).wait();
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    return Result;
+  }
+
+  Setup &S;
+  uint32_t *In = S.zeros<uint32_t>(Count), *Out = S.zeros<uint32_t>(Count);
+  std::vector<uint32_t> Start = [] {
+    std::vector<uint32_t> Random(Count);
+    std::ranges::generate(Random, std::mt19937());
+    return Random;
+  }();
+};
+
+void testMerging(Setup &S) {
+  LargeGrid Grid{S};
+  for (const char *Name :
+       {"plain", "guarded", "branches_on_data", "product", "variables",
+        "collectives", "atomics", "accumulates"}) {
+    const sycl::kernel Kernel = S.Program.get_kernel(Name);
+    const std::vector First = Grid.launch(Kernel, false);
+    EXPECT(First != Grid.Start);
+    for (int Round = 0; Round < 50; ++Round)
+      if (Grid.launch(Kernel, false) != First)
+        throw std::runtime_error(std::string(Name) + " gave other bytes");
+  }
+  // The form that has been running relies on two allocations.
+  const sycl::kernel Kernel = S.Program.get_kernel("accumulates");
+  for (int Round = 0; Round < 50; ++Round)
+    Grid.launch(Kernel, false);
+  uint32_t Wanted = Grid.Start[7];
+  for (int Shift = 0; Shift < 5; ++Shift)
+    Wanted += Wanted >> Shift;
+  EXPECT(Grid.launch(Kernel, true)[7] == Wanted);
+}
+
+/// For the test driver, which shows the forms. Its reader ends this.
+void launchLargeOften(Setup &S) {
+  LargeGrid Grid{S};
+  const sycl::kernel Kernel = S.Program.get_kernel("variables");
+  for (int Round = 0; Round < 10'000; ++Round)
+    Grid.launch(Kernel, false);
+}
+
 /// No launch, and no end of a kernel or a program, waits for another kernel.
 void testNoWaits(Setup &S) {
   constexpr int Width = 301, Height = 67, Count = Width * Height;
@@ -144,6 +201,8 @@ int main(int Argc, char **Argv) try {
       {"largest-group", testLargestGroup},
       {"same-bytes", testSameBytes},
       {"no-waits", testNoWaits},
+      {"merging", testMerging},
+      {"large-often", launchLargeOften},
       {"often", launchOften}};
   EXPECT(Argc == 3);
   Setup S(Argv[2]);

@@ -72,3 +72,25 @@ kernel void await(volatile global int *Flags) {
 kernel void transpose(global int *Out, global const int *In, int Width, int Height) {
   Out[get_global_id(0) * Height + get_global_id(1)] = In[get_global_id(1) * Width + get_global_id(0)];
 }
+
+/// End may be the end of Out's allocation, although it is the start of another.
+kernel void from_end(global int *Out, global const int *End) { Out[get_global_id(0)] = End[-1 - (int)get_global_id(0)]; }
+
+/// The pointer that is loaded may lead into In.
+kernel void scatter(global int *Out, global const int *In, global int *global *Places) {
+  *Places[get_global_id(0)] = Out[get_global_id(0)] = In[get_global_id(0)];
+}
+
+/// The pointers are integers in the structure, as they are after DPC++ has copied one.
+typedef struct { ulong To, From; } Addresses;
+kernel void copied(Addresses Both) {
+  vstore4(vload4(get_global_id(0), (global int *)Both.From), get_global_id(0), (global int *)Both.To);
+}
+
+kernel void locked(global int *Lock, global int *Sums) {
+  for (int Round = 0; Round < 1000 && atomic_xchg(Lock, 1); ++Round)
+    ;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  ++Sums[get_global_id(0)];
+  atomic_xchg(Lock, 0);
+}

@@ -87,6 +87,9 @@ public:
     return dynamic_cast<const Device *>(&Other);
   }
 
+  /// Whether allocate() has given this address, and its memory is still there.
+  bool startsAllocation(Address Start);
+
   int id() const { return Id; }
   int attribute(int Which) const;
   CUctx_st *context();
@@ -145,6 +148,8 @@ private:
   /// Freed blocks that the driver has not been given back, by size.
   std::multimap<std::pair<size_t, MemoryKind>, void *> Spare;
   size_t SpareBytes = 0;
+  /// Of all blocks, spare or not.
+  std::set<Address> Starts;
   bool AwaitsIdle = false;
   /// Those without a time, and those with.
   std::array<std::vector<CUevent_st *>, 2> SpareEvents;

@@ -59,12 +59,26 @@ Form::Form(Program &Owner, std::shared_ptr<const Code> Given)
   growCUDAStack(PrivateMemory);
 }
 
+uint32_t Form::sharedBytes(const Grid &Blocks) const {
+  constexpr size_t Step = SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT;
+  const uint32_t Merged = mergedBlocks(Description);
+  return Merged == 1
+             ? Blocks.SharedBytes
+             : Merged * Step * divideRoundingUp(Blocks.SharedBytes, Step);
+}
+
 void Form::launch(const Grid &Blocks, CUstream_st *Stream) const {
-  const auto [X, Y, Z, CountX, CountY, CountZ] = Blocks.Sizes;
-  cuda::launch(
-      Kernel.Handle,
-      {{CountX, CountY, CountZ}, {X, Y, Z}, Blocks.SharedBytes, Stream},
-      Blocks.Parameters);
+  const auto Side = [&](size_t Axis) {
+    const uint32_t All = Blocks.Sizes[3 + Axis],
+                   Merged = Description.merged_blocks[Axis];
+    return Merged == 1 ? All : (All / Merged) + (All % Merged);
+  };
+  cuda::launch(Kernel.Handle,
+               {{Side(0), Side(1), Side(2)},
+                {Blocks.Sizes[0], Blocks.Sizes[1], Blocks.Sizes[2]},
+                sharedBytes(Blocks),
+                Stream},
+               Blocks.Parameters);
 }
 
 } // namespace spirv_bridge::core::cuda

@@ -17,9 +17,16 @@ struct Grid {
   void **Parameters;
 };
 
+inline uint32_t mergedBlocks(const spirv_bridge_ptx_kernel &Kernel) {
+  const auto [X, Y, Z] = Kernel.merged_blocks;
+  return X * Y * Z;
+}
+
 struct Form {
   /// This waits for the device. The context must be current.
   Form(Program &Owner, std::shared_ptr<const Code> Given);
+  /// The dynamic shared memory that each block of this form then takes.
+  uint32_t sharedBytes(const Grid &Blocks) const;
   void launch(const Grid &Blocks, CUstream_st *Stream) const;
 
   const std::shared_ptr<const Code> Compiled;

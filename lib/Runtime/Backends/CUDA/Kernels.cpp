@@ -316,9 +316,9 @@ void Kernel::launch(CUstream_st *Stream, std::span<const Argument> Arguments,
                });
   };
   const auto LaunchOne = [&] {
-    const Form *Better =
-        std::exchange(MaySpecialize, false) ? Special->choose(Blocks) : nullptr;
-    (Better ? *Better : Code).launch(Blocks, Stream);
+    if (!std::exchange(MaySpecialize, false) ||
+        !Special->launch(Blocks, Stream))
+      Code.launch(Blocks, Stream);
   };
   Along(2, [&] { Along(1, [&] { Along(0, LaunchOne); }); });
 }

@@ -64,6 +64,7 @@ void Device::freeSpare(size_t Keep) {
     const auto Largest = Spare.extract(std::prev(Spare.end()));
     const auto [Size, Kind] = Largest.key();
     SpareBytes -= Size;
+    Starts.erase(addressOf(Largest.mapped()));
     Guard.unlock();
     if (Kind == MemoryKind::Host)
       driver().MemFreeHost(Largest.mapped());
@@ -98,7 +99,15 @@ void *Device::allocate(MemoryKind Kind, size_t Size) {
   if (Status == OutOfMemory)
     return nullptr;
   check(Status, "an allocation");
-  return Host ? Host : reinterpret_cast<void *>(Memory);
+  void *Start = Host ? Host : reinterpret_cast<void *>(Memory);
+  const std::scoped_lock Guard(SpareLock);
+  Starts.insert(addressOf(Start));
+  return Start;
+}
+
+bool Device::startsAllocation(Address Start) {
+  const std::scoped_lock Guard(SpareLock);
+  return Starts.contains(Start);
 }
 
 void Device::release(void *Pointer, MemoryKind Kind, size_t Size) {

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace spirv_bridge::core::cuda {
 namespace {
@@ -23,14 +24,14 @@ bool isTurnedOff() {
   return Setting && std::string_view(Setting) == "0";
 }
 
-uint64_t valueOf(const spirv_bridge_ptx_input &Input, const Grid &Blocks) {
+uint64_t bitsOf(const spirv_bridge_ptx_input &Input, const Grid &Blocks) {
   const void *Holder = Input.parameter == SPIRV_BRIDGE_PTX_LAUNCH_SIZES
                            ? Blocks.Sizes.data()
                            : Blocks.Parameters[Input.parameter];
   uint64_t Bits = 0;
   std::memcpy(&Bits, static_cast<const std::byte *>(Holder) + Input.offset,
               Input.size);
-  return Input.is_address ? Bits % SPIRV_BRIDGE_PTX_KNOWN_ALIGNMENT : Bits;
+  return Bits;
 }
 
 } // namespace
@@ -52,19 +53,43 @@ std::shared_ptr<Specializer> Specializer::create(std::shared_ptr<Program> Owner,
   return Made;
 }
 
-const Form *Specializer::choose(const Grid &Blocks) {
+bool Specializer::holds(const Knowledge &All,
+                        const spirv_bridge_ptx_known_input &One,
+                        const Grid &Blocks) const {
+  const uint64_t Bits = bitsOf(One.input, Blocks);
+  if (One.input.kind == SPIRV_BRIDGE_PTX_INPUT_INTEGER)
+    return Bits == One.value;
+  if (One.input.kind == SPIRV_BRIDGE_PTX_INPUT_ALIGNED)
+    return Bits % SPIRV_BRIDGE_PTX_KNOWN_ALIGNMENT == 0;
+  return Owner->Target.startsAllocation(Bits) &&
+         std::ranges::count_if(All, [&](const auto &Other) {
+           return Other.input.kind == One.input.kind &&
+                  bitsOf(Other.input, Blocks) == Bits;
+         }) == 1;
+}
+
+bool Specializer::launch(const Grid &Blocks, CUstream_st *Stream) {
   if (std::accumulate(Blocks.Sizes.begin(), Blocks.Sizes.end(), 1.0,
                       std::multiplies()) < LeastWorkItems)
-    return nullptr;
-  for (const Special &Each : std::span(Forms).first(NumForms))
-    if (Blocks.SharedBytes <= Each.Loaded->DynamicShared &&
-        std::ranges::all_of(Each.Known, [&](const auto &Known) {
-          return valueOf(Known.input, Blocks) == Known.value;
+    return false;
+  const auto HasRoom = [&](const std::optional<Form> &Code) {
+    return Code && Code->sharedBytes(Blocks) <= Code->DynamicShared;
+  };
+  for (Special &Each : std::span(Forms).first(NumForms)) {
+    if (!HasRoom(Each.Plain) ||
+        !std::ranges::all_of(Each.Known, [&](const auto &One) {
+          return holds(Each.Known, One, Blocks);
         }))
-      return &*Each.Loaded;
+      continue;
+    if (HasRoom(Each.Merged))
+      Each.Both->launch(Blocks, Stream);
+    else
+      Each.Plain->launch(Blocks, Stream);
+    return true;
+  }
   if (IsWatching)
     watch(Blocks);
-  return nullptr;
+  return false;
 }
 
 void Specializer::watch(const Grid &Blocks) {
@@ -73,39 +98,63 @@ void Specializer::watch(const Grid &Blocks) {
     return;
   if (NumWatched == 0)
     for (spirv_bridge_ptx_known_input &Each : Stable)
-      Each.value = Each.input.is_address ? 0 : valueOf(Each.input, Blocks);
-  std::erase_if(Stable, [&](const spirv_bridge_ptx_known_input &Each) {
-    return valueOf(Each.input, Blocks) != Each.value;
+      if (Each.input.kind == SPIRV_BRIDGE_PTX_INPUT_INTEGER)
+        Each.value = bitsOf(Each.input, Blocks);
+  std::erase_if(Stable, [&, Before = Stable](const auto &Each) {
+    return !holds(Before, Each, Blocks);
   });
   if (++NumWatched % OftenLaunched != 0)
     return;
   IsWatching = false;
   if (!Stable.empty())
-    runInBackground([Self = weak_from_this(), Known = Stable] {
-      if (const std::shared_ptr<Specializer> Still = Self.lock())
-        Still->compile(Known);
-    });
+    runInBackground(
+        [Self = weak_from_this(), Known = Stable, Most = mostToMerge(Blocks)] {
+          if (const std::shared_ptr<Specializer> Still = Self.lock())
+            Still->compile(Known, Most);
+        });
+}
+
+/// Enough blocks must be left to keep the device busy.
+uint32_t Specializer::mostToMerge(const Grid &Blocks) const {
+  constexpr uint64_t Most = 4, LeastForEachUnit = 4, MostShared = 64 << 10;
+  const uint64_t Count =
+      uint64_t(Blocks.Sizes[3]) * Blocks.Sizes[4] * Blocks.Sizes[5];
+  return std::min(
+      {Most, Count / (LeastForEachUnit * Owner->Target.facts().ComputeUnits),
+       MostShared / std::max<uint32_t>(Blocks.SharedBytes, 1)});
 }
 
 /// After a failure the kernel keeps the forms that it has.
-void Specializer::compile(const Knowledge &Known) {
-  auto Compiled = std::make_shared<const Code>(Owner->Input->compileKernel(
-      Name, 0, {MaxGroupSize, Known.data(), Known.size()}));
-  Owner->Target.afterIdleWait([Self = weak_from_this(), Known, Compiled] {
+void Specializer::compile(const Knowledge &Known, uint32_t MostMerged) {
+  const auto Make = [&](uint32_t Most) {
+    return std::make_shared<const Code>(Owner->Input->compileKernel(
+        Name, 0, {MaxGroupSize, Known.data(), Known.size(), Most}));
+  };
+  Compiled Plain = Make(MostMerged), Merged;
+  if (mergedBlocks(Plain->kernel()) > 1)
+    Merged = std::exchange(Plain, Make(0));
+  // Its variables have outgrown the static memory, which no launch provides
+  // for.
+  if (Merged && Merged->kernel().dynamic_local_memory)
+    Merged.reset();
+  Owner->Target.afterIdleWait([Self = weak_from_this(), Known, Plain, Merged] {
     try {
       if (const std::shared_ptr<Specializer> Still = Self.lock())
-        Still->load(Known, Compiled);
+        Still->load(Known, Plain, Merged);
     } catch (const std::exception &) {
       return;
     }
   });
 }
 
-void Specializer::load(const Knowledge &Known,
-                       std::shared_ptr<const Code> Compiled) {
+void Specializer::load(const Knowledge &Known, Compiled Plain,
+                       Compiled Merged) {
   Special &Next = Forms[NumForms];
   Next.Known = Known;
-  Next.Loaded.emplace(*Owner, std::move(Compiled));
+  const Form &Holder = Next.Plain.emplace(*Owner, std::move(Plain));
+  if (Merged)
+    Next.Both.emplace(Owner->Target, Holder,
+                      Next.Merged.emplace(*Owner, std::move(Merged)));
   IsWatching = ++NumForms < Forms.size();
 }
 

@@ -7,7 +7,7 @@
 #ifndef SPIRV_BRIDGE_RUNTIME_BACKENDS_CUDA_SPECIALIZER_H
 #define SPIRV_BRIDGE_RUNTIME_BACKENDS_CUDA_SPECIALIZER_H
 
-#include "Backends/CUDA/Form.h"
+#include "Backends/CUDA/Contest.h"
 
 namespace spirv_bridge::core::cuda {
 
@@ -17,20 +17,26 @@ public:
   static std::shared_ptr<Specializer>
   create(std::shared_ptr<Program> Owner, std::string Name, const Form &General);
 
-  /// Null if no form fits the grid yet.
-  const Form *choose(const Grid &Blocks);
+  /// False if no form fits the grid yet, and nothing was launched.
+  bool launch(const Grid &Blocks, CUstream_st *Stream);
 
 private:
   using Knowledge = std::vector<spirv_bridge_ptx_known_input>;
   struct Special {
     Knowledge Known;
-    std::optional<Form> Loaded;
+    /// A block of the second does the work of several, which may be slower.
+    std::optional<Form> Plain, Merged;
+    std::optional<Contest> Both;
   };
+  using Compiled = std::shared_ptr<const Code>;
 
   Specializer() = default;
+  bool holds(const Knowledge &All, const spirv_bridge_ptx_known_input &One,
+             const Grid &Blocks) const;
   void watch(const Grid &Blocks);
-  void compile(const Knowledge &Known);
-  void load(const Knowledge &Known, std::shared_ptr<const Code> Compiled);
+  uint32_t mostToMerge(const Grid &Blocks) const;
+  void compile(const Knowledge &Known, uint32_t MostMerged);
+  void load(const Knowledge &Known, Compiled Plain, Compiled Merged);
 
   std::shared_ptr<Program> Owner;
   std::string Name;

@@ -170,7 +170,8 @@ bool readSmall(Device &Target, CUstream_st *Stream, void *Destination,
 bool copyInStages(Device &Target, CUstream_st *Stream, void *Destination,
                   const void *Source, size_t Size) {
   constexpr size_t LeastPiecesEach = 2;
-  if (Size < 2 * LeastPiecesEach * PieceSize)
+  // Below that, starting the threads takes what they save.
+  if (Size < 4 * LeastPiecesEach * PieceSize)
     return false;
   const size_t Threads = std::min(
       {MostThreads, usableProcessors(), Size / (LeastPiecesEach * PieceSize)});
