@@ -6,6 +6,7 @@ usage: gpu_kit.py BUILD_FOLDER CACHE_FOLDER
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -29,8 +30,9 @@ def main():
         "bin": [build / "bin" / name for name in ["llvm-spirv", "spirv-device", "spirv-to-ptx", "example-scratch"]]
         + [build / "test/CUDA/bin" / name for name in ["gpu-test", "gpu-kernel-test", "work-group-launcher"]],
         "generator": ROOT.glob("test/Fuzz/WorkGroups/*.py"),
-        "lib": [*build.glob("lib/libspirv-bridge-runtime.so*"), *build.glob("lib/libspirv-bridge-ptx.so*")],
-        ".": [BENCH / "bench.cu", BENCH / "kernels.cuh", ROOT / "examples/scratch.h"],
+        "lib": [file for name in ["runtime", "ptx", "opencl", "opencl-c"]
+                for file in build.glob(f"lib/libspirv-bridge-{name}.so*")],
+        "bench": [*BENCH.glob("*.*"), ROOT / "examples/scratch.h"],
     }.items():
         (kit / folder).mkdir(exist_ok=True)
         for file in files:
@@ -47,13 +49,21 @@ def main():
     opencl = ["-x", "cl", "-cl-std=CL2.0", "--target=spir64"]
     sycl = ["-fsycl", "-fsycl-device-only", "-O2"]
     module("bench-kernels", [*opencl, "-O3"], BENCH / "kernels.cl")
+    for name, source in runpy.run_path(BENCH / "programs.py")["PROGRAMS"].items():
+        (kit / f"bench/{name}.txt").write_text(source)
+        module(f"bench/{name}", [*opencl, "-O2"], kit / f"bench/{name}.txt")
+    for name in ["opencl_pairs", "builds"]:
+        subprocess.run(["clang++", "-std=c++20", "-O2", BENCH / f"{name}.cpp", "-lOpenCL", "-o", kit / "bin" / name],
+                       check=True)
+    for name in ["tuned", "untuned"]:
+        subprocess.run([icpx, "-fsycl", "-std=c++20", "-O3", BENCH / f"{name}.cpp", "-o", kit / "bin" / name], check=True)
     module("bench-threads", [*opencl, "-O3"], BENCH / "threads.cl", NATIVE)
     module("native", sycl, ROOT / "examples/scratch_kernels.cpp", NATIVE)
     module("portable", sycl, ROOT / "examples/scratch_kernels.cpp", "--spirv-hw-threads=portable")
     shutil.copy(WARPS / "hardware_threads.py", kit)
     (kit / "gotos.cl").write_bytes(subprocess.check_output([sys.executable, WARPS / "gotos.py", "1", "100"]))
     for level in ["O0", "O2"]:
-        for name in ["groups", "memory", "numbers", "launches"]:
+        for name in ["groups", "memory", "numbers", "launches", "merging"]:
             module(f"{name}-{level}", [*opencl, f"-{level}"], INPUTS / f"{name}.cl",
                    "--spirv-ext=+SPV_KHR_subgroup_rotate")
         module(f"forms-{level}", [*opencl, f"-{level}"], INPUTS / "forms.cl", "--spirv-ext=+SPV_INTEL_function_pointers")

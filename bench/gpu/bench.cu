@@ -1,42 +1,30 @@
-// Measures the CUDA back end beside nvcc, in one process and on one stream.
-// utils/gpu_kit.py puts it in a folder with its modules; docs/cuda.md has the
-// figures. A wrong result ends it with status 1; a slow one does not.
+// Measures what the CUDA back end costs beside CUDA itself, in one process.
+// measure.py builds and runs it. A wrong result ends it with status 1; a slow
+// one does not.
 //
-// Usage: bench [kernels] [launch] [threads] [priority] [first-launch]
+// Usage: bench [launch] [transfers] [threads] [priority] [first-launch]
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "kernels.cuh"
+#include "Timing.h"
 #include "scratch.h"
 
 #include "spirv-bridge/runtime/sycl.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <cmath>
 #include <cstdio>
 #include <cuda.h>
-#include <functional>
 #include <map>
 #include <numeric>
-#include <random>
 #include <thread>
+
+using namespace bench;
+
+__global__ void nothing(float *Out, const float *In, int N) {}
 
 namespace {
 
-using Clock = std::chrono::steady_clock;
-using Action = std::function<void()>;
-
-double millisecondsOf(const Action &Run) {
-  const auto Start = Clock::now();
-  Run();
-  return std::chrono::duration<double, std::milli>(Clock::now() - Start).count();
-}
-
-double median(std::vector<double> Times) {
-  std::sort(Times.begin(), Times.end());
-  return Times[Times.size() / 2];
-}
+constexpr size_t GroupSize = 256;
 
 void require(bool Holds, const std::string &What) {
   if (!Holds)
@@ -78,117 +66,61 @@ std::vector<double> timeOnDevice(sycl::queue &Queue, std::vector<Action> Runs) {
   return Medians;
 }
 
-struct Case {
-  const char *Name;
-  void (*InCUDA)(float *, const float *, int);
-  int N;
-  dim3 Grid, Block;
-  size_t Outputs;
-  /// One element of the result, computed on the host.
-  std::function<double(size_t)> Wanted;
-};
-
-std::vector<Case> casesFor(const std::vector<float> &In) {
-  constexpr int Long = 1 << 26, Side = 4096, Plane = 8192, Bodies = 1 << 17;
-  constexpr int Groups = 2048, Steps = 32;
-  const auto Sum = [](size_t First, size_t End, size_t Step, auto Term) {
-    double Total = 0;
-    for (size_t I = First; I < End; I += Step)
-      Total += Term(I);
-    return Total;
-  };
-  const auto InGroup = [=](size_t Group, auto Term) {
-    return Sum(Group * BLOCK, 2 * Long, Groups * BLOCK,
-               [&](size_t I) { return Sum(I, I + BLOCK, 1, Term); });
-  };
-  const float *X = In.data();
-  const auto At = [X](size_t I) -> double { return X[I]; };
-  return {
-      {"triad", triad, Long, Long / BLOCK, BLOCK, Long,
-       [=](size_t I) { return At(I) + 3 * At(Long + I); }},
-      {"matrix_product", matrix_product, Side, dim3(Side / TILE, Side / TILE),
-       dim3(TILE, TILE), Side * Side,
-       [=](size_t I) {
-         return Sum(0, Side, 1, [&](size_t K) {
-           return At(I / Side * Side + K) * At((Side + K) * Side + I % Side);
-         });
-       }},
-      {"reduction", reduction, 2 * Long, Groups, BLOCK, Groups,
-       [=](size_t Group) { return InGroup(Group, At); }},
-      {"scan", scan, 0, Long / BLOCK, BLOCK, Long,
-       [=](size_t I) { return Sum(I - I % BLOCK, I + 1, 1, At); }},
-      {"histogram", histogram, 2 * Long, Groups, BLOCK, Groups * BLOCK,
-       [=](size_t Bin) {
-         return InGroup(Bin / BLOCK, [&](size_t I) {
-           return size_t(X[I] * BLOCK) == Bin % BLOCK;
-         });
-       }},
-      {"stencil", stencil, Plane, dim3(Plane / 32, Plane / 8), dim3(32, 8),
-       Plane * Plane,
-       [=](size_t I) {
-         const auto IsEdge = [](size_t V) { return V == 0 || V == Plane - 1; };
-         return IsEdge(I % Plane) || IsEdge(I / Plane)
-                    ? 0
-                    : 0.2 * (Sum(I - 1, I + 2, 1, At) + At(I - Plane) + At(I + Plane));
-       }},
-      {"n_body", n_body, Bodies, Bodies / BLOCK, BLOCK, Bodies,
-       [=](size_t I) {
-         const auto Pull = [&](size_t Axis) {
-           return Sum(0, 4 * Bodies, 4, [&](size_t K) {
-             const auto D = [&](size_t A) { return At(K + A) - At(4 * I + A); };
-             const double R2 = D(0) * D(0) + D(1) * D(1) + D(2) * D(2) + 0.01;
-             return D(Axis) * At(K + 3) / (R2 * std::sqrt(R2));
-           });
-         };
-         return std::hypot(Pull(0), Pull(1), Pull(2));
-       }},
-      {"transcendental", transcendental, Steps, Long / 4 / BLOCK, BLOCK, Long / 4,
-       [=](size_t I) {
-         double V = At(I);
-         for (int K = 0; K < Steps; ++K)
-           V = std::sin(V) + std::exp(-V) * std::log(V + 2);
-         return V;
-       }}};
+void benchCopies() {
+  sycl::queue Queue;
+  std::puts("| Pageable copy | Ours, GB/s | cudaMemcpy, GB/s | Ratio |\n|---|--:|--:|--:|");
+  for (const size_t Megabytes : {8, 32, 256}) {
+    const size_t Count = Megabytes << 18, Bytes = 4 * Count;
+    std::vector<unsigned> From(Count), To(Count);
+    std::iota(From.begin(), From.end(), 1);
+    unsigned *Device = sycl::malloc_device<unsigned>(Count, Queue);
+    const Action Runs[] = {
+        [&] { Queue.copy(From.data(), Device, Count).wait(); },
+        [&] { Queue.copy(Device, To.data(), Count).wait(); },
+        [&] {
+          cudaMemcpy(Device, From.data(), Bytes, cudaMemcpyDefault);
+          cudaDeviceSynchronize();
+        },
+        [&] { cudaMemcpy(To.data(), Device, Bytes, cudaMemcpyDefault); }};
+    Runs[0]();
+    Runs[1]();
+    require(From == To, "a copy");
+    std::vector<double> Rates[4];
+    for (int Round = 0; Round < 9; ++Round)
+      for (int I = 0; I < 4; ++I)
+        Rates[I].push_back(Bytes / 1e6 / millisecondsOf(Runs[I]));
+    for (int I = 0; I < 2; ++I)
+      std::printf("| %zu MiB %s the device | %.1f | %.1f | %.2f |\n", Megabytes, I ? "from" : "to",
+                  median(Rates[I]), median(Rates[I + 2]), median(Rates[I]) / median(Rates[I + 2]));
+    sycl::free(Device, Queue);
+  }
 }
 
-void benchKernels() {
-  sycl::queue Queue;
-  std::mt19937 Random(1);
-  std::vector<float> In(size_t(1) << 27);
-  for (float &Each : In)
-    Each = (Random() >> 8) * 0x1p-24F;
-  float *Input = sycl::malloc_device<float>(In.size(), Queue);
-  float *Out = sycl::malloc_device<float>(In.size(), Queue);
-  Queue.copy(In.data(), Input, In.size());
+template <size_t Size> void benchFill(sycl::queue &Queue, void *Memory, size_t Bytes) {
+  using Pattern = std::array<uint8_t, Size>;
+  Pattern Wanted, Last;
+  std::iota(Wanted.begin(), Wanted.end(), Size);
+  auto *Start = static_cast<Pattern *>(Memory);
+  const Action Fill = [&] { Queue.fill(Start, Wanted, Bytes / Size); };
+  const std::vector<double> Times =
+      timeOnDevice(Queue, {[&] { cudaMemsetAsync(Memory, 0, Bytes, streamOf(Queue)); }, Fill});
+  Queue.copy(Start + Bytes / Size - 1, &Last, 1).wait();
+  require(Last == Wanted, "a fill");
+  std::printf("| %zu | %.0f | %.0f | %.2f |\n", Size, Bytes / 1e6 / Times[1], Bytes / 1e6 / Times[0],
+              Times[0] / Times[1]);
+}
 
-  std::puts("| Kernel | SPIR-V, ms | nvcc -O3, ms | Ratio |\n|---|--:|--:|--:|");
-  const std::vector<Case> Cases = casesFor(In);
-  double LogSum = 0;
-  for (const Case &C : Cases) {
-    const sycl::kernel Kernel = kernelOf(Queue, "bench-kernels.spv", C.Name);
-    const sycl::nd_range<2> Range({C.Grid.y * C.Block.y, C.Grid.x * C.Block.x},
-                                  {C.Block.y, C.Block.x});
-    const cudaStream_t Stream = streamOf(Queue);
-    const std::vector<Action> Runs = {
-        [&] { Queue.parallel_for(Range, Kernel, Out, Input, C.N); },
-        [&] { C.InCUDA<<<C.Grid, C.Block, 0, Stream>>>(Out, Input, C.N); }};
-    for (const Action &Run : Runs) {
-      Queue.memset(Out, 0, C.Outputs * sizeof(float));
-      Run();
-      std::vector<float> Got(C.Outputs);
-      Queue.copy(Out, Got.data(), Got.size()).wait();
-      for (int Sample = 0; Sample < 200; ++Sample) {
-        const size_t I = Random() % C.Outputs;
-        const double Wanted = C.Wanted(I);
-        require(std::abs(Got[I] - Wanted) <= 2e-4 * Wanted, C.Name);
-      }
-    }
-    const std::vector<double> Times = timeOnDevice(Queue, Runs);
-    std::printf("| %s | %.3f | %.3f | %.3f |\n", C.Name, Times[0], Times[1],
-                Times[0] / Times[1]);
-    LogSum += std::log(Times[0] / Times[1]);
-  }
-  std::printf("| geometric mean | | | %.3f |\n", std::exp(LogSum / Cases.size()));
+template <size_t... Sizes> void benchFills() {
+  constexpr size_t Bytes = size_t(1) << 30;
+  sycl::queue Queue;
+  char *Memory = sycl::malloc_device<char>(Bytes, Queue);
+  std::puts("| Pattern, bytes | Ours, GB/s | cudaMemset, GB/s | Ratio |\n|--:|--:|--:|--:|");
+  (benchFill<Sizes>(Queue, Memory, Bytes), ...);
+}
+
+void benchTransfers() {
+  benchCopies();
+  benchFills<1, 4, 8, 12, 16, 128>();
 }
 
 /// What the host spends on a launch, in batches too short to fill the stream.
@@ -228,7 +160,7 @@ void benchThreads() {
   constexpr size_t Items = size_t(1) << 29;
   constexpr unsigned Each = 3;
   sycl::queue Queue;
-  const sycl::nd_range<1> Range(Items, BLOCK);
+  const sycl::nd_range<1> Range(Items, GroupSize);
   unsigned *Input = sycl::malloc_device<unsigned>(Items, Queue);
   unsigned *Scratch = sycl::malloc_device<unsigned>(Items / 32, Queue);
   const auto SumAfter = [&](const Action &Run, unsigned *Counts, size_t Size) {
@@ -273,16 +205,16 @@ void benchPriority() {
   sycl::queue Busy, Normal, High{priority_high()};
   const sycl::kernel Kernel = kernelOf(Busy, "bench-kernels.spv", "transcendental");
   float *Long = sycl::malloc_device<float>(Items, Busy);
-  float *Short = sycl::malloc_device<float>(BLOCK, Busy);
+  float *Short = sycl::malloc_device<float>(GroupSize, Busy);
   Busy.fill(Long, 0.F, Items);
-  Busy.fill(Short, 0.F, BLOCK).wait();
+  Busy.fill(Short, 0.F, GroupSize).wait();
   const auto Behind = [&](sycl::queue &Queue) {
     std::vector<double> Times;
     for (int Round = 0; Round < 9; ++Round) {
-      Busy.parallel_for(sycl::nd_range<1>(Items, BLOCK), Kernel, Long, Long, 256);
+      Busy.parallel_for(sycl::nd_range<1>(Items, GroupSize), Kernel, Long, Long, 256);
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
       Times.push_back(millisecondsOf([&] {
-        Queue.parallel_for(sycl::nd_range<1>(BLOCK, BLOCK), Kernel, Short, Short, 1)
+        Queue.parallel_for(sycl::nd_range<1>(GroupSize, GroupSize), Kernel, Short, Short, 1)
             .wait();
       }));
       Busy.wait();
@@ -300,10 +232,10 @@ void benchFirstLaunch() {
   std::optional<sycl::queue> Queue;
   float *Memory = nullptr;
   const double Start = millisecondsOf([&] {
-    Memory = sycl::malloc_device<float>(BLOCK, Queue.emplace());
+    Memory = sycl::malloc_device<float>(GroupSize, Queue.emplace());
   });
   const double Launch = millisecondsOf([&] {
-    Queue->parallel_for(sycl::nd_range<1>(BLOCK, BLOCK),
+    Queue->parallel_for(sycl::nd_range<1>(GroupSize, GroupSize),
                         kernelOf(*Queue, "bench-kernels.spv", "transcendental"),
                         Memory, Memory, 1)
         .wait();
@@ -317,8 +249,8 @@ void benchFirstLaunch() {
 
 int main(int Count, char **Arguments) try {
   const std::map<std::string, Action> Parts = {
-      {"kernels", benchKernels},   {"launch", benchLaunch},
-      {"threads", benchThreads},   {"priority", benchPriority},
+      {"transfers", benchTransfers}, {"launch", benchLaunch},
+      {"threads", benchThreads},     {"priority", benchPriority},
       {"first-launch", benchFirstLaunch}};
   for (int I = 1; I < Count; ++I)
     Parts.at(Arguments[I])();

@@ -32,6 +32,7 @@ def cases():
             yield ["gpu-test", name, f"launches-{level}.spv"], ""
         for name in ["function-pointers", "all-local-memory", "largest-group", "same-bytes", "no-waits"]:
             yield ["gpu-kernel-test", name, f"forms-{level}.spv"], ""
+        yield ["gpu-kernel-test", "merging", f"merging-{level}.spv"], ""
         yield ["gpu-test", "print", f"launches-{level}.spv"], PRINTED
         yield ["gpu-test", "sycl", f"sycl-{level}.spv"], ""
     yield ["example-scratch", "native.spv"], "correct"
@@ -118,18 +119,8 @@ def sanitizer():
 
 
 def bench():
-    if not is_installed("nvcc"):
-        return
-    if not run(["nvcc", "-O3", "-std=c++17", "-arch=native", "-Iinclude", "bench.cu", "-o", "bin/bench",
-                "-Llib", "-lspirv-bridge-runtime", "-lcuda"]):
-        return
-    run(["bench", "kernels", "launch", "threads", "priority"], show=True)
-    for _ in range(3):
-        with tempfile.TemporaryDirectory() as cache:
-            os.environ.update(SPIRV_BRIDGE_KERNEL_CACHE=cache, CUDA_CACHE_PATH=f"{cache}/driver")
-            for state in ["cold", "cached"]:
-                print(state, end=": ")
-                run(["bench", "first-launch"], show=True)
+    if is_installed("nvcc"):
+        run([sys.executable, "bench/measure.py"], show=True)
 
 
 def main():
