@@ -107,6 +107,9 @@ def launches():
 
 def generated():
     run([sys.executable, "generator/check.py", "findings", "--kernels", "3000"], show=True)
+    # Only short kernels have their blocks merged.
+    run(["env", "SPIRV_BRIDGE_SPECIALIZE=eager", sys.executable, "generator/check.py", "findings", "--seed", "2",
+         "--kernels", "1000", "--statements", "4"], show=True)
 
 
 def sanitizer():

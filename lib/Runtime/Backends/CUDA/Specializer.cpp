@@ -18,10 +18,11 @@ namespace {
 constexpr size_t OftenLaunched = 4;
 /// A smaller launch takes the time of the call, whatever its code.
 constexpr uint64_t LeastWorkItems = 2048;
+constexpr uint64_t MostToMerge = 4;
 
-bool isTurnedOff() {
+bool isSetTo(std::string_view Wanted) {
   const char *Setting = std::getenv("SPIRV_BRIDGE_SPECIALIZE");
-  return Setting && std::string_view(Setting) == "0";
+  return Setting && Setting == Wanted;
 }
 
 uint64_t bitsOf(const spirv_bridge_ptx_input &Input, const Grid &Blocks) {
@@ -41,11 +42,12 @@ std::shared_ptr<Specializer> Specializer::create(std::shared_ptr<Program> Owner,
                                                  const Form &General) {
   // Another form could lay out these two memories otherwise.
   const spirv_bridge_ptx_kernel &Kernel = General.Description;
-  if (isTurnedOff() || Kernel.stack_size || Kernel.dynamic_local_memory)
+  if (isSetTo("0") || Kernel.stack_size || Kernel.dynamic_local_memory)
     return nullptr;
   std::shared_ptr<Specializer> Made(new Specializer);
   Made->Owner = std::move(Owner);
   Made->Name = std::move(Name);
+  Made->IsEager = isSetTo("eager");
   Made->MaxGroupSize = General.MaxGroupSize;
   for (const spirv_bridge_ptx_input &Input :
        std::span(Kernel.inputs, Kernel.num_inputs))
@@ -69,8 +71,10 @@ bool Specializer::holds(const Knowledge &All,
 }
 
 bool Specializer::launch(const Grid &Blocks, CUstream_st *Stream) {
-  if (std::accumulate(Blocks.Sizes.begin(), Blocks.Sizes.end(), 1.0,
-                      std::multiplies()) < LeastWorkItems)
+  if (IsEager && NumForms == 0)
+    specializeNow(Blocks);
+  if (!IsEager && std::accumulate(Blocks.Sizes.begin(), Blocks.Sizes.end(), 1.0,
+                                  std::multiplies()) < LeastWorkItems)
     return false;
   const auto HasRoom = [&](const std::optional<Form> &Code) {
     return Code && Code->sharedBytes(Blocks) <= Code->DynamicShared;
@@ -81,10 +85,12 @@ bool Specializer::launch(const Grid &Blocks, CUstream_st *Stream) {
           return holds(Each.Known, One, Blocks);
         }))
       continue;
-    if (HasRoom(Each.Merged))
-      Each.Both->launch(Blocks, Stream);
-    else
+    if (!HasRoom(Each.Merged))
       Each.Plain->launch(Blocks, Stream);
+    else if (IsEager)
+      Each.Merged->launch(Blocks, Stream);
+    else
+      Each.Both->launch(Blocks, Stream);
     return true;
   }
   if (IsWatching)
@@ -92,69 +98,89 @@ bool Specializer::launch(const Grid &Blocks, CUstream_st *Stream) {
   return false;
 }
 
-void Specializer::watch(const Grid &Blocks) {
-  const std::unique_lock Guard(WatchLock, std::try_to_lock);
-  if (!Guard || !IsWatching)
-    return;
-  if (NumWatched == 0)
+void Specializer::learnFrom(const Grid &Blocks) {
+  if (NumWatched++ == 0)
     for (spirv_bridge_ptx_known_input &Each : Stable)
       if (Each.input.kind == SPIRV_BRIDGE_PTX_INPUT_INTEGER)
         Each.value = bitsOf(Each.input, Blocks);
   std::erase_if(Stable, [&, Before = Stable](const auto &Each) {
     return !holds(Before, Each, Blocks);
   });
-  if (++NumWatched % OftenLaunched != 0)
+}
+
+void Specializer::specializeNow(const Grid &Blocks) {
+  const std::scoped_lock Guard(WatchLock);
+  if (NumWatched != 0)
+    return;
+  learnFrom(Blocks);
+  const InContext Current(Owner->Target.context());
+  load(Stable, compile(Stable, MostToMerge));
+}
+
+void Specializer::watch(const Grid &Blocks) {
+  const std::unique_lock Guard(WatchLock, std::try_to_lock);
+  if (!Guard || !IsWatching)
+    return;
+  learnFrom(Blocks);
+  if (NumWatched % OftenLaunched != 0)
     return;
   IsWatching = false;
   if (!Stable.empty())
     runInBackground(
         [Self = weak_from_this(), Known = Stable, Most = mostToMerge(Blocks)] {
           if (const std::shared_ptr<Specializer> Still = Self.lock())
-            Still->compile(Known, Most);
+            Still->compileAndLoadLater(Known, Most);
         });
 }
 
 /// Enough blocks must be left to keep the device busy.
 uint32_t Specializer::mostToMerge(const Grid &Blocks) const {
-  constexpr uint64_t Most = 4, LeastForEachUnit = 4, MostShared = 64 << 10;
+  constexpr uint64_t LeastForEachUnit = 4, MostShared = 64 << 10;
   const uint64_t Count =
       uint64_t(Blocks.Sizes[3]) * Blocks.Sizes[4] * Blocks.Sizes[5];
   return std::min(
-      {Most, Count / (LeastForEachUnit * Owner->Target.facts().ComputeUnits),
+      {MostToMerge,
+       Count / (LeastForEachUnit * Owner->Target.facts().ComputeUnits),
        MostShared / std::max<uint32_t>(Blocks.SharedBytes, 1)});
 }
 
-/// After a failure the kernel keeps the forms that it has.
-void Specializer::compile(const Knowledge &Known, uint32_t MostMerged) {
+Specializer::Compiled Specializer::compile(const Knowledge &Known,
+                                           uint32_t MostMerged) const {
   const auto Make = [&](uint32_t Most) {
     return std::make_shared<const Code>(Owner->Input->compileKernel(
         Name, 0, {MaxGroupSize, Known.data(), Known.size(), Most}));
   };
-  Compiled Plain = Make(MostMerged), Merged;
+  std::shared_ptr<const Code> Plain = Make(MostMerged), Merged;
   if (mergedBlocks(Plain->kernel()) > 1)
     Merged = std::exchange(Plain, Make(0));
   // Its variables have outgrown the static memory, which no launch provides
   // for.
   if (Merged && Merged->kernel().dynamic_local_memory)
     Merged.reset();
-  Owner->Target.afterIdleWait([Self = weak_from_this(), Known, Plain, Merged] {
-    try {
-      if (const std::shared_ptr<Specializer> Still = Self.lock())
-        Still->load(Known, Plain, Merged);
-    } catch (const std::exception &) {
-      return;
-    }
-  });
+  return {Plain, Merged};
 }
 
-void Specializer::load(const Knowledge &Known, Compiled Plain,
-                       Compiled Merged) {
+/// After a failure the kernel keeps the forms that it has.
+void Specializer::compileAndLoadLater(const Knowledge &Known,
+                                      uint32_t MostMerged) {
+  Owner->Target.afterIdleWait(
+      [Self = weak_from_this(), Known, Made = compile(Known, MostMerged)] {
+        try {
+          if (const std::shared_ptr<Specializer> Still = Self.lock())
+            Still->load(Known, Made);
+        } catch (const std::exception &) {
+          return;
+        }
+      });
+}
+
+void Specializer::load(const Knowledge &Known, const Compiled &Made) {
   Special &Next = Forms[NumForms];
   Next.Known = Known;
-  const Form &Holder = Next.Plain.emplace(*Owner, std::move(Plain));
-  if (Merged)
+  const Form &Holder = Next.Plain.emplace(*Owner, Made.Plain);
+  if (Made.Merged)
     Next.Both.emplace(Owner->Target, Holder,
-                      Next.Merged.emplace(*Owner, std::move(Merged)));
+                      Next.Merged.emplace(*Owner, Made.Merged));
   IsWatching = ++NumForms < Forms.size();
 }
 

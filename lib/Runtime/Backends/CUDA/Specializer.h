@@ -28,19 +28,26 @@ private:
     std::optional<Form> Plain, Merged;
     std::optional<Contest> Both;
   };
-  using Compiled = std::shared_ptr<const Code>;
+  struct Compiled {
+    std::shared_ptr<const Code> Plain, Merged;
+  };
 
   Specializer() = default;
   bool holds(const Knowledge &All, const spirv_bridge_ptx_known_input &One,
              const Grid &Blocks) const;
+  void learnFrom(const Grid &Blocks);
   void watch(const Grid &Blocks);
+  void specializeNow(const Grid &Blocks);
   uint32_t mostToMerge(const Grid &Blocks) const;
-  void compile(const Knowledge &Known, uint32_t MostMerged);
-  void load(const Knowledge &Known, Compiled Plain, Compiled Merged);
+  Compiled compile(const Knowledge &Known, uint32_t MostMerged) const;
+  void compileAndLoadLater(const Knowledge &Known, uint32_t MostMerged);
+  void load(const Knowledge &Known, const Compiled &Made);
 
   std::shared_ptr<Program> Owner;
   std::string Name;
   uint32_t MaxGroupSize = 0;
+  /// For tests: even a first or small launch gets the most special form.
+  bool IsEager = false;
 
   /// Those below NumForms never change again.
   std::array<Special, 4> Forms;
