@@ -50,7 +50,7 @@ show example-scratch native.spv portable.spv
 step "Run an unchanged OpenCL program through our driver"
 if [[ ! -e $build/lib/libspirv-bridge-opencl-c.so ]]; then
   echo "Skipped: this build has no OpenCL C compiler."
-elif spirv-device exec -- true 2>/dev/null; then
+elif spirv-device exec -- example-squares &>/dev/null; then
   show spirv-device exec -- example-squares
 else
   echo "There is no usable NVIDIA GPU, so the driver sits on the CPU's OpenCL driver."

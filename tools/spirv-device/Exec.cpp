@@ -10,7 +10,6 @@
 
 #include <cstdlib>
 #include <dlfcn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -18,42 +17,18 @@ using namespace llvm;
 namespace spirv_bridge::device_tool {
 namespace {
 
-using PlatformLister = int32_t (*)(uint32_t, void *, uint32_t *);
-
-PlatformLister openDriver() {
+std::string findDriver() {
   void *Library = dlopen("libspirv-bridge-opencl.so.0", RTLD_NOW | RTLD_LOCAL);
   if (!Library)
     fail(Twine("cannot open the OpenCL driver: ") + dlerror());
-  return reinterpret_cast<PlatformLister>(
-      dlsym(Library, "clIcdGetPlatformIDsKHR"));
-}
-
-std::string pathOf(PlatformLister Inside) {
-  Dl_info Library{};
-  dladdr(reinterpret_cast<void *>(Inside), &Library);
+  Dl_info Found{};
+  dladdr(dlsym(Library, "clIcdGetPlatformIDsKHR"), &Found);
   SmallString<256> Path;
-  if (std::error_code Failed = sys::fs::real_path(Library.dli_fname, Path))
+  if (std::error_code Failed = sys::fs::real_path(Found.dli_fname, Path))
     fail("cannot find the OpenCL driver's folder: " + Failed.message());
   if (Path.str().contains(':'))
     fail("OpenCL's loader cannot take a path with a ':', as in " + Path);
   return std::string(Path);
-}
-
-/// The driver prints why it has no device. It is asked in another process, so
-/// that the program inherits nothing from the drivers beneath it.
-bool hasDevice(PlatformLister List) {
-  const pid_t Child = fork();
-  if (Child == 0) {
-    setenv("SPIRV_BRIDGE_ERRORS", "1", /*replace=*/true);
-    uint32_t Count = 0;
-    List(0, nullptr, &Count);
-    _exit(Count == 0);
-  }
-  if (Child < 0)
-    fail("cannot start a process: " + sys::StrError());
-  int Status = 0;
-  sys::RetryAfterSignal(-1, waitpid, Child, &Status, 0);
-  return Status == 0;
 }
 
 /// Khronos's loader takes a library's path from the first variable, and ocl-icd
@@ -85,13 +60,11 @@ int exec(char **Command) {
     ++Command;
   if (!*Command)
     fail("expected a program: spirv-device exec -- PROGRAM [ARGUMENT...]");
-  const PlatformLister List = openDriver();
-  hideOtherDrivers(pathOf(List));
+  hideOtherDrivers(findDriver());
   admitToDPCPP();
+  // The driver then also says why it has no device. To ask it here would start
+  // CUDA twice.
   setenv("SPIRV_BRIDGE_ERRORS", "1", /*replace=*/false);
-  if (!hasDevice(List))
-    fail("the OpenCL driver has no usable device; SPIRV_BRIDGE_DEVICES "
-         "chooses them, and is 'cuda:*' by default");
   execvp(*Command, Command);
   fail(Twine("cannot run '") + *Command + "': " + sys::StrError());
 }
