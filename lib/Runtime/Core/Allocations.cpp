@@ -48,13 +48,23 @@ std::optional<Allocation> Allocations::find(const void *Pointer) const {
 }
 
 bool Allocations::isReachable(const void *Pointer, const Device &From) const {
-  const std::scoped_lock Guard(Lock);
   const Allocation *Found = touching(Pointer);
   if (Found && From.reaches(*Found->Owner, Found->Kind))
     return true;
   const bool IsInside = Found && Found->bytesFrom(Pointer) != 0;
   return !IsInside &&
          From.facts().Aspects.contains(AspectId::usm_system_allocations);
+}
+
+std::optional<size_t>
+Allocations::findUnreachable(std::span<const Argument> Given,
+                             const Device &From) const {
+  const std::scoped_lock Guard(Lock);
+  for (size_t I = 0; I < Given.size(); ++I)
+    if (Given[I].Kind == ParameterKind::Pointer && pointerIn(Given[I]) &&
+        !isReachable(pointerIn(Given[I]), From))
+      return I;
+  return std::nullopt;
 }
 
 } // namespace spirv_bridge::core

@@ -35,13 +35,15 @@ public:
 
   /// The allocation that holds the byte.
   std::optional<Allocation> find(const void *Pointer) const;
-  /// Whether the pointer is into, or to the end of, memory that the device's
-  /// kernels can use.
-  bool isReachable(const void *Pointer, const Device &From) const;
+  /// The place of the first pointer that is not null, nor into or to the end of
+  /// memory that the device's kernels can use.
+  std::optional<size_t> findUnreachable(std::span<const Argument> Given,
+                                        const Device &From) const;
 
 private:
-  /// Also the one that ends there. Needs the lock.
+  /// Also the one that ends there. These two need the lock.
   const Allocation *touching(const void *Pointer) const;
+  bool isReachable(const void *Pointer, const Device &From) const;
 
   mutable std::mutex Lock;
   std::map<const void *, Allocation> ByStart;

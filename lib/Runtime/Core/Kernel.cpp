@@ -149,16 +149,15 @@ void Kernel::checkMemory(const Queue &On, std::span<const Argument> Given,
                          Pointers Policy) const {
   const Device &Target = *On.device();
   const Allocations &Live = On.context()->instance().allocations();
+  if (Policy == Pointers::MustBeAllocated)
+    if (const auto Stray = Live.findUnreachable(Given, Target))
+      failArgument(Fault::ArgumentValue, *Info, *Stray,
+                   "does not point into memory allocated for " +
+                       Target.describe());
   const uint64_t Limit = Target.facts().LocalMemory;
   uint64_t LocalLeft = Limit - std::min<uint64_t>(Limit, Facts.LocalMemory);
   for (size_t I = 0; I < Given.size(); ++I) {
     const Argument &Each = Given[I];
-    if (Each.Kind == ParameterKind::Pointer &&
-        Policy == Pointers::MustBeAllocated && pointerIn(Each) &&
-        !Live.isReachable(pointerIn(Each), Target))
-      failArgument(Fault::ArgumentValue, *Info, I,
-                   "does not point into memory allocated for " +
-                       Target.describe());
     if (Each.Kind == ParameterKind::LocalMemory && Limit != 0) {
       if (Each.Size > LocalLeft)
         failArgument(Fault::LocalMemory, *Info, I,

@@ -8,7 +8,6 @@
 #include "Backends/Background.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace spirv_bridge::core::cuda {
@@ -73,8 +72,10 @@ bool Specializer::holds(const Knowledge &All,
 bool Specializer::launch(const Grid &Blocks, CUstream_st *Stream) {
   if (IsEager && NumForms == 0)
     specializeNow(Blocks);
-  if (!IsEager && std::accumulate(Blocks.Sizes.begin(), Blocks.Sizes.end(), 1.0,
-                                  std::multiplies()) < LeastWorkItems)
+  const auto [X, Y, Z, CountX, CountY, CountZ] = Blocks.Sizes;
+  if (!IsEager &&
+      std::min(uint64_t(CountX) * CountY * CountZ, LeastWorkItems) * X * Y * Z <
+          LeastWorkItems)
     return false;
   const auto HasRoom = [&](const std::optional<Form> &Code) {
     return Code && Code->sharedBytes(Blocks) <= Code->DynamicShared;
