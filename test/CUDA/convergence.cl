@@ -73,3 +73,9 @@ __attribute__((intel_reqd_sub_group_size(16))) kernel void WAITING(volatile glob
 // RUN: %{both}
 // REDUX: redux.sync.min.s32
 kernel void REDUX(global char *P) { *P = sub_group_reduce_min(P[get_global_id(0)]); }
+
+// Lanes vote before some leave a loop, also if they make the same choice in each round.
+// RUN: %opencl_c -O2 %inputs/launches/break-in-the-first-round.cl -o - | llvm-spirv - -o %t.spv
+// RUN: spirv-to-ptx %t.spv --arch sm_90 -o - | FileCheck %s --check-prefix=LEAVING
+// LEAVING-NOT:     @{{!?}}%p
+// LEAVING-COUNT-3: vote.sync.ballot.b32

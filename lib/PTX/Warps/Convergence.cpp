@@ -25,6 +25,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
@@ -32,8 +33,9 @@ using namespace llvm;
 namespace spirv_bridge::ptx {
 namespace {
 
-/// A ballot that has no effect but its result, which only the lanes that voted
-/// for it use.
+/// A ballot whose result only the lanes that voted for it use. It claims to
+/// have an effect, or LLVM would let lanes leave a loop ahead of it, convergent
+/// or not.
 constexpr StringLiteral BranchVote = "spirv.ptx.vote";
 
 bool isWorkGroupBarrier(const CallInst &Call) {
@@ -171,7 +173,7 @@ Value *Tracker::vote(const Region &Ways) {
   auto *Vote = cast<CallInst>(
       B.call(BranchVote, B.getInt32Ty(), {Voters, goesTo(B, Ways.End)}));
   Function &Callee = *Vote->getCalledFunction();
-  Callee.setDoesNotAccessMemory();
+  Callee.setOnlyAccessesInaccessibleMemory();
   for (Attribute::AttrKind Kind :
        {Attribute::Convergent, Attribute::NoUnwind, Attribute::WillReturn})
     Callee.addFnAttr(Kind);
@@ -331,6 +333,10 @@ void lowerBranchVotes(Module &M) {
   Function *Vote = M.getFunction(BranchVote);
   if (!Vote)
     return;
+  // Without its effect, a vote that nothing needs any more can go.
+  Vote->setDoesNotAccessMemory();
+  SmallVector<WeakTrackingVH> Votes(Vote->users());
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Votes);
   for (User *U : make_early_inc_range(Vote->users())) {
     auto *Call = cast<CallInst>(U);
     Value *Voters = Call->getArgOperand(0), *Choice = Call->getArgOperand(1);
