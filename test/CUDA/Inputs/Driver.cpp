@@ -353,10 +353,8 @@ IN_CONTEXT(cuMemAllocAsync, (CUdeviceptr *Address, size_t Size, CUstream),
 IN_CONTEXT(cuMemFreeAsync, (CUdeviceptr, CUstream), std::puts("free in the stream"))
 IN_CONTEXT(cuMemFree, (CUdeviceptr Address), return release(Address, CU_MEMORYTYPE_DEVICE))
 IN_CONTEXT(cuMemFreeHost, (void *Address), return release(CUdeviceptr(Address), CU_MEMORYTYPE_HOST))
-ANYWHERE(cuPointerGetAttribute, (void *Type, CUpointer_attribute, CUdeviceptr Address),
-         const auto Found = typeAt(Address);
-         if (!Found) return CUDA_ERROR_INVALID_VALUE;
-         *static_cast<CUmemorytype *>(Type) = *Found)
+ANYWHERE(cuPointerGetAttributes, (unsigned, CUpointer_attribute *, void **Types, CUdeviceptr Address),
+         *static_cast<CUmemorytype *>(Types[0]) = typeAt(Address).value_or(CUmemorytype()))
 IN_CONTEXT(cuMemcpyAsync, (CUdeviceptr To, CUdeviceptr From, size_t Size, CUstream On), copy(To, From, Size, On))
 IN_CONTEXT(cuMemcpy3DAsync, (const CUDA_MEMCPY3D *Box, CUstream On), copyBox(*Box, On))
 IN_CONTEXT(cuMemsetD8Async, (CUdeviceptr To, unsigned char Value, size_t Count, CUstream On), fill(To, Value, Count, On))

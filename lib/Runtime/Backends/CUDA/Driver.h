@@ -139,7 +139,7 @@ struct TextureReading {
   X(MemFreeAsync, , Address, CUstream_st *)                                    \
   X(MemFree, _v2, Address)                                                     \
   X(MemFreeHost, , void *)                                                     \
-  X(PointerGetAttribute, , void *, int, Address)                               \
+  X(PointerGetAttributes, , unsigned, int *, void **, Address)                 \
   X(MemcpyAsync, , Address, Address, size_t, CUstream_st *)                    \
   X(Memcpy3DAsync, _v2, const BoxCopy *, CUstream_st *)                        \
   X(MemsetD8Async, , Address, unsigned char, size_t, CUstream_st *)            \

@@ -140,9 +140,12 @@ next:
 } // namespace
 
 bool isPageable(const void *Pointer) {
-  int Type = 0;
-  return driver().PointerGetAttribute(&Type, PointerMemoryType,
-                                      addressOf(Pointer)) != Success;
+  // The call for a single attribute would fail, which NVIDIA's sanitizer
+  // reports.
+  int Which = PointerMemoryType, Type = 0;
+  void *Answer = &Type;
+  driver().PointerGetAttributes(1, &Which, &Answer, addressOf(Pointer));
+  return Type == 0;
 }
 
 bool isSmallRead(const void *Destination, const void *Source, size_t Size) {
