@@ -96,7 +96,8 @@ enum { SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT = 128 };
 #define SPIRV_BRIDGE_PTX_VARIABLE_PREFIX "spirv_variable_"
 
 enum {
-  /// Kernels take a spirv_bridge_ptx_range, even if they need none.
+  /// Kernels take a spirv_bridge_ptx_range, even if they need none. One that is
+  /// specializable takes it only if it asks where it is in the launch.
   SPIRV_BRIDGE_PTX_RANGE = 1,
   /// Module variables are another PTX module's, so that kernels which are
   /// compiled apart can share them.
@@ -151,8 +152,7 @@ enum {
   /// That the address is a multiple of SPIRV_BRIDGE_PTX_KNOWN_ALIGNMENT.
   SPIRV_BRIDGE_PTX_INPUT_ALIGNED,
   /// That the address is the start of an allocation, and differs from the
-  /// others
-  /// of which this is promised.
+  /// others of which this is promised.
   SPIRV_BRIDGE_PTX_INPUT_SEPARATE,
 };
 

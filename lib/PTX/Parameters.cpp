@@ -269,8 +269,10 @@ void adaptKernels(Module &M, const Request &Asked, bool TakeRange,
     retypeParameters(Kernel, Asked.has(SPIRV_BRIDGE_PTX_PACKED_LOCAL_MEMORY));
   }
   useRequiredSize(M);
+  bool AlwaysTakesRange =
+      TakeRange && !Asked.has(SPIRV_BRIDGE_PTX_SPECIALIZABLE);
   for (const HiddenParameter &Hidden : HiddenParameters)
-    passDown(M, Hidden, TakeRange && Hidden.Getter == RangeGetter, Out);
+    passDown(M, Hidden, AlwaysTakesRange && Hidden.Getter == RangeGetter, Out);
   for (const Function &Kernel : make_filter_range(M, isKernel))
     checkParameterBytes(Kernel);
 }

@@ -169,9 +169,14 @@ ModulePtr readModule(std::string_view Bytes) try {
 KernelInfoPtr findKernel(const ModulePtr &Module, const std::string &Name) {
   if (const KernelInfo *Found = Module->find(Name))
     return {Module, Found};
+  constexpr size_t MostNamed = 20;
   std::string Known;
-  for (const KernelInfo &Each : Module->kernels())
+  const auto &All = Module->kernels();
+  for (const KernelInfo &Each :
+       std::span(All).first(std::min(All.size(), MostNamed)))
     Known += (Known.empty() ? "" : ", ") + Each.Name;
+  if (All.size() > MostNamed)
+    Known += " and " + std::to_string(All.size() - MostNamed) + " more";
   throw Error(Fault::UnknownKernel, "the module has no kernel named '" + Name +
                                         "'; it has " +
                                         (Known.empty() ? "none" : Known));

@@ -161,9 +161,6 @@ private:
 /// and are no more than a grid holds.
 void forEachRun(size_t Global, size_t Local, size_t MaxCount,
                 const auto &Visit) {
-  // Most launches have an axis or two like this, and divisions are slow.
-  if (Global == Local)
-    return Visit(0, 1, uint32_t(Local));
   const size_t Full = Global / Local;
   for (size_t First = 0; First < Full; First += MaxCount)
     Visit(First, uint32_t(std::min(MaxCount, Full - First)), uint32_t(Local));
@@ -192,6 +189,10 @@ public:
 private:
   const Form &roomierForm(bool IsPacked, bool IsBounded);
   Size3 chooseBlock(const Size3 &Global) const;
+  void launchGrid(const Form &Code, const Grid &Blocks, CUstream_st *Stream);
+  [[gnu::noinline]] void launchInGrids(const Form &Code, Parameters &Passed,
+                                       const Size3 &Global, const Size3 &Block,
+                                       CUstream_st *Stream);
 
   const std::shared_ptr<Program> Owner;
   Device &Target;
@@ -279,7 +280,8 @@ Size3 Kernel::chooseBlock(const Size3 &Global) const {
 
 void Kernel::launch(CUstream_st *Stream, std::span<const Argument> Arguments,
                     const LaunchShape &Shape) {
-  facts();
+  if (!IsLoaded)
+    facts();
   const Size3 Block = Shape.Local ? *Shape.Local : chooseBlock(Shape.Global);
   Parameters Passed(Target, *General, Arguments);
   const bool IsPacked = !Passed.placeLocalMemory(*General);
@@ -288,36 +290,59 @@ void Kernel::launch(CUstream_st *Stream, std::span<const Argument> Arguments,
       IsPacked || IsBounded ? roomierForm(IsPacked, IsBounded) : *General;
 
   spirv_bridge_ptx_range &Range = Passed.Range;
-  Size3 Groups{}, MaxGrid = Target.MaxGrid;
-  for (size_t Axis = 0; Axis < Groups.size(); ++Axis) {
-    Groups[Axis] = divideRoundingUp(Shape.Global[Axis], Block[Axis]);
+  Grid Blocks{{}, Passed.SharedBytes, Passed.pointers()};
+  bool IsOneGrid = Code.Description.stack_size == 0;
+  for (size_t Axis = 0; Axis < Block.size(); ++Axis) {
+    const size_t Count = divideRoundingUp(Shape.Global[Axis], Block[Axis]);
+    IsOneGrid &= Count * Block[Axis] == Shape.Global[Axis] &&
+                 Count <= Target.MaxGrid[Axis];
     Range.global_size[Axis] = Shape.Global[Axis];
     Range.global_offset[Axis] = Shape.Offset[Axis];
-    Range.num_groups[Axis] = Groups[Axis];
-    Range.enqueued_local_size[Axis] = Block[Axis];
+    Blocks.Sizes[Axis + 3] = Range.num_groups[Axis] = Count;
+    Range.first_group[Axis] = 0;
+    Range.enqueued_local_size[Axis] = Blocks.Sizes[Axis] = Block[Axis];
   }
   Range.dimensions = Shape.Dimensions;
+  if (IsOneGrid)
+    launchGrid(Code, Blocks, Stream);
+  else
+    launchInGrids(Code, Passed, Shape.Global, Block, Stream);
+}
+
+void Kernel::launchGrid(const Form &Code, const Grid &Blocks,
+                        CUstream_st *Stream) {
+  if (!Special || &Code != &*General || !Special->launch(Blocks, Stream))
+    Code.launch(Blocks, Stream);
+}
+
+/// For uneven work-groups, or more than a grid or the stacks' memory holds.
+void Kernel::launchInGrids(const Form &Code, Parameters &Passed,
+                           const Size3 &Global, const Size3 &Block,
+                           CUstream_st *Stream) {
+  Size3 MaxGrid = Target.MaxGrid;
   std::optional<Stacks> Held;
   if (const size_t Least = Code.Description.stack_size)
     Passed.Stack =
-        Held.emplace(Target, Least, productOf(Block), Groups, MaxGrid, Stream)
+        Held.emplace(Target, Least, productOf(Block),
+                     std::to_array(Passed.Range.num_groups), MaxGrid, Stream)
             .Memory;
 
   Grid Blocks{{}, Passed.SharedBytes, Passed.pointers()};
-  // The grid of the first work-groups is the large one.
-  bool MaySpecialize = Special && &Code == &*General;
   const auto Along = [&](size_t Axis, const auto &Inner) {
-    forEachRun(Shape.Global[Axis], Block[Axis], MaxGrid[Axis],
+    forEachRun(Global[Axis], Block[Axis], MaxGrid[Axis],
                [&](size_t First, uint32_t Count, uint32_t Size) {
-                 Range.first_group[Axis] = First;
+                 Passed.Range.first_group[Axis] = First;
                  Blocks.Sizes[Axis] = Size;
                  Blocks.Sizes[Axis + 3] = Count;
                  Inner();
                });
   };
+  // The first grid is the large one, and alone is worth a specialised form.
+  bool IsFirst = true;
   const auto LaunchOne = [&] {
-    if (!std::exchange(MaySpecialize, false) ||
-        !Special->launch(Blocks, Stream))
+    if (std::exchange(IsFirst, false))
+      launchGrid(Code, Blocks, Stream);
+    else
       Code.launch(Blocks, Stream);
   };
   Along(2, [&] { Along(1, [&] { Along(0, LaunchOne); }); });
