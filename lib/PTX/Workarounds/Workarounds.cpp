@@ -46,6 +46,8 @@ void BackEndPasses::add(Pass *P) {
     delete P;
     return;
   }
+  if (Name == "load-store-vectorizer")
+    PassManager::add(createIndexHiding());
   if (Name == EndOfSSA)
     PassManager::add(createMachineWorkarounds());
   PassManager::add(P);

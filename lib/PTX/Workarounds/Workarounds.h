@@ -23,6 +23,9 @@ void avoidSelectionFaults(llvm::Function &F);
 void separateLoopCounters(llvm::Function &F);
 void hideMeetingsAfterRetries(llvm::Module &M);
 
+/// Just before loads and stores are joined.
+llvm::Pass *createIndexHiding();
+
 /// After instruction selection, for what only shows there.
 llvm::Pass *createMachineWorkarounds();
 
