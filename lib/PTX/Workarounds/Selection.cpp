@@ -57,6 +57,18 @@ void avoidTrueToBFloat(Instruction &I) {
       ConstantFP::get(I.getType(), 0)));
 }
 
+/// half-to-bytes: the two bytes of a 16-bit float may need an instruction that
+/// only integers have, and then LLVM gives up. A plain cast to an integer would
+/// be folded away.
+void avoidHalfToBytes(Instruction &I) {
+  if (!isa<BitCastInst>(I) || !I.getType()->isVectorTy() ||
+      !I.getOperand(0)->getType()->is16bitFPTy())
+    return;
+  Builder B(&I);
+  I.setOperand(0, B.pure("mov.b16 $0, $1;", B.getInt16Ty(),
+                         B.CreateBitCast(I.getOperand(0), B.getInt16Ty())));
+}
+
 /// least-magnitude, a fault of NVIDIA's assembler (CUDA 13.0): it takes the
 /// result of `abs` for positive, which that of the least integer is not. A
 /// permutation that moves nothing hides where the value comes from.
@@ -103,6 +115,7 @@ void avoidSelectionFaults(Function &F) {
     avoidWidenedSignBit(I);
     avoidGuardedShift(I);
     avoidTrueToBFloat(I);
+    avoidHalfToBytes(I);
     avoidLeastMagnitude(I);
   }
 }
