@@ -152,11 +152,6 @@ struct NativeEvents {
   NativeEventPtr First;
 };
 
-/// An in-order queue, whose commands start without a further call. The calls
-/// that add to it come one at a time; the others may overlap them, and must not
-/// hold them up. It has been waited for when it is destroyed. Its commands
-/// never wait for the host: the core holds back those that would.
-///
 /// What the call that gives a command to a driver does before it returns.
 enum class HostWork : uint8_t {
   None,
@@ -166,6 +161,11 @@ enum class HostWork : uint8_t {
   NeedsEarlierDone,
 };
 
+/// An in-order queue, whose commands start without a further call. The calls
+/// that add to it come one at a time; the others may overlap them, and must not
+/// hold them up. It has been waited for when it is destroyed. Its commands
+/// never wait for the host: the core holds back those that would.
+///
 /// A command returns its event if the queue profiles. Otherwise it returns null
 /// unless an event costs nothing: the runtime calls mark() when, and only when,
 /// the program turns out to want one.
