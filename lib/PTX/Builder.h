@@ -19,6 +19,13 @@ inline bool isBarrierOrFence(const llvm::Instruction &I) {
          I.getType()->isVoidTy();
 }
 
+/// Null unless I calls a function that has a body.
+inline llvm::Function *definitionCalledBy(const llvm::Instruction &I) {
+  const auto *Call = llvm::dyn_cast<llvm::CallInst>(&I);
+  llvm::Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee && !Callee->isDeclaration() ? Callee : nullptr;
+}
+
 class Builder : public llvm::IRBuilder<> {
 public:
   using Value = llvm::Value;

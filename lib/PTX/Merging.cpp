@@ -56,12 +56,6 @@ bool isConvergent(const Instruction &I) {
   return Call && Call->isConvergent();
 }
 
-Function *definitionCalledBy(const Instruction &I) {
-  const auto *Call = dyn_cast<CallInst>(&I);
-  Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && !Callee->isDeclaration() ? Callee : nullptr;
-}
-
 /// Whether doing it once is as good as each neighbour doing it with the same
 /// operands.
 bool canBeShared(const Instruction &I) {
@@ -408,9 +402,8 @@ bool canMerge(Function &Kernel, const KernelDescription &Description) {
          });
 }
 
-bool mergeAlongBestAxis(Function &Kernel, const Request &Asked,
-                        KernelDescription &Description) {
-  std::array<uint32_t, 6> Sizes = knownSizes(Asked.Known);
+bool mergeAlongBestAxis(Function &Kernel, const std::array<uint32_t, 6> &Sizes,
+                        unsigned MaxMerged, KernelDescription &Description) {
   std::list<Merger> Trials;
   Merger *Best = nullptr;
   unsigned BestCount = 1;
@@ -423,7 +416,7 @@ bool mergeAlongBestAxis(Function &Kernel, const Request &Asked,
     if (Blocks < 2 || !Trials.emplace_back(Kernel, Axis).prepare())
       continue;
     Merger &Trial = Trials.back();
-    unsigned Count = Asked.MaxMerged;
+    unsigned Count = MaxMerged;
     while (Count > 1 &&
            (Blocks % Count > Blocks / 16 || !Trial.hasRoomFor(Count)))
       --Count;
@@ -444,11 +437,15 @@ bool mergeAlongBestAxis(Function &Kernel, const Request &Asked,
 
 bool mergeBlocks(Module &M, const Request &Asked, Output &Out) {
   auto Kernel = find_if(M, isKernel);
-  if (Asked.MaxMerged < 2 || is_contained(knownSizes(Asked.Known), 0) ||
-      !Asked.has(SPIRV_BRIDGE_PTX_SPECIALIZABLE) || Kernel == M.end() ||
-      !canMerge(*Kernel, Out.descriptionOf(*Kernel)))
+  std::array<uint32_t, 6> Sizes = knownSizes(Asked.Known);
+  if (Asked.MaxMerged < 2 || is_contained(Sizes, 0) ||
+      !Asked.has(SPIRV_BRIDGE_PTX_SPECIALIZABLE) || Kernel == M.end())
     return false;
-  bool Changed = mergeAlongBestAxis(*Kernel, Asked, Out.descriptionOf(*Kernel));
+  KernelDescription &Description = Out.descriptionOf(*Kernel);
+  if (!canMerge(*Kernel, Description))
+    return false;
+  bool Changed =
+      mergeAlongBestAxis(*Kernel, Sizes, Asked.MaxMerged, Description);
   ModuleAnalysisManager Unused;
   GlobalDCEPass().run(M, Unused);
   return Changed;

@@ -43,14 +43,8 @@ bool isWorkGroupBarrier(const CallInst &Call) {
   return Assembly && Assembly->getAsmString().contains("bar.");
 }
 
-bool callsFunction(const Instruction &I) {
-  const auto *Call = dyn_cast<CallInst>(&I);
-  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && !Callee->isDeclaration();
-}
-
 bool mayRelease(const Instruction &I) {
-  return I.isAtomic() || I.isVolatile() || callsFunction(I);
+  return I.isAtomic() || I.isVolatile() || definitionCalledBy(I);
 }
 
 /// Whether a lane that gets here ends at once. No warp instruction waits for
@@ -184,7 +178,7 @@ Value *Tracker::vote(const Region &Ways) {
 Edge Tracker::pastRelease(Edge Leaving) {
   BasicBlock *Block = Leaving.to();
   if (!Block->getSinglePredecessor() || Meetings.contains(Block) ||
-      Whole.contains(Block) || any_of(*Block, callsFunction) ||
+      Whole.contains(Block) || any_of(*Block, definitionCalledBy) ||
       none_of(*Block, mayRelease))
     return Leaving;
   BasicBlock *Rest = Block->splitBasicBlock(Block->getTerminator());

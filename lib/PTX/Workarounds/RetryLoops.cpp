@@ -88,10 +88,8 @@ SmallVector<Instruction *> findRetries(Module &M) {
 
 /// Goes into calls and out of them too, as the assembler may inline any.
 void appendFollowers(Instruction &I, SmallVectorImpl<Instruction *> &Out) {
-  if (const auto *Call = dyn_cast<CallInst>(&I))
-    if (Function *Callee = Call->getCalledFunction();
-        Callee && !Callee->isDeclaration())
-      Out.push_back(&Callee->front().front());
+  if (Function *Callee = definitionCalledBy(I))
+    Out.push_back(&Callee->front().front());
   if (!I.isTerminator())
     Out.push_back(I.getNextNode());
   else if (isa<ReturnInst>(I))
