@@ -156,6 +156,7 @@ struct NativeEvents {
 enum class HostWork : uint8_t {
   None,
   /// It waits for the earlier commands, and then does all of this one.
+  /// Another thread may call mark() meanwhile.
   WaitsForEarlier,
   /// It may touch the host's memory at once.
   NeedsEarlierDone,

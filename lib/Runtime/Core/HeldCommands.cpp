@@ -72,10 +72,13 @@ EventPtr Queue::hold(Dependencies After, const Command &Work, Ordering Place,
   Holding.push_back(Entry);
   if (Unmet.empty()) {
     // What the program adds through the driver's handle has to come after this.
-    if (Holding.size() == 1 && issueHeld(Locked, /*MayWait=*/IsExposed))
+    const bool TriesNow =
+        IsExposed || Completed == Issued || OnHost != HostWork::WaitsForEarlier;
+    if (TriesNow && Holding.size() == 1 &&
+        issueHeld(Locked, /*MayWait=*/IsExposed))
       return Done;
-    // The caller usually waits for it next, and to wake a thread costs more
-    // than a small read does.
+    // The caller usually waits for it next. To wake a thread, or to ask whether
+    // the driver is idle, costs much of what a small read does.
     if (!WorkerNaps)
       wakeWorker();
     return Done;
@@ -120,13 +123,15 @@ bool Queue::issueHeld(Guard &Locked, bool MayWait) {
   const bool Blocks = Runs && Entry->OnHost != HostWork::None;
   NativeEvents Events;
   bool HasEnded = false;
+  const bool EndsAll = Blocks && Entry->OnHost == HostWork::WaitsForEarlier;
   // Others may ask for it while the driver is not theirs to mark.
-  const auto Previous = newestUnfinished();
+  const auto Previous = EndsAll ? nullptr : newestUnfinished();
   try {
     const bool MustWait = Blocks && (Completed != Issued || IsExposed);
     if (MustWait && !MayWait && !Native->isIdle())
       return false;
-    markNewest();
+    if (!EndsAll)
+      markNewest();
     IsIssuing = true;
     if (MustWait && Entry->OnHost == HostWork::NeedsEarlierDone)
       waitForDriver(Locked);
@@ -135,8 +140,7 @@ bool Queue::issueHeld(Guard &Locked, bool MayWait) {
     if (Runs)
       Events = issue(*Entry->Work, unfinishedOfOthers(Entry->ForDriver));
     // To ask is cheaper than a mark and a wait for it.
-    HasEnded = Blocks &&
-               (Entry->OnHost == HostWork::WaitsForEarlier || Native->isIdle());
+    HasEnded = EndsAll || (Blocks && Native->isIdle());
   } catch (const std::exception &) {
     Failure = Runs ? std::current_exception() : Failure;
   }

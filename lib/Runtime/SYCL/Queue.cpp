@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Core/Commands.h"
+#include "Core/Scratch.h"
 #include "Core/Variable.h"
 #include "SYCL/Access.h"
 
@@ -111,12 +112,10 @@ event queue::launch(const launch_shape &Shape, dependencies After,
       const std::scoped_lock Guard(Launched.Lock);
       return LaunchWith(Launched.Given);
     }
-    std::array<core::Argument, 16> Few;
-    std::vector<core::Argument> Many(Count > Few.size() ? Count : 0);
-    const std::span Given(Many.empty() ? Few.data() : Many.data(), Count);
+    core::Scratch<core::Argument> Given(Count);
     for (size_t I = 0; I < Count; ++I)
       Given[I] = toCore(Arguments[I]);
-    return LaunchWith(std::span<const core::Argument>(Given));
+    return LaunchWith(std::span<const core::Argument>(Given.data(), Count));
   });
 }
 

@@ -7,6 +7,7 @@
 
 #include "Backends/CUDA/Output.h"
 #include "Backends/CUDA/Specializer.h"
+#include "Core/Scratch.h"
 
 #include <algorithm>
 #include <bit>
@@ -38,14 +39,15 @@ public:
   Parameters(Device &Target, const Form &Code,
              std::span<const Argument> Arguments);
 
+  bool hasLocalMemory() const { return !Locals.empty(); }
   /// Puts the arguments' work-group memory behind the kernel's own. Returns
   /// whether that leaves gaps to align them, which the general form needs.
-  bool placeLocalMemory(const Form &Code);
-  void **pointers() { return Pointers; }
+  [[gnu::noinline]] bool placeLocalMemory(const Form &Code);
+  void **pointers() { return Pointers.data(); }
 
   spirv_bridge_ptx_range Range;
   spirv_bridge_ptx_stack Stack{};
-  uint32_t SharedBytes = 0;
+  uint32_t SharedBytes;
 
 private:
   struct Local {
@@ -54,18 +56,14 @@ private:
   };
 
   Device &Target;
-  std::array<void *, 32> Few;
-  std::vector<void *> Many;
-  void **const Pointers;
+  Scratch<void *> Pointers;
   std::vector<Local> Locals;
 };
 
 Parameters::Parameters(Device &Target, const Form &Code,
                        std::span<const Argument> Arguments)
-    : Target(Target), Many(Code.Description.num_parameters > Few.size()
-                               ? Code.Description.num_parameters
-                               : 0),
-      Pointers(Many.empty() ? Few.data() : Many.data()) {
+    : SharedBytes(Code.Description.dynamic_local_memory), Target(Target),
+      Pointers(Code.Description.num_parameters) {
   size_t Place = 0;
   for (const spirv_bridge_ptx_parameter &Each : parametersOf(Code)) {
     const void *Bytes = nullptr;
@@ -94,9 +92,7 @@ Parameters::Parameters(Device &Target, const Form &Code,
 }
 
 bool Parameters::placeLocalMemory(const Form &Code) {
-  const size_t Own = SharedBytes = Code.Description.dynamic_local_memory;
-  if (Locals.empty())
-    return true;
+  const size_t Own = Code.Description.dynamic_local_memory;
   const auto Place = [&](size_t Start, size_t Step) {
     size_t End = roundUp(Start, LocalAlignment);
     for (Local &Each : Locals) {
@@ -187,7 +183,7 @@ public:
               const LaunchShape &Shape);
 
 private:
-  const Form &roomierForm(bool IsPacked, bool IsBounded);
+  [[gnu::noinline]] const Form &roomierForm(bool IsPacked, bool IsBounded);
   Size3 chooseBlock(const Size3 &Global) const;
   void launchGrid(const Form &Code, const Grid &Blocks, CUstream_st *Stream);
   [[gnu::noinline]] void launchInGrids(const Form &Code, Parameters &Passed,
@@ -284,7 +280,8 @@ void Kernel::launch(CUstream_st *Stream, std::span<const Argument> Arguments,
     facts();
   const Size3 Block = Shape.Local ? *Shape.Local : chooseBlock(Shape.Global);
   Parameters Passed(Target, *General, Arguments);
-  const bool IsPacked = !Passed.placeLocalMemory(*General);
+  const bool IsPacked =
+      Passed.hasLocalMemory() && !Passed.placeLocalMemory(*General);
   const bool IsBounded = productOf(Block) > General->MaxGroupSize;
   const Form &Code =
       IsPacked || IsBounded ? roomierForm(IsPacked, IsBounded) : *General;

@@ -130,13 +130,14 @@ public:
   HostWork hostWorkOfCopy(const void *Destination, const void *Source,
                           size_t Size) const override {
     const InContext Current(Context);
-    if (isSmallRead(Destination, Source, Size))
-      return HostWork::WaitsForEarlier;
+    if (isPageable(Destination))
+      return Size <= LargestSmallCopy && !isPageable(Source)
+                 ? HostWork::WaitsForEarlier
+                 : HostWork::NeedsEarlierDone;
     const bool TouchesMemory =
-        isPageable(Destination) ||
-        ((Size > LargestSmallCopy ||
-          Target.facts().Aspects.contains(AspectId::usm_system_allocations)) &&
-         isPageable(Source));
+        (Size > LargestSmallCopy ||
+         Target.facts().Aspects.contains(AspectId::usm_system_allocations)) &&
+        isPageable(Source);
     return TouchesMemory ? HostWork::NeedsEarlierDone : HostWork::None;
   }
 

@@ -148,14 +148,9 @@ bool isPageable(const void *Pointer) {
   return Type == 0;
 }
 
-bool isSmallRead(const void *Destination, const void *Source, size_t Size) {
-  return Size <= LargestSmallCopy && isPageable(Destination) &&
-         !isPageable(Source);
-}
-
 bool readSmall(Device &Target, CUstream_st *Stream, void *Destination,
                const void *Source, size_t Size) {
-  if (!isSmallRead(Destination, Source, Size))
+  if (Size > LargestSmallCopy || !isPageable(Destination) || isPageable(Source))
     return false;
   const Staging Pinned(Target, LargestSmallCopy);
   if (!Pinned.Start)

@@ -21,7 +21,6 @@ constexpr size_t LargestSmallCopy = size_t(64) << 10;
 /// if it is another kind of copy.
 bool readSmall(Device &Target, CUstream_st *Stream, void *Destination,
                const void *Source, size_t Size);
-bool isSmallRead(const void *Destination, const void *Source, size_t Size);
 
 /// Copies between pageable memory and a device's, and waits. False, with
 /// nothing done, for any other copy and for one that is too small to gain.
