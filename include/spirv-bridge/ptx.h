@@ -120,6 +120,9 @@ enum {
   /// The description lists inputs, and the kernel computes the same bytes
   /// whichever of them are promised. This too takes one kernel at a time.
   SPIRV_BRIDGE_PTX_SPECIALIZABLE = 512,
+  /// Where they can, kernels wait for those before them in their stream. See
+  /// `starts_early`.
+  SPIRV_BRIDGE_PTX_EARLY_START = 1024,
 };
 
 typedef struct {
@@ -230,6 +233,8 @@ typedef struct {
   /// of N blocks is launched as N / M + N % M, and with M times the dynamic
   /// shared memory, rounded up to SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT each time.
   uint32_t merged_blocks[3];
+  /// Whether a launch may allow programmatic stream serialization.
+  uint32_t starts_early;
 } spirv_bridge_ptx_kernel;
 
 /// What `kernels` says of each kernel, summed up.

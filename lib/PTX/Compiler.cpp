@@ -203,6 +203,8 @@ Output compile(std::string_view Bytes, const Request &Asked) {
   Out.PTX = GPU.emit(*M);
   if (!Error.empty())
     fail(StringRef(Error).rtrim());
+  if (Asked.has(SPIRV_BRIDGE_PTX_EARLY_START))
+    allowEarlyStart(Out, GPU.Arch);
   return Out;
 }
 

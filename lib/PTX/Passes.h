@@ -56,7 +56,7 @@ struct KernelDescription {
   std::string Name, Entry;
   std::vector<spirv_bridge_ptx_parameter> Parameters;
   uint32_t DynamicLocalMemory = 0, StackSize = 0, SubGroupSize = 0;
-  bool SeesGroups = false;
+  bool SeesGroups = false, StartsEarly = false;
   std::array<uint32_t, 3> GroupShape{}, Merged{1, 1, 1};
   std::vector<spirv_bridge_ptx_input> Inputs;
 };
@@ -111,6 +111,9 @@ void listKernels(llvm::Module &M, Output &Out);
 /// Spells each external symbol as PTX allows.
 void escapeNames(llvm::Module &M, Output &Out);
 llvm::GlobalVariable &dynamicSharedMemory(llvm::Module &M);
+
+// EarlyStart.cpp
+void allowEarlyStart(Output &Out, unsigned Arch);
 
 // FunctionPointers.cpp
 bool hasFunctionPointers(const spv::BinaryModule &Binary);

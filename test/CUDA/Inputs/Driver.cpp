@@ -52,7 +52,10 @@ constexpr bool IsAlike<const ours::TextureReading, const CUDA_TEXTURE_DESC> =
     sizeof(ours::TextureReading) == sizeof(CUDA_TEXTURE_DESC);
 template <>
 constexpr bool IsAlike<const ours::LaunchConfig, const CUlaunchConfig> =
-    sizeof(ours::LaunchConfig) == sizeof(CUlaunchConfig);
+    sizeof(ours::LaunchConfig) == sizeof(CUlaunchConfig) &&
+    sizeof(ours::LaunchAttribute) == sizeof(CUlaunchAttribute) &&
+    offsetof(ours::LaunchAttribute, Value) ==
+        offsetof(CUlaunchAttribute, value);
 template <class... Ours, class... Theirs>
 constexpr bool matches(int (*)(Ours...), CUresult (*)(Theirs...)) {
   return (IsAlike<Ours, Theirs> && ...);
@@ -297,6 +300,11 @@ static CUresult launch(const CUkern_st &Kernel, const CUlaunchConfig &How,
       How;
   const CUfunc_st &Function = Kernel.Function;
   if (Y > 65535 || Z > 65535 || Shared > 232448 || !Kernel.Library->IsLoaded)
+    return CUDA_ERROR_INVALID_VALUE;
+  // On a GPU this would be a race.
+  if (NumAttributes != 0 &&
+      Attributes->value.programmaticStreamSerializationAllowed &&
+      Kernel.Library->Code.find("griddepcontrol.wait") == std::string::npos)
     return CUDA_ERROR_INVALID_VALUE;
   if (BX * BY * BZ > maxThreads(Function))
     return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;

@@ -93,6 +93,25 @@ static void testAllocations(const std::string &Bytes) {
   EXPECT(holds(specialize(Bytes, "copied").PTX, "ld.global.nc.v"));
 }
 
+static bool startsEarly(const std::string &Bytes, const char *Name,
+                        const char *Arch) {
+  const spirv_bridge_ptx_options Options = {
+      Arch, &Name, 1, nullptr, 0, SPIRV_BRIDGE_PTX_EARLY_START};
+  const auto *Result =
+      spirv_bridge_ptx_compile(Bytes.data(), Bytes.size(), &Options);
+  EXPECT(!Result->error);
+  const bool Starts = Result->kernels->starts_early;
+  EXPECT(holds(Result->ptx, "{\n\tgriddepcontrol.wait;") == Starts);
+  spirv_bridge_ptx_free(Result);
+  return Starts;
+}
+
+static void testEarlyStart(const std::string &Bytes) {
+  EXPECT(startsEarly(Bytes, "stir", "sm_90"));
+  EXPECT(!startsEarly(Bytes, "stir", "sm_89"));
+  EXPECT(!startsEarly(Bytes, "restricted", "sm_90"));
+}
+
 static void testMerging(const std::string &Bytes,
                         const std::string &Mergeable) {
   for (const char *Name : {"plain", "guarded", "branches_on_data", "product",
@@ -127,5 +146,6 @@ int main(int Argc, char **Argv) {
   testDescription(Forms);
   testPromises(Forms);
   testAllocations(Forms);
+  testEarlyStart(Forms);
   testMerging(Forms, read(Argv[2]));
 }

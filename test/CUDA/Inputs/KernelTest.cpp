@@ -184,6 +184,72 @@ void testNoWaits(Setup &S) {
     EXPECT(Out[(I % Width * Height) + (I / Width)] == I);
 }
 
+/// A kernel may start early, and must still see all that came before it.
+void checkChain(Setup &S, uint32_t Count, size_t Group) {
+  constexpr uint32_t Rounds = 3000;
+  sycl::queue Other(S.Queue.get_device());
+  const sycl::kernel Stir = S.Program.get_kernel("stir");
+  uint32_t *In = sycl::malloc_device<uint32_t>(Count, S.Queue),
+           *Out = sycl::malloc_device<uint32_t>(Count, S.Queue),
+           *Extra = S.zeros<uint32_t>(1), *Numbers = S.zeros<uint32_t>(Rounds);
+  S.Blocks.insert(S.Blocks.end(), {In, Out});
+  std::iota(Numbers, Numbers + Rounds, 0);
+  std::vector<uint32_t> Wanted(Count), Next(Count);
+  // The host's work comes last, so that the launches follow closely.
+  struct Change {
+    uint32_t Place, Extra;
+  };
+  std::vector<Change> Changes;
+  std::mt19937 Random(Count);
+  sycl::event Last = S.Queue.fill(In, 0U, Count);
+  for (uint32_t Round = 0; Round < Rounds; ++Round) {
+    uint32_t Place = Random() % Count;
+    sycl::event Before;
+    switch (Random() % 32) {
+    case 0:
+      S.Queue.fill(In + Place, Round, 1);
+      break;
+    case 1:
+      S.Queue.copy(Numbers + Round, In + Place, 1);
+      break;
+    case 2:
+      Before = Other.fill(In + Place, Round, 1, Last);
+      break;
+    case 3:
+      S.Queue.wait();
+      *Extra = Round;
+      [[fallthrough]];
+    default:
+      Place = Count;
+    }
+    Changes.push_back({Place, *Extra});
+    // An event that is kept puts a mark between two launches.
+    Last = {};
+    Last = S.Queue.parallel_for(sycl::nd_range<1>(Count, Group), Before, Stir,
+                                Out, In, Extra, Count);
+    std::swap(In, Out);
+  }
+  for (uint32_t Round = 0; const auto [Place, Added] : Changes) {
+    if (Place < Count)
+      Wanted[Place] = Round;
+    for (uint32_t I = 0; I < Count; ++I) {
+      Next[I] = Added;
+      for (uint32_t Step = 1; Step <= 3; ++Step)
+        Next[I] =
+            (Next[I] * 33) + Wanted[(I + (Step * ((Count / 4) + 1))) % Count];
+    }
+    std::swap(Wanted, Next);
+    ++Round;
+  }
+  S.Queue.copy(In, Next.data(), Count).wait();
+  EXPECT(Next == Wanted);
+}
+
+void testChain(Setup &S) {
+  checkChain(S, 1024, 8);
+  checkChain(S, 1 << 16, 64);
+}
+
 /// For the test driver, which shows the form. Its reader ends this.
 void launchOften(Setup &S) {
   for (int Round = 0; Round < 10'000; ++Round) {
@@ -201,6 +267,7 @@ int main(int Argc, char **Argv) try {
       {"largest-group", testLargestGroup},
       {"same-bytes", testSameBytes},
       {"no-waits", testNoWaits},
+      {"chain", testChain},
       {"merging", testMerging},
       {"large-often", launchLargeOften},
       {"often", launchOften}};

@@ -94,3 +94,13 @@ kernel void locked(global int *Lock, global int *Sums) {
   ++Sums[get_global_id(0)];
   atomic_xchg(Lock, 0);
 }
+
+/// Each work-item reads what several other work-groups of the launch before it wrote.
+kernel void stir(global uint *Out, global const uint *In, global const uint *Extra, uint Count) {
+  uint Sum = *Extra;
+  for (uint Step = 1; Step <= 3; ++Step)
+    Sum = Sum * 33 + In[(get_global_id(0) + Step * (Count / 4 + 1)) % Count];
+  Out[get_global_id(0)] = Sum;
+}
+
+kernel void restricted(global int *restrict Out, global const int *restrict In) { *Out = *In; }

@@ -30,7 +30,7 @@ def cases():
             yield ["gpu-test", "self-checks", f"{name}-{level}.spv"], ""
         for name in ["shapes", "arguments", "variables", "memory-and-events"]:
             yield ["gpu-test", name, f"launches-{level}.spv"], ""
-        for name in ["function-pointers", "all-local-memory", "largest-group", "same-bytes", "no-waits"]:
+        for name in ["function-pointers", "all-local-memory", "largest-group", "same-bytes", "no-waits", "chain"]:
             yield ["gpu-kernel-test", name, f"forms-{level}.spv"], ""
         yield ["gpu-kernel-test", "merging", f"merging-{level}.spv"], ""
         yield ["gpu-test", "print", f"launches-{level}.spv"], PRINTED

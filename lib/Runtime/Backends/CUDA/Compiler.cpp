@@ -94,12 +94,12 @@ Code Source::compile(std::span<const char *const> Kernels, uint32_t Flags,
 
 Code Source::compileKernel(const std::string &Name, uint32_t Flags,
                            const spirv_bridge_ptx_promises &Promises) const {
-  return compile(std::array{Name.c_str()},
-                 Flags | SPIRV_BRIDGE_PTX_IMPORT_VARIABLES |
-                     SPIRV_BRIDGE_PTX_RANGE | SPIRV_BRIDGE_PTX_OUTPUT_RING |
-                     SPIRV_BRIDGE_PTX_STACK_IN_MEMORY |
-                     SPIRV_BRIDGE_PTX_SPECIALIZABLE,
-                 Promises);
+  return compile(
+      std::array{Name.c_str()},
+      Flags | SPIRV_BRIDGE_PTX_IMPORT_VARIABLES | SPIRV_BRIDGE_PTX_RANGE |
+          SPIRV_BRIDGE_PTX_OUTPUT_RING | SPIRV_BRIDGE_PTX_STACK_IN_MEMORY |
+          SPIRV_BRIDGE_PTX_SPECIALIZABLE | SPIRV_BRIDGE_PTX_EARLY_START,
+      Promises);
 }
 
 Code Source::compileVariables() const {

@@ -36,11 +36,17 @@ struct BoxCopy {
   size_t Width = 0, Height = 0, Depth = 0;
 };
 
+/// CUlaunchAttribute, with a value that is a number.
+struct LaunchAttribute {
+  int Id = 0;
+  alignas(8) int Value[16] = {};
+};
+
 /// CUlaunchConfig.
 struct LaunchConfig {
   unsigned Grid[3] = {1, 1, 1}, Block[3] = {1, 1, 1}, SharedBytes = 0;
   CUstream_st *Stream = nullptr;
-  void *Attributes = nullptr;
+  const LaunchAttribute *Attributes = nullptr;
   unsigned NumAttributes = 0;
 };
 
@@ -97,6 +103,7 @@ struct TextureReading {
   X(KernelPrivate, _FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                        \
   X(KernelMaxDynamicShared, _FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)  \
   X(StackLimit, _LIMIT_STACK_SIZE, 0)                                          \
+  X(MayStartEarly, _LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 6)     \
   X(NonBlockingStream, _STREAM_NON_BLOCKING, 1)                                \
   X(UntimedEvent, _EVENT_DISABLE_TIMING, 2)                                    \
   X(AttachGlobally, _MEM_ATTACH_GLOBAL, 1)                                     \

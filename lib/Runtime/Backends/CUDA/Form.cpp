@@ -73,11 +73,14 @@ void Form::launch(const Grid &Blocks, CUstream_st *Stream) const {
                    Merged = Description.merged_blocks[Axis];
     return Merged == 1 ? All : (All / Merged) + (All % Merged);
   };
+  static constexpr LaunchAttribute Early{MayStartEarly, {1}};
   cuda::launch(Kernel.Handle,
                {{Side(0), Side(1), Side(2)},
                 {Blocks.Sizes[0], Blocks.Sizes[1], Blocks.Sizes[2]},
                 sharedBytes(Blocks),
-                Stream},
+                Stream,
+                &Early,
+                Description.starts_early},
                Blocks.Parameters);
 }
 
