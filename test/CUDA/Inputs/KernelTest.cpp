@@ -195,12 +195,19 @@ void checkChain(Setup &S, uint32_t Count, size_t Group) {
   S.Blocks.insert(S.Blocks.end(), {In, Out});
   std::iota(Numbers, Numbers + Rounds, 0);
   std::vector<uint32_t> Wanted(Count), Next(Count);
-  // The host's work comes last, so that the launches follow closely.
   struct Change {
     uint32_t Place, Extra;
   };
   std::vector<Change> Changes;
   std::mt19937 Random(Count);
+  // The launches pile up behind this kernel, and then run back to back.
+  const sycl::kernel Await = S.Program.get_kernel("await");
+  int *Flags = S.zeros<int>(2);
+  const auto Drain = [&] {
+    std::atomic_ref(Flags[0]).store(1);
+    S.Queue.wait();
+    Flags[0] = 0;
+  };
   sycl::event Last = S.Queue.fill(In, 0U, Count);
   for (uint32_t Round = 0; Round < Rounds; ++Round) {
     uint32_t Place = Random() % Count;
@@ -216,8 +223,9 @@ void checkChain(Setup &S, uint32_t Count, size_t Group) {
       Before = Other.fill(In + Place, Round, 1, Last);
       break;
     case 3:
-      S.Queue.wait();
+      Drain();
       *Extra = Round;
+      S.Queue.single_task(Await, Flags);
       [[fallthrough]];
     default:
       Place = Count;
@@ -229,6 +237,7 @@ void checkChain(Setup &S, uint32_t Count, size_t Group) {
                                 Out, In, Extra, Count);
     std::swap(In, Out);
   }
+  Drain();
   for (uint32_t Round = 0; const auto [Place, Added] : Changes) {
     if (Place < Count)
       Wanted[Place] = Round;
