@@ -235,6 +235,9 @@ typedef struct {
   uint32_t merged_blocks[3];
   /// Whether a launch may allow programmatic stream serialization.
   uint32_t starts_early;
+  /// Whether it reaches only variables, and the allocations that an aligned
+  /// 64-bit word of its arguments points into.
+  uint32_t is_direct;
 } spirv_bridge_ptx_kernel;
 
 /// What `kernels` says of each kernel, summed up.

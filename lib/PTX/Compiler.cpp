@@ -190,6 +190,7 @@ Output compile(std::string_view Bytes, const Request &Asked) {
                {[&] { return tuneKernels(*M, Asked, Out); },
                 [&] { return useSeparateInputs(*M, Asked); },
                 [&] { return !HoldsSlots && mergeBlocks(*M, Asked, Out); }});
+  findDirectKernels(*M, Out);
   lowerBranchVotes(*M);
   finishAtomics(*M, GPU.Arch);
   if (Asked.has(SPIRV_BRIDGE_PTX_STACK_IN_MEMORY))

@@ -79,7 +79,8 @@ private:
          .num_inputs = Kernel.Inputs.size(),
          .merged_blocks = {Kernel.Merged[0], Kernel.Merged[1],
                            Kernel.Merged[2]},
-         .starts_early = Kernel.StartsEarly});
+         .starts_early = Kernel.StartsEarly,
+         .is_direct = Kernel.IsDirect});
     for (const spirv_bridge_ptx_parameter &Each : Kernel.Parameters)
       if (Each.kind == SPIRV_BRIDGE_PTX_PARAMETER_RANGE)
         facts |= SPIRV_BRIDGE_PTX_TAKES_RANGE;

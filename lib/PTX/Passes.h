@@ -56,7 +56,7 @@ struct KernelDescription {
   std::string Name, Entry;
   std::vector<spirv_bridge_ptx_parameter> Parameters;
   uint32_t DynamicLocalMemory = 0, StackSize = 0, SubGroupSize = 0;
-  bool SeesGroups = false, StartsEarly = false;
+  bool SeesGroups = false, StartsEarly = false, IsDirect = false;
   std::array<uint32_t, 3> GroupShape{}, Merged{1, 1, 1};
   std::vector<spirv_bridge_ptx_input> Inputs;
 };
@@ -170,6 +170,9 @@ void moveStackToMemory(llvm::Module &M, Output &Out);
 // PrintToRing.cpp
 /// Lowers printf to write to an output ring.
 void printToRing(llvm::Module &M);
+
+// Reach.cpp
+void findDirectKernels(llvm::Module &M, Output &Out);
 
 // Resources.cpp
 /// Finds room for the kernels' work-group variables and stacks, or fails.

@@ -24,7 +24,8 @@ namespace {
 void visit(auto &Do, KernelDescription &Kernel) {
   Do(Kernel.Name, Kernel.Entry, Kernel.Parameters, Kernel.DynamicLocalMemory,
      Kernel.StackSize, Kernel.SubGroupSize, Kernel.SeesGroups,
-     Kernel.StartsEarly, Kernel.GroupShape, Kernel.Inputs, Kernel.Merged);
+     Kernel.StartsEarly, Kernel.IsDirect, Kernel.GroupShape, Kernel.Inputs,
+     Kernel.Merged);
 }
 void visit(auto &Do, Output &Out) {
   Do(Out.PTX, Out.Warnings, Out.Kernels, Out.Variables);

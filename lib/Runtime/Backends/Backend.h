@@ -99,6 +99,9 @@ struct KernelFacts {
   size_t LocalMemory = 0, PrivateMemory = 0;
   /// Whether it also runs, more slowly, in any work-group that the device has.
   bool TakesLargerGroups = false;
+  /// Whether it reaches only the allocations that an aligned word of its
+  /// arguments points into.
+  bool IsDirect = false;
 };
 
 /// It keeps its program alive. Its last owner may drop it while a launch of it

@@ -36,6 +36,11 @@ struct Copy final : Copyable<Copy> {
                                  isPlain() ? Region[0] : SIZE_MAX);
   }
 
+  void listAddresses(AddressLog &Log) const override {
+    Log.add(To.Start.Address);
+    Log.add(From.Start.Address);
+  }
+
   NativeEvents issue(NativeQueue &Native) const override {
     if (!To.Foreign && !From.Foreign)
       return step(Native, To, From);
@@ -81,6 +86,8 @@ struct Fill final : Copyable<Fill> {
       Kept.resize(Kept.size() / 2);
   }
 
+  void listAddresses(AddressLog &Log) const override { Log.add(To.Address); }
+
   /// Drivers take only small patterns that are aligned. Any other is written
   /// once, in such pieces, and then repeated.
   NativeEvents issue(NativeQueue &Native) const override {
@@ -108,6 +115,7 @@ private:
 
 struct Nothing final : Copyable<Nothing> {
   NativeEvents issue(NativeQueue &) const override { return {}; }
+  void listAddresses(AddressLog &) const override {}
 };
 
 struct HostAction final : Copyable<HostAction> {

@@ -114,9 +114,14 @@ void Context::afterSubmitted(std::function<void()> Action) {
   afterAll(Ends, std::move(Action));
 }
 
-void Context::drain() {
+void Context::waitForUsers(const void *Start) {
+  // The program may need the room of a larger one at once, and it is released
+  // only when all commands have ended.
+  constexpr size_t Small = size_t(1) << 20;
+  const std::optional<Allocation> Found = find(Start);
   for (const QueuePtr &Each : liveQueues())
-    Each->drain();
+    if (Found && (Found->Size > Small || Each->mayUse(*Found)))
+      Each->drain();
 }
 
 } // namespace spirv_bridge::core

@@ -57,8 +57,8 @@ public:
   /// Calls `Action`, now or on another thread, once the commands that the
   /// drivers have been given so far have ended.
   void afterSubmitted(std::function<void()> Action);
-  /// Queue::drain, for each of its queues.
-  void drain();
+  /// Queue::drain, for at least the queues that may be using the allocation.
+  void waitForUsers(const void *Start);
 
 private:
   std::vector<QueuePtr> liveQueues();

@@ -146,7 +146,7 @@ bool Queue::issueHeld(Guard &Locked, bool MayWait) {
   }
 
   if (Runs)
-    recordIssued(Entry->Done, std::move(Events));
+    recordIssued(Entry->Done, *Entry->Work, std::move(Events));
   if (HasEnded)
     noteComplete(Done.Number);
   Done.Failure = Failure;

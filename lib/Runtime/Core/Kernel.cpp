@@ -106,6 +106,14 @@ public:
     fail(Cause.code(), *Launched.Info, Cause.what());
   }
 
+  void listAddresses(AddressLog &Log) const override {
+    if (!Launched.Facts.IsDirect)
+      return Log.addUnknown();
+    for (const Argument &Each : Given)
+      for (size_t I = 0; Each.Data && I < Each.Size / sizeof(void *); ++I)
+        Log.add(pointerIn(Each, I));
+  }
+
   std::unique_ptr<Command> keep() const override {
     struct Kept final : Launch {
       explicit Kept(const Launch &Viewed)

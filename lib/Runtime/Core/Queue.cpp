@@ -68,9 +68,11 @@ void Queue::markNewest() {
 }
 
 void Queue::recordIssued(const std::shared_ptr<CommandEvent> &Done,
-                         NativeEvents Events) {
+                         const Command &Work, NativeEvents Events) {
   Done->Number = ++Issued;
   Done->Native = std::move(Events);
+  Addresses.begin(Issued);
+  Work.listAddresses(Addresses);
   if (Done != Reusable)
     Newest = Done;
 }
@@ -108,10 +110,10 @@ EventPtr Queue::submit(Dependencies After, const Command &Work,
     if (Holding.empty() && !Unreported) {
       std::shared_ptr<CommandEvent> Done = nextEvent();
       try {
-        recordIssued(Done, issue(Work, Others));
+        recordIssued(Done, Work, issue(Work, Others));
       } catch (...) {
         // The driver may have taken a part of it, which wait() must cover.
-        recordIssued(Done, {});
+        recordIssued(Done, Work, {});
         throw;
       }
       return Done;
@@ -153,6 +155,13 @@ void Queue::drain() {
   Guard Locked(Lock);
   helpWithAll(Locked, /*UnlessBlocked=*/HostEvent::anyIsUnset());
   waitForDriver(Locked);
+}
+
+bool Queue::mayUse(const Allocation &Memory) {
+  const std::scoped_lock Locked(Lock);
+  return IsExposed || !Holding.empty() ||
+         (Completed != Issued &&
+          Addresses.mayUse(Completed, Memory.Start, Memory.Size));
 }
 
 void *Queue::nativeHandle() {

@@ -20,6 +20,7 @@
 #ifndef SPIRV_BRIDGE_RUNTIME_CORE_QUEUE_H
 #define SPIRV_BRIDGE_RUNTIME_CORE_QUEUE_H
 
+#include "Core/AddressLog.h"
 #include "Core/Context.h"
 #include "Core/Event.h"
 
@@ -38,6 +39,8 @@ public:
   virtual std::unique_ptr<Command> keep() const = 0;
   /// If issue() has any, it is called only when all dependencies are complete.
   virtual HostWork hostWork(NativeQueue &) const { return HostWork::None; }
+  /// An address in each allocation that it may use.
+  virtual void listAddresses(AddressLog &Log) const { Log.addUnknown(); }
 };
 
 /// A command's place in a queue that is out of order.
@@ -70,6 +73,8 @@ public:
   void wait();
   /// As wait(), but not for commands that may be waiting for a host event.
   void drain();
+  /// False only if no unfinished command can be using the allocation.
+  bool mayUse(const Allocation &Memory);
   /// Says that no command follows. The queue then stays alive until its
   /// commands have ended, so that its last owner does not have to wait.
   void close();
@@ -95,7 +100,7 @@ private:
   std::shared_ptr<CommandEvent> nextEvent();
   std::shared_ptr<CommandEvent> newestUnfinished();
   void recordIssued(const std::shared_ptr<CommandEvent> &Done,
-                    NativeEvents Events);
+                    const Command &Work, NativeEvents Events);
   void noteComplete(uint64_t Number);
   void waitForDriver(Guard &Locked);
 
@@ -122,6 +127,7 @@ private:
   std::condition_variable HeldChanged, WorkerNeeded;
   /// Counts of the commands that were issued, and are known to be complete.
   uint64_t Issued = 0, Completed = 0;
+  AddressLog Addresses;
   std::weak_ptr<CommandEvent> Newest;
   /// The same event, or null. It owns the queue in turn.
   std::shared_ptr<CommandEvent> Reusable;

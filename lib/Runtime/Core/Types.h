@@ -79,9 +79,12 @@ struct Pitches {
   size_t Row = 0, Slice = 0;
 };
 
-inline const void *pointerIn(const Argument &Given) {
+inline const void *pointerIn(const Argument &Given, size_t Word = 0) {
   const void *Pointer = nullptr;
-  std::memcpy(static_cast<void *>(&Pointer), Given.Data, sizeof Pointer);
+  std::memcpy(static_cast<void *>(&Pointer),
+              static_cast<const std::byte *>(Given.Data) +
+                  (Word * sizeof Pointer),
+              sizeof Pointer);
   return Pointer;
 }
 

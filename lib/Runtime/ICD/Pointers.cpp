@@ -132,8 +132,7 @@ cl_int clMemFreeINTEL(cl_context Handle, void *Start) {
 
 cl_int clMemBlockingFreeINTEL(cl_context Handle, void *Start) {
   return with<Context>(Handle, [&](Context &Home) {
-    if (Start)
-      Home.Core->drain();
+    Home.Core->waitForUsers(Start);
     deallocate(Home, Start);
   });
 }

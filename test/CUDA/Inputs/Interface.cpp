@@ -112,6 +112,22 @@ static void testEarlyStart(const std::string &Bytes) {
   EXPECT(!startsEarly(Bytes, "restricted", "sm_90"));
 }
 
+static void testReach(const std::string &Bytes) {
+  const auto IsDirect = [&](const char *Name) {
+    const spirv_bridge_ptx_options Options = {"sm_90", &Name, 1};
+    const auto *Result =
+        spirv_bridge_ptx_compile(Bytes.data(), Bytes.size(), &Options);
+    EXPECT(!Result->error);
+    const bool Is = Result->kernels->is_direct;
+    spirv_bridge_ptx_free(Result);
+    return Is;
+  };
+  for (const char *Name : {"stir", "from_end", "copied", "share", "locked"})
+    EXPECT(IsDirect(Name));
+  for (const char *Name : {"scatter", "packed", "encoded", "redirected"})
+    EXPECT(!IsDirect(Name));
+}
+
 static void testMerging(const std::string &Bytes,
                         const std::string &Mergeable) {
   for (const char *Name : {"plain", "guarded", "branches_on_data", "product",
@@ -147,5 +163,6 @@ int main(int Argc, char **Argv) {
   testPromises(Forms);
   testAllocations(Forms);
   testEarlyStart(Forms);
+  testReach(Forms);
   testMerging(Forms, read(Argv[2]));
 }

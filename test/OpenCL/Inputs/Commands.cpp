@@ -149,6 +149,58 @@ CASE(pointers) {
   EXPECT_IS(TypeOf(Freed), CL_MEM_TYPE_UNKNOWN_INTEL);
 }
 
+/// On a GPU, with frees.cl.
+CASE(blockingFree) {
+  using namespace std::chrono_literals;
+  cl_kernel Add = makeKernel("add"), Spin = makeKernel("spin"),
+            Follow = makeKernel("follow");
+  auto *Flag = static_cast<int *>(
+      EXTENSION(clHostMemAllocINTEL)(Context, nullptr, 8, 0, WORKS));
+  const auto Launch = [](cl_kernel Kernel, void *Pointer) {
+    OK(EXTENSION(clSetKernelArgMemPointerINTEL)(Kernel, 0, Pointer));
+    OK(clEnqueueTask(Queue, Kernel, NO_EVENTS));
+  };
+  const int One = 1;
+  OK(clSetKernelArg(Add, 1, sizeof One, &One));
+  // The first launch of each loads it, which waits for the device.
+  *Flag = 1;
+  Launch(Add, Flag);
+  Launch(Follow, nullptr);
+  Launch(Spin, Flag);
+  OK(clFinish(Queue));
+
+  const auto Waits = [&](size_t Size, std::chrono::milliseconds Patience,
+                         const auto &Use) {
+    auto *Memory = static_cast<int *>(EXTENSION(clDeviceMemAllocINTEL)(
+        Context, Devices[0], nullptr, Size, 0, WORKS));
+    *Flag = 0;
+    Launch(Spin, Flag);
+    Use(Memory);
+    std::future Freeing = std::async(
+        std::launch::async, EXTENSION(clMemBlockingFreeINTEL), Context, Memory);
+    const bool IsLate =
+        Freeing.wait_for(Patience) == std::future_status::timeout;
+    std::atomic_ref(*Flag).store(1);
+    OK(Freeing.get());
+    OK(clFinish(Queue));
+    return IsLate;
+  };
+  EXPECT(!Waits(64, 1s, [&](int *) { Launch(Add, Flag + 1); }));
+  EXPECT(Waits(2 << 20, 50ms, [](int *) {}));
+  EXPECT(Waits(64, 50ms, [&](int *Memory) { Launch(Add, Memory + 15); }));
+  EXPECT(Waits(64, 50ms, [&](int *) { Launch(Follow, nullptr); }));
+  EXPECT(Waits(64, 50ms, [&](int *Memory) {
+    OK(EXTENSION(clEnqueueMemcpyINTEL)(Queue, CL_FALSE, Flag + 1, Memory, 4,
+                                       NO_EVENTS));
+  }));
+  // More addresses follow the use than a queue remembers.
+  EXPECT(Waits(64, 50ms, [&](int *Memory) {
+    Launch(Add, Memory);
+    for (int Round = 0; Round < 600; ++Round)
+      Launch(Add, Flag + 1);
+  }));
+}
+
 static std::future<cl_int> whenComplete(cl_event Event) {
   auto *Status = new std::promise<cl_int>;
   std::future<cl_int> Later = Status->get_future();

@@ -225,6 +225,7 @@ const KernelFacts &Kernel::facts() {
       General->PrivateMemory + General->Description.stack_size;
   Facts.MaxWorkGroupSize = General->MaxGroupSize;
   Facts.TakesLargerGroups = true;
+  Facts.IsDirect = General->Description.is_direct;
   IsLoaded = true;
   return Facts;
 }
