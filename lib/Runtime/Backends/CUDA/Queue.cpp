@@ -272,8 +272,9 @@ CUstream_st *Device::serviceStream() {
 }
 
 std::shared_ptr<const Epoch> Device::epoch(bool MustBeNew) {
-  // Within a second, a float of milliseconds is finer than the device's clock.
-  constexpr std::chrono::seconds Lifetime(1);
+  // The host's clock and the device's drift apart by some microseconds each
+  // second, which would show in the time that a command seems to be queued.
+  constexpr std::chrono::milliseconds Lifetime(50);
   const std::scoped_lock Guard(EpochLock);
   const auto Now = std::chrono::steady_clock::now();
   if (Latest && !MustBeNew && Now - Latest->Taken < Lifetime)
