@@ -42,8 +42,7 @@ bool Reach::isGiven(const Value *Object) const {
   if (const auto *Load = dyn_cast<LoadInst>(Object))
     return Load->getAlign() >= WordSize &&
            Structures.contains(getUnderlyingObject(Load->getPointerOperand()));
-  return isa<Argument, AllocaInst, GlobalVariable, ConstantPointerNull,
-             UndefValue>(Object);
+  return isa<Argument, AllocaInst, GlobalVariable>(Object);
 }
 
 bool Reach::isDirect(const Instruction &I) const {

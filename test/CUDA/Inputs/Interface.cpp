@@ -124,7 +124,8 @@ static void testReach(const std::string &Bytes) {
   };
   for (const char *Name : {"stir", "from_end", "copied", "share", "locked"})
     EXPECT(IsDirect(Name));
-  for (const char *Name : {"scatter", "packed", "encoded", "redirected"})
+  for (const char *Name :
+       {"scatter", "packed", "encoded", "from_null", "redirected"})
     EXPECT(!IsDirect(Name));
 }
 

@@ -105,10 +105,11 @@ kernel void stir(global uint *Out, global const uint *In, global const uint *Ext
 
 kernel void restricted(global int *restrict Out, global const int *restrict In) { *Out = *In; }
 
-/// These three reach an allocation that no aligned word of their arguments points into.
+/// These four reach an allocation that no aligned word of their arguments points into.
 typedef struct __attribute__((packed)) { int Value; ulong To; } Packed;
 kernel void packed(Packed Given) { *(global int *)Given.To = Given.Value; }
 kernel void encoded(ulong To) { *(global int *)(To ^ 0x5500) = 1; }
+kernel void from_null(global const ulong *To) { ((global char *)0)[*To] = 1; }
 typedef struct { ulong To[4]; } Table;
 kernel void redirected(Table Given, global const ulong *Other, int Changed, int Used) {
   Given.To[Changed] = *Other;
