@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Backends/OpenCL/Images.h"
+#include "Binary/BinaryModule.h"
 #include "Module/ModuleInfo.h"
 
 namespace spirv_bridge::core::opencl {
@@ -178,6 +179,23 @@ std::shared_ptr<NativeKernel> Program::createKernel(const std::string &Name) {
   return std::make_shared<Kernel>(shared_from_this(), Name);
 }
 
+/// Intel's CPU driver takes the version from OpSource, whatever the options
+/// say, and below 2.0 lacks builtins such as the enqueued sizes.
+void claimOpenCL2(std::vector<uint32_t> &Words) {
+  using enum spv::SourceLanguage;
+  constexpr uint32_t Least = 200000;
+  for (size_t At = spv::HeaderWords; At < Words.size();) {
+    const spv::Instruction Inst(&Words[At]);
+    if (Inst.opcode() == spv::Op::Source &&
+        (spv::SourceLanguage(Inst[1]) == Unknown ||
+         (spv::SourceLanguage(Inst[1]) == OpenCL_C && Inst[2] < Least))) {
+      Words[At + 1] = uint32_t(OpenCL_C);
+      Words[At + 2] = Least;
+    }
+    At += Inst.size();
+  }
+}
+
 } // namespace
 
 cl_event enqueueKernel(NativeKernel &Launched, Device &Target,
@@ -200,7 +218,10 @@ std::shared_ptr<NativeProgram> Device::build(std::span<const uint32_t> Words,
   std::string Language;
   if (Facts.UnevenGroups && Options.find("-cl-std=") == std::string::npos)
     Language = Version >= 300 ? "-cl-std=CL3.0 " : "-cl-std=CL2.0 ";
-  return std::make_shared<Program>(*this, Words, Constants, Language + Options);
+  std::vector Given(Words.begin(), Words.end());
+  if (Facts.UnevenGroups && Facts.Type == DeviceType::CPU)
+    claimOpenCL2(Given);
+  return std::make_shared<Program>(*this, Given, Constants, Language + Options);
 }
 
 } // namespace spirv_bridge::core::opencl
