@@ -92,6 +92,10 @@ inline size_t divideRoundingUp(size_t Value, size_t Divisor) {
   return (Value / Divisor) + (Value % Divisor != 0 ? 1 : 0);
 }
 
+inline size_t roundUp(size_t Value, size_t Step) {
+  return divideRoundingUp(Value, Step) * Step;
+}
+
 /// Nothing on overflow.
 inline std::optional<size_t> multiply(const Size3 &Sizes) {
   size_t Product = 1;

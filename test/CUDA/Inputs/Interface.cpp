@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <memory>
 #include <sstream>
 #include <string>
 #include <sys/mman.h>
@@ -93,16 +94,22 @@ static void testAllocations(const std::string &Bytes) {
   EXPECT(holds(specialize(Bytes, "copied").PTX, "ld.global.nc.v"));
 }
 
+static auto compileOne(const std::string &Bytes, const char *Name,
+                       const char *Arch, uint32_t Flags) {
+  const spirv_bridge_ptx_options Options = {Arch, &Name, 1, nullptr, 0, Flags};
+  std::shared_ptr<const spirv_bridge_ptx_result> Result(
+      spirv_bridge_ptx_compile(Bytes.data(), Bytes.size(), &Options),
+      spirv_bridge_ptx_free);
+  EXPECT(!Result->error);
+  return Result;
+}
+
 static bool startsEarly(const std::string &Bytes, const char *Name,
                         const char *Arch) {
-  const spirv_bridge_ptx_options Options = {
-      Arch, &Name, 1, nullptr, 0, SPIRV_BRIDGE_PTX_EARLY_START};
-  const auto *Result =
-      spirv_bridge_ptx_compile(Bytes.data(), Bytes.size(), &Options);
-  EXPECT(!Result->error);
+  const auto Result =
+      compileOne(Bytes, Name, Arch, SPIRV_BRIDGE_PTX_EARLY_START);
   const bool Starts = Result->kernels->starts_early;
   EXPECT(holds(Result->ptx, "{\n\tgriddepcontrol.wait;") == Starts);
-  spirv_bridge_ptx_free(Result);
   return Starts;
 }
 
@@ -114,13 +121,7 @@ static void testEarlyStart(const std::string &Bytes) {
 
 static void testReach(const std::string &Bytes) {
   const auto IsDirect = [&](const char *Name) {
-    const spirv_bridge_ptx_options Options = {"sm_90", &Name, 1};
-    const auto *Result =
-        spirv_bridge_ptx_compile(Bytes.data(), Bytes.size(), &Options);
-    EXPECT(!Result->error);
-    const bool Is = Result->kernels->is_direct;
-    spirv_bridge_ptx_free(Result);
-    return Is;
+    return compileOne(Bytes, Name, "sm_90", 0)->kernels->is_direct != 0;
   };
   for (const char *Name : {"stir", "from_end", "copied", "share", "locked"})
     EXPECT(IsDirect(Name));

@@ -62,9 +62,8 @@ Form::Form(Program &Owner, std::shared_ptr<const Code> Given)
 uint32_t Form::sharedBytes(const Grid &Blocks) const {
   constexpr size_t Step = SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT;
   const uint32_t Merged = mergedBlocks(Description);
-  return Merged == 1
-             ? Blocks.SharedBytes
-             : Merged * Step * divideRoundingUp(Blocks.SharedBytes, Step);
+  return Merged == 1 ? Blocks.SharedBytes
+                     : Merged * roundUp(Blocks.SharedBytes, Step);
 }
 
 void Form::launch(const Grid &Blocks, CUstream_st *Stream) const {

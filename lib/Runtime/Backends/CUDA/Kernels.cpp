@@ -18,10 +18,6 @@ namespace {
 
 constexpr size_t LocalAlignment = SPIRV_BRIDGE_PTX_LOCAL_ALIGNMENT;
 
-size_t roundUp(size_t Value, size_t Step) {
-  return divideRoundingUp(Value, Step) * Step;
-}
-
 size_t productOf(const Size3 &Sizes) { return Sizes[0] * Sizes[1] * Sizes[2]; }
 
 std::span<const spirv_bridge_ptx_parameter> parametersOf(const Form &Code) {
@@ -187,8 +183,7 @@ private:
   Size3 chooseBlock(const Size3 &Global) const;
   void launchGrid(const Form &Code, const Grid &Blocks, CUstream_st *Stream);
   [[gnu::noinline]] void launchInGrids(const Form &Code, Parameters &Passed,
-                                       const Size3 &Global, const Size3 &Block,
-                                       CUstream_st *Stream);
+                                       Grid Blocks, CUstream_st *Stream);
 
   const std::shared_ptr<Program> Owner;
   Device &Target;
@@ -304,7 +299,7 @@ void Kernel::launch(CUstream_st *Stream, std::span<const Argument> Arguments,
   if (IsOneGrid)
     launchGrid(Code, Blocks, Stream);
   else
-    launchInGrids(Code, Passed, Shape.Global, Block, Stream);
+    launchInGrids(Code, Passed, Blocks, Stream);
 }
 
 void Kernel::launchGrid(const Form &Code, const Grid &Blocks,
@@ -314,22 +309,22 @@ void Kernel::launchGrid(const Form &Code, const Grid &Blocks,
 }
 
 /// For uneven work-groups, or more than a grid or the stacks' memory holds.
-void Kernel::launchInGrids(const Form &Code, Parameters &Passed,
-                           const Size3 &Global, const Size3 &Block,
+void Kernel::launchInGrids(const Form &Code, Parameters &Passed, Grid Blocks,
                            CUstream_st *Stream) {
+  spirv_bridge_ptx_range &Range = Passed.Range;
+  const Size3 Block{Blocks.Sizes[0], Blocks.Sizes[1], Blocks.Sizes[2]};
   Size3 MaxGrid = Target.MaxGrid;
   std::optional<Stacks> Held;
   if (const size_t Least = Code.Description.stack_size)
     Passed.Stack =
         Held.emplace(Target, Least, productOf(Block),
-                     std::to_array(Passed.Range.num_groups), MaxGrid, Stream)
+                     std::to_array(Range.num_groups), MaxGrid, Stream)
             .Memory;
 
-  Grid Blocks{{}, Passed.SharedBytes, Passed.pointers()};
   const auto Along = [&](size_t Axis, const auto &Inner) {
-    forEachRun(Global[Axis], Block[Axis], MaxGrid[Axis],
+    forEachRun(Range.global_size[Axis], Block[Axis], MaxGrid[Axis],
                [&](size_t First, uint32_t Count, uint32_t Size) {
-                 Passed.Range.first_group[Axis] = First;
+                 Range.first_group[Axis] = First;
                  Blocks.Sizes[Axis] = Size;
                  Blocks.Sizes[Axis + 3] = Count;
                  Inner();

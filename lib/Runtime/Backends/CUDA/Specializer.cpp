@@ -24,6 +24,10 @@ bool isSetTo(std::string_view Wanted) {
   return Setting && Setting == Wanted;
 }
 
+uint64_t countOf(const Grid &Blocks) {
+  return uint64_t(Blocks.Sizes[3]) * Blocks.Sizes[4] * Blocks.Sizes[5];
+}
+
 uint64_t bitsOf(const spirv_bridge_ptx_input &Input, const Grid &Blocks) {
   const void *Holder = Input.parameter == SPIRV_BRIDGE_PTX_LAUNCH_SIZES
                            ? Blocks.Sizes.data()
@@ -72,10 +76,10 @@ bool Specializer::holds(const Knowledge &All,
 bool Specializer::launch(const Grid &Blocks, CUstream_st *Stream) {
   if (IsEager && NumForms == 0)
     specializeNow(Blocks);
-  const auto [X, Y, Z, CountX, CountY, CountZ] = Blocks.Sizes;
+  const uint64_t GroupSize =
+      uint64_t(Blocks.Sizes[0]) * Blocks.Sizes[1] * Blocks.Sizes[2];
   if (!IsEager &&
-      std::min(uint64_t(CountX) * CountY * CountZ, LeastWorkItems) * X * Y * Z <
-          LeastWorkItems)
+      std::min(countOf(Blocks), LeastWorkItems) * GroupSize < LeastWorkItems)
     return false;
   const auto HasRoom = [&](const std::optional<Form> &Code) {
     return Code && Code->sharedBytes(Blocks) <= Code->DynamicShared;
@@ -137,12 +141,10 @@ void Specializer::watch(const Grid &Blocks) {
 /// Enough blocks must be left to keep the device busy.
 uint32_t Specializer::mostToMerge(const Grid &Blocks) const {
   constexpr uint64_t LeastForEachUnit = 4, MostShared = 64 << 10;
-  const uint64_t Count =
-      uint64_t(Blocks.Sizes[3]) * Blocks.Sizes[4] * Blocks.Sizes[5];
-  return std::min(
-      {MostToMerge,
-       Count / (LeastForEachUnit * Owner->Target.facts().ComputeUnits),
-       MostShared / std::max<uint32_t>(Blocks.SharedBytes, 1)});
+  return std::min({MostToMerge,
+                   countOf(Blocks) /
+                       (LeastForEachUnit * Owner->Target.facts().ComputeUnits),
+                   MostShared / std::max<uint32_t>(Blocks.SharedBytes, 1)});
 }
 
 Specializer::Compiled Specializer::compile(const Knowledge &Known,

@@ -17,9 +17,9 @@ using Owned =
 class Program final : public NativeProgram,
                       public std::enable_shared_from_this<Program> {
 public:
-  Program(Device &Target, std::span<const uint32_t> Words,
-          SpecConstants Constants, std::string Options)
-      : Target(Target), Words(Words.begin(), Words.end()),
+  Program(Device &Target, std::vector<uint32_t> Words, SpecConstants Constants,
+          std::string Options)
+      : Target(Target), Words(std::move(Words)),
         Constants(std::move(Constants)), Options(std::move(Options)) {
     instanceIn(Target.home());
   }
@@ -221,7 +221,8 @@ std::shared_ptr<NativeProgram> Device::build(std::span<const uint32_t> Words,
   std::vector Given(Words.begin(), Words.end());
   if (Facts.UnevenGroups && Facts.Type == DeviceType::CPU)
     claimOpenCL2(Given);
-  return std::make_shared<Program>(*this, Given, Constants, Language + Options);
+  return std::make_shared<Program>(*this, std::move(Given), Constants,
+                                   Language + Options);
 }
 
 } // namespace spirv_bridge::core::opencl
